@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/grid.h>
+
+#include <string>
+#include <vector>
+
+namespace gr::sar {
+
+//! Everything about an image but its pixels: the `sar_image` tag and the JSON sidecar.
+struct image_info {
+    sar::grid grid; //!< Without its height map or points, which tags do not carry
+    sar::surface surface = surface::plane;
+    double carrier = 0;   //!< The pulses' mean, in hertz
+    vec3 aperture_centre; //!< Their mean position; with the carrier, the image's phase
+                          //!< ramp
+    int64_t frame = 0;    //!< Counts a block's images from 0
+    int64_t pulses = 0;
+    int64_t dropped_pulses = 0;
+    double weight = 1;     //!< What the sum was divided by, so that a unit target reads 1
+    bool complete = false; //!< False if it lacks pulses that it should have, or will have
+    bool supersedes_last =
+        false; //!< It is the frame before with more pulses; not in files
+    std::string backend;
+    std::string
+        settings; //!< Free text: how it was formed, for whoever resumes it; not in tags
+};
+
+//! Pixels are row-major.
+struct image {
+    image_info info;
+    std::vector<complex> pixels;
+};
+
+} // namespace gr::sar

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <omp.h>
+
+#include <exception>
+
+namespace gr::sar {
+
+//! Calls \p each for 0 to count - 1 on up to \p threads threads (0: OpenMP's default).
+//! An exception, which may not leave an OpenMP region, is thrown again afterwards.
+template <class Each>
+void parallel_for(int count, int threads, Each each)
+{
+    const int team = threads > 0 ? threads : omp_get_max_threads();
+    std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic) num_threads(team) if (count > 1)
+    for (int i = 0; i < count; ++i) {
+        try {
+            each(i);
+        } catch (const std::exception&) {
+#pragma omp critical
+            failure = std::current_exception();
+        }
+    }
+    if (failure)
+        std::rethrow_exception(failure);
+}
+
+} // namespace gr::sar
