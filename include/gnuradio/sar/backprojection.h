@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/backend.h>
+#include <gnuradio/sar/grid.h>
+#include <gnuradio/sar/pulse.h>
+
+#include <memory>
+
+namespace gr::sar {
+
+//! The arithmetic of the range from antenna to pixel. The reference back end ignores it.
+enum class precision {
+    automatic,   //!< Tiled where an error bound allows it: 80 dB or better anywhere
+    float64,     //!< Everything in double, for checking
+    mixed,       //!< Range in double, the rest in float
+    float_float, //!< Range as a sum of two floats, for GPUs with slow doubles
+    float32      //!< Everything in float: short range only, and warns elsewhere
+};
+
+template <>
+struct names<precision> {
+    static constexpr auto what = "precision";
+    static constexpr std::array list{ "auto", "double", "mixed", "float_float", "float" };
+};
+
+enum class interpolation { linear, cubic };
+
+template <>
+struct names<interpolation> {
+    static constexpr auto what = "interpolation";
+    static constexpr std::array list{ "linear", "cubic" };
+};
+
+struct backprojection_options {
+    static constexpr int max_block_pulses = 4096;
+    static constexpr double max_oversampling = 64;
+
+    sar::backend backend = backend::automatic;
+    sar::precision precision = precision::automatic;
+    sar::interpolation interpolation = interpolation::linear;
+
+    //! Profiles with a known band are resampled to at least this many bins a resolution
+    //! cell before they are interpolated. 1 leaves every profile as it is.
+    double oversampling = 8;
+
+    //! The full width, in degrees, of the cone about each pulse's boresight outside which
+    //! it adds nothing. 360 gates nothing.
+    double beamwidth = 360;
+
+    //! The most pulses that go to a kernel at once; 0 chooses. It changes only rounding.
+    int block_pulses = 0;
+
+    //! CPU threads; 0 is one a core, or OMP_NUM_THREADS.
+    int threads = 0;
+
+    //! Bytes of GPU memory the image may take; 0 is what is free. A larger image stays in
+    //! host memory, and its tiles visit the GPU in turn.
+    size_t device_memory = 0;
+};
+
+/*!
+ * \brief Adds range profiles into an image.
+ *
+ * With dR as in sar::pulse, each pulse adds to each pixel
+ *
+ *     weight * profile((dR - first) / step) * exp(+j 4 pi carrier dR / c)
+ *
+ * or nothing where that position is before the first bin or not before the last. The sum
+ * is not scaled. An engine is for one thread at a time.
+ */
+class SAR_API backprojection_engine
+{
+public:
+    //! Throws at once on bad options, and on an image that would not fit in memory.
+    static std::unique_ptr<backprojection_engine> make(const grid& pixels,
+                                                       backprojection_options options,
+                                                       const warning_handler& warn = {});
+
+    virtual ~backprojection_engine() = default;
+
+    //! Copies what it needs of \p profile; the work may happen later.
+    void add(const pulse& described, const complex* profile, size_t bins);
+
+    //! Copies out \p count pixels, row-major from \p first, with every pulse added so
+    //! far.
+    virtual void read(size_t first, size_t count, complex* out) = 0;
+
+    //! Replaces the sum with \p pixels, or with zeros if that is null.
+    virtual void assign(const complex* pixels) = 0;
+
+    //! Moves the pixels to another grid of the same shape and surface, keeping the sum.
+    virtual void move_to(const grid& pixels) = 0;
+
+    //! The share of the work so far that the tiled kernel did, from 0 to 1.
+    virtual double tiled_share() = 0;
+
+    virtual sar::backend backend() const = 0;
+
+private:
+    virtual void accumulate(const pulse& described, const complex* profile, int bins) = 0;
+};
+
+} // namespace gr::sar

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/backprojection/beam.h"
+#include "core/require.h"
+
+namespace gr::sar::bp {
+
+void beam::validate(double beamwidth)
+{
+    require(beamwidth > 0 && beamwidth <= 360,
+            "the beamwidth must be above 0 and at most 360 degrees, not {}",
+            beamwidth);
+}
+
+beam::beam(const pulse& described, double beamwidth)
+{
+    if (beamwidth >= 360)
+        return;
+    require(length(described.boresight) > 0,
+            "pulse {} has no boresight, which a beam gate needs; give one, or set the "
+            "beamwidth to 360",
+            described.index);
+    axis = 1 / length(described.boresight) * described.boresight;
+    cos_half_width = std::cos(beamwidth * pi / 360);
+    sin_half_width = std::sin(beamwidth * pi / 360);
+}
+
+} // namespace gr::sar::bp

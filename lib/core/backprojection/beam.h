@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/pulse.h>
+
+namespace gr::sar::bp {
+
+//! The cone outside which a pulse adds nothing.
+struct beam {
+    vec3 axis; //!< A unit vector, or zero where nothing is gated
+    double cos_half_width = -1;
+    double sin_half_width = 0;
+
+    beam() = default;
+    beam(const pulse& described, double beamwidth);
+
+    static void validate(double beamwidth);
+
+    constexpr bool gates() const { return axis != vec3{}; }
+
+    //! Whether the point \p look away from the transmitter is inside.
+    bool lights(vec3 look) const
+    {
+        return dot(look, axis) >= cos_half_width * length(look);
+    }
+};
+
+} // namespace gr::sar::bp

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/backprojection/cuda_image.h"
+#include "core/backprojection/cuda_costs.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp {
+namespace {
+
+// Larger images take several launches, which bounds the list of leftovers.
+constexpr int tiles_a_launch = 1 << 16;
+
+precision per_pixel_precision(precision wanted)
+{
+    if (wanted != precision::automatic)
+        return wanted;
+    const int slowdown =
+        gpu::device_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+    return slowdown <= 4 ? precision::mixed : precision::float_float;
+}
+
+int layers_to_fill(int processors, const scene_view& view, int block_pulses)
+{
+    constexpr int tiles_a_processor = 4;
+    return std::clamp(processors * tiles_a_processor / view.tiles(largest_tile),
+                      1,
+                      divide_up(block_pulses, warp_size));
+}
+
+} // namespace
+
+gpu::place cuda_image::place_for(const grid& pixels,
+                                 const backprojection_options& options)
+{
+    constexpr size_t for_pulses = size_t{ 512 } << 20;
+    const size_t available = gpu::free_memory();
+    size_t room = available - std::min(available, for_pulses);
+    if (options.device_memory > 0)
+        room = std::min(room, options.device_memory);
+    const size_t bytes_a_pixel = sizeof(float2) +
+                                 (pixels.heights() ? sizeof(double) : 0) +
+                                 (pixels.points() ? sizeof(vec3) : 0);
+    return pixels.size() * bytes_a_pixel <= room ? gpu::place::device
+                                                 : gpu::place::pinned_host;
+}
+
+cuda_image::cuda_image(const scene& surface,
+                       const backprojection_options& options,
+                       gpu::place where)
+    : d_options(options),
+      d_per_pixel(per_pixel_precision(options.precision)),
+      d_costs(cuda_costs(options.interpolation, d_per_pixel)),
+      d_processors(gpu::device_attribute(cudaDevAttrMultiProcessorCount)),
+      d_pixels(static_cast<size_t>(surface.view().rows) * surface.view().cols),
+      d_layers(layers_to_fill(d_processors, surface.view(), options.block_pulses)),
+      d_image(where, d_pixels * d_layers),
+      d_heights(where),
+      d_cell_heights(where),
+      d_points(where),
+      d_done(gpu::place::device, 1)
+{
+    const size_t tiles = std::min(surface.view().tiles(smallest_tile), tiles_a_launch);
+    d_left_jobs.reserve(1 + tiles * d_layers);
+    d_left_pulses.reserve(tiles * divide_up(options.block_pulses, warp_size));
+    d_stream.zero(d_done.data(), 1);
+    set_scene(surface);
+    assign(nullptr);
+}
+
+void cuda_image::set_scene(const scene& surface)
+{
+    const auto upload = [&](auto& buffer, const auto* values, size_t count) {
+        if (values) {
+            buffer.reserve(count);
+            d_stream.copy(buffer.data(), values, count);
+            d_stream.synchronize();
+        }
+        return buffer.data();
+    };
+    d_device_view = d_host_view = surface.view();
+    d_device_view.heights = upload(d_heights, d_host_view.heights, d_pixels);
+    d_device_view.cell_heights =
+        upload(d_cell_heights, d_host_view.cell_heights, surface.cell_heights().size());
+    d_device_view.points = upload(d_points, d_host_view.points, d_pixels);
+}
+
+void cuda_image::add(const pulse_block& block,
+                     const staged_pulse* pulses,
+                     const float2* profiles)
+{
+    const bool tiled = d_options.precision == precision::automatic && !d_host_view.points;
+    launch work{};
+    work.scene = d_device_view;
+    work.cut = tiled ? plan(d_host_view, block, d_costs) : no_tiling;
+    work.layers = d_layers;
+    work.image = d_image.data();
+    work.pulses = pulses;
+    work.profiles = profiles;
+    work.pulse_count = static_cast<int>(block.pulses.size());
+    work.cubic = d_options.interpolation == interpolation::cubic;
+    work.bistatic = block.bistatic;
+    work.gated = block.gated;
+    work.done = d_done.data();
+    if (tiled)
+        work.left = { d_left_jobs.data(), d_left_jobs.data() + 1, d_left_pulses.data() };
+
+    const int tiles = d_host_view.tiles(work.cut.side);
+    for (; work.first_tile < tiles; work.first_tile += work.tiles) {
+        work.tiles = std::min(tiles_a_launch, tiles - work.first_tile);
+        if (tiled) {
+            d_stream.zero(work.left.count, 1);
+            launch_tiled(work, d_stream.get());
+        }
+        constexpr int blocks_a_processor = 2;
+        launch_per_pixel(
+            work, d_per_pixel, d_processors * blocks_a_processor, d_stream.get());
+    }
+    d_layers_used = d_layers > 1;
+}
+
+void cuda_image::read(size_t first, size_t count, complex* out)
+{
+    if (std::exchange(d_layers_used, false))
+        launch_merge_layers(d_image.data(), d_pixels, d_layers, d_stream.get());
+    d_stream.copy(reinterpret_cast<float2*>(out), d_image.data() + first, count);
+    d_stream.synchronize();
+}
+
+void cuda_image::assign(const complex* pixels)
+{
+    d_stream.zero(d_image.data(), d_pixels * d_layers);
+    if (pixels)
+        d_stream.copy(d_image.data(), reinterpret_cast<const float2*>(pixels), d_pixels);
+    d_stream.synchronize();
+}
+
+double cuda_image::tiled_share()
+{
+    work_done done{};
+    d_stream.copy(&done, d_done.data(), 1);
+    d_stream.synchronize();
+    return static_cast<double>(done.tiled) /
+           static_cast<double>(std::max(done.tiled + done.per_pixel, 1ULL));
+}
+
+} // namespace gr::sar::bp

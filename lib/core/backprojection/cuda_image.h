@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/backprojection/cuda_kernels.h"
+#include "core/backprojection/plan.h"
+#include "core/gpu/runtime.h"
+
+namespace gr::sar::bp {
+
+//! An image's sum on the GPU, to which blocks that are already there can be added.
+class cuda_image
+{
+public:
+    //! Device memory if the image fits in it, or else pinned host memory.
+    static gpu::place place_for(const grid& pixels,
+                                const backprojection_options& options);
+
+    cuda_image(const scene& surface,
+               const backprojection_options& options,
+               gpu::place where);
+
+    //! Uploads the height map or points, if any. The shape must not change.
+    void set_scene(const scene& surface);
+
+    //! Queues a block whose pulses and oversampled profiles are at these device
+    //! addresses.
+    void
+    add(const pulse_block& block, const staged_pulse* pulses, const float2* profiles);
+
+    //! These wait for what is queued.
+    void read(size_t first, size_t count, complex* out);
+    void assign(const complex* pixels);
+    double tiled_share();
+
+    const gpu::stream& stream() const { return d_stream; }
+
+private:
+    backprojection_options d_options;
+    precision d_per_pixel; //!< The per-pixel kernel's precision
+    cost_model d_costs;
+    int d_processors;
+    size_t d_pixels;
+    int d_layers;
+    bool d_layers_used = false;
+    scene_view d_host_view{};
+    scene_view d_device_view{};
+
+    gpu::buffer<float2> d_image;
+    gpu::buffer<double> d_heights;
+    gpu::buffer<interval> d_cell_heights;
+    gpu::buffer<vec3> d_points;
+    gpu::buffer<unsigned> d_left_jobs; //!< Their count, then the list
+    gpu::buffer<unsigned> d_left_pulses;
+    gpu::buffer<work_done> d_done;
+    gpu::stream d_stream; // Last, so that it finishes before the buffers go
+};
+
+} // namespace gr::sar::bp

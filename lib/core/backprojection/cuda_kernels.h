@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The launchers of the CUDA kernels, and what they take. All pointers are the device's.
+
+#include "core/backprojection/oversampler.h"
+#include "core/backprojection/tile.h"
+
+#include <cuda_runtime_api.h>
+
+namespace gr::sar::bp {
+
+constexpr int warp_size = 32;
+
+//! The 16-byte slots of shared memory in which a tile stages its windows.
+constexpr int stage_slots(int side) { return 36 * side; }
+
+//! Pixel-pulse pairs that each kernel has done.
+struct work_done {
+    unsigned long long tiled;
+    unsigned long long per_pixel;
+};
+
+//! What the tiled kernel leaves for the per-pixel kernel.
+struct leftovers {
+    unsigned* count;
+    unsigned* jobs;   //!< Those with anything left, in no order
+    unsigned* pulses; //!< For each tile, a bit a pulse
+};
+
+/*!
+ * \brief Some tiles and one block of pulses.
+ *
+ * An image with too few tiles to fill the device has several layers. Each gets a share
+ * of the pulses, so no two thread blocks write to one pixel and results are repeatable.
+ * A job is one tile of one layer.
+ */
+struct launch {
+    scene_view scene;
+    tiling cut;
+    int first_tile;
+    int tiles;
+    int layers;
+    float2* image;
+    const staged_pulse* pulses;
+    const float2* profiles;
+    int pulse_count;
+    bool cubic;
+    bool bistatic;
+    bool gated;
+    leftovers left; //!< Null where the per-pixel kernel does everything
+    work_done* done;
+
+    SAR_PORTABLE int jobs() const { return tiles * layers; }
+    SAR_PORTABLE tile tile_of(int job) const
+    {
+        return tile::at(scene, cut, first_tile + job % tiles, pulses[pulse_count / 2]);
+    }
+
+    SAR_PORTABLE int words() const { return divide_up(pulse_count, warp_size); }
+
+    //! A layer's pulses start at a word of leftovers::pulses.
+    SAR_PORTABLE int first_pulse(int layer) const
+    {
+        const int first = divide_up(words(), layers) * layer * warp_size;
+        return first < pulse_count ? first : pulse_count;
+    }
+
+    SAR_PORTABLE float2& pixel(int layer, int row, int col) const
+    {
+        return image[(static_cast<size_t>(layer) * scene.rows + row) * scene.cols + col];
+    }
+};
+
+void launch_tiled(const launch& work, cudaStream_t stream);
+
+//! With leftovers, \p resident_blocks thread blocks share them out.
+void launch_per_pixel(const launch& work,
+                      precision chosen,
+                      int resident_blocks,
+                      cudaStream_t stream);
+
+//! Fills \p fine, padding included. \p weights is the device's copy of the filter's.
+void launch_oversample(const staged_pulse* pulses,
+                       int pulse_count,
+                       const float2* coarse,
+                       const oversampler& filter,
+                       const float* weights,
+                       float2* fine,
+                       cudaStream_t stream);
+
+//! Adds every later layer to the first, and clears it.
+void launch_merge_layers(float2* image, size_t pixels, int layers, cudaStream_t stream);
+
+} // namespace gr::sar::bp

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// The per-pixel kernel: every pixel's range is worked out in full, in the chosen
+// precision.
+
+#include "core/backprojection/cuda_kernels.h"
+#include "core/backprojection/interpolant.h"
+#include "core/backprojection/per_pixel.h"
+#include "core/gpu/runtime.h"
+
+namespace gr::sar::bp {
+namespace {
+
+// A thread block takes one smallest tile at a time, and a thread a 2 x 2 pattern in it.
+constexpr int threads_a_side = smallest_tile / 2;
+constexpr int threads = threads_a_side * threads_a_side;
+constexpr int pixels_a_thread = 4;
+
+// Leftovers are often a few tiles with the device to themselves. Splitting their pulses
+// among this many slices of threads keeps them from holding the next block up.
+constexpr int leftover_slices = 8;
+
+__device__ void sin_cos(float turns, float& sin, float& cos)
+{
+    __sincosf(static_cast<float>(2 * pi) * turns, &sin, &cos);
+}
+
+__device__ void sin_cos(double turns, double& sin, double& cos)
+{
+    sincospi(2 * turns, &sin, &cos);
+}
+
+template <class Arithmetic, bool Cubic, bool General>
+__device__ void add_patch(const launch& work, int job, int top, int left)
+{
+    using range = typename Arithmetic::range;
+    using value = typename Arithmetic::value;
+    __shared__ rounded_pulse<Arithmetic> pulses[warp_size];
+
+    const int layer = job / work.tiles;
+    const auto row_of = [&](int i) { return top + threadIdx.y + i / 2 * threads_a_side; };
+    const auto col_of = [&](int i) {
+        return left + threadIdx.x + i % 2 * threads_a_side;
+    };
+    point<range> pixels[pixels_a_thread];
+    parts<value> sums[pixels_a_thread]{};
+#pragma unroll
+    for (int i = 0; i < pixels_a_thread; ++i)
+        pixels[i] = point<range>::from(work.scene.position(row_of(i), col_of(i)));
+
+    const int thread =
+        (threadIdx.z * threads_a_side + threadIdx.y) * threads_a_side + threadIdx.x;
+    const int end = work.first_pulse(layer + 1);
+    int added = 0;
+    for (int first = work.first_pulse(layer); first < end; first += warp_size) {
+        const unsigned wanted =
+            work.left.pulses
+                ? work.left.pulses[job % work.tiles * work.words() + first / warp_size]
+                : ~0U >> (warp_size - min(warp_size, end - first));
+        const int count = __popc(wanted);
+        added += count;
+        __syncthreads();
+        if (thread < warp_size && (wanted >> thread & 1) != 0)
+            pulses[__popc(wanted & ((1U << thread) - 1))] =
+                rounded_pulse<Arithmetic>::from(work.pulses[first + thread]);
+        __syncthreads();
+
+        for (int p = threadIdx.z; p < count; p += blockDim.z) {
+            const rounded_pulse<Arithmetic> pulse = pulses[p];
+#pragma unroll
+            for (int i = 0; i < pixels_a_thread; ++i) {
+                const hit<value> at = pulse.template locate<General>(pixels[i]);
+                value sin, cos;
+                sin_cos(at.turns, sin, cos);
+                add_turned<Cubic>(work.profiles + (pulse.offset + at.bin),
+                                  at.fraction,
+                                  cos,
+                                  sin,
+                                  sums[i]);
+            }
+        }
+    }
+
+    // The slices take turns, so that the order of the additions is always the same.
+    for (unsigned slice = 0; slice < blockDim.z; ++slice) {
+#pragma unroll
+        for (int i = 0; i < pixels_a_thread; ++i) {
+            if (slice == threadIdx.z && row_of(i) < work.scene.rows &&
+                col_of(i) < work.scene.cols) {
+                float2& pixel = work.pixel(layer, row_of(i), col_of(i));
+                pixel = { float(pixel.x + sums[i].x), float(pixel.y + sums[i].y) };
+            }
+        }
+        __syncthreads();
+    }
+    if (thread == 0 && work.left.pulses)
+        atomicAdd(&work.done->per_pixel, 1ULL * added * smallest_tile * smallest_tile);
+}
+
+template <class Arithmetic, bool Cubic, bool General>
+__global__ __launch_bounds__(threads* leftover_slices) void per_pixel(
+    const __grid_constant__ launch work)
+{
+    const int side = work.cut.side;
+    const int across = side / smallest_tile;
+    const int jobs = work.left.jobs ? *work.left.count : work.jobs();
+    for (int n = blockIdx.x; n < jobs * across * across; n += gridDim.x) {
+        const int patch = n % (across * across);
+        const int listed = n / (across * across);
+        const int job = work.left.jobs ? work.left.jobs[listed] : listed;
+        const int tile = work.first_tile + job % work.tiles;
+        const int top =
+            tile / work.scene.tiles_across(side) * side + patch / across * smallest_tile;
+        const int left =
+            tile % work.scene.tiles_across(side) * side + patch % across * smallest_tile;
+        if (top < work.scene.rows && left < work.scene.cols)
+            add_patch<Arithmetic, Cubic, General>(work, job, top, left);
+    }
+}
+
+} // namespace
+
+void launch_per_pixel(const launch& work,
+                      precision chosen,
+                      int resident_blocks,
+                      cudaStream_t stream)
+{
+    const int blocks = work.left.jobs ? resident_blocks : work.jobs();
+    const dim3 block(
+        threads_a_side, threads_a_side, work.left.jobs ? leftover_slices : 1);
+    with_arithmetic(chosen, [&](auto arithmetic) {
+        with_flag(work.cubic, [&](auto cubic) {
+            with_flag(work.bistatic || work.gated, [&](auto general) {
+                per_pixel<decltype(arithmetic), cubic(), general()>
+                    <<<blocks, block, 0, stream>>>(work);
+            });
+        });
+    });
+    gpu::check(cudaGetLastError(), "launching the per-pixel kernel");
+}
+
+} // namespace gr::sar::bp

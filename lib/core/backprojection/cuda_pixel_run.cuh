@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The tiled kernel's inner loops: one thread's pixels, and what one pulse adds to them.
+
+#include "core/backprojection/cuda_kernels.h"
+#include "core/backprojection/run.h"
+
+#include <cuda_runtime.h>
+
+namespace gr::sar::bp {
+
+__device__ inline float2 phasor(float radians)
+{
+    return { __cosf(radians), __sinf(radians) };
+}
+
+__device__ inline float2 product(float2 a, float2 b)
+{
+    return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
+}
+
+__device__ inline void add_product(float2 a, float2 b, float2& sum)
+{
+    sum.x = fmaf(a.x, b.x, fmaf(-a.y, b.y, sum.x));
+    sum.y = fmaf(a.x, b.y, fmaf(a.y, b.x, sum.y));
+}
+
+//! Pixel (u, v) and the Length - 1 after it. They go in pairs about the middle, which
+//! share the even terms of each polynomial.
+template <int Length, int Degree>
+struct pixel_run {
+    static constexpr int half = Length / 2;
+
+    tile_offset middle;
+    float2 sum[Length]{};
+
+    __device__ pixel_run(const launch&, const tile& t, int u, int v)
+        : middle(tile_offset::at(t, u + half, v))
+    {
+    }
+
+    template <bool Bistatic, class Window>
+    __device__ void add(const tile_view& view, const Window& profile)
+    {
+        const auto along = run<Degree>::of(view, middle, Bistatic);
+        if constexpr (Degree == shared_curve_degree)
+            add_by_recurrence(along, view.bin_curve, profile);
+        else
+            add_by_sines(along, profile);
+    }
+
+    template <class Window>
+    __device__ void add_by_sines(const run<Degree>& along, const Window& profile)
+    {
+        add_product(profile(along.bin.c[0]), phasor(along.phase.c[0]), sum[half]);
+#pragma unroll
+        for (int x = 1; x <= half; ++x) {
+            add_product(profile(along.bin(-x)), phasor(along.phase(-x)), sum[half - x]);
+            if (x < half)
+                add_product(profile(along.bin(x)), phasor(along.phase(x)), sum[half + x]);
+        }
+    }
+
+    //! Where phase is linear, each phasor is 2 cos(step) times the one before, less the
+    //! one before that: two instructions instead of four and a half.
+    template <class Window>
+    __device__ void
+    add_by_recurrence(const run<1>& along, float bin_curve, const Window& profile)
+    {
+        const polynomial<2> bin{ { along.bin.c[0], along.bin.c[1], bin_curve } };
+        const float2 step = phasor(along.phase.c[1]);
+        const float twice_cos = 2 * step.x;
+        const auto next = [&](float2 now, float2 before) {
+            return float2{ twice_cos * now.x - before.x, twice_cos * now.y - before.y };
+        };
+        float2 turn[Length];
+        turn[half] = phasor(along.phase.c[0]);
+        turn[half + 1] = product(turn[half], step);
+        add_product(profile(bin.c[0]), turn[half], sum[half]);
+#pragma unroll
+        for (int x = 1; x <= half; ++x) {
+            turn[half - x] = next(turn[half - x + 1], turn[half - x + 2]);
+            add_product(profile(bin(-x)), turn[half - x], sum[half - x]);
+            if (x > 1 && x < half)
+                turn[half + x] = next(turn[half + x - 1], turn[half + x - 2]);
+            if (x < half)
+                add_product(profile(bin(x)), turn[half + x], sum[half + x]);
+        }
+    }
+
+    __device__ float2 result(const tile& t, int i) const
+    {
+        if constexpr (Degree == shared_curve_degree)
+            return product(
+                sum[i],
+                phasor(static_cast<float>(t.shared_curve) * ((i - half) * (i - half))));
+        else
+            return sum[i];
+    }
+};
+
+template <int Length>
+struct pixel_run<Length, exact_degree> {
+    float u;
+    float v;
+    raised_pixel pixels[Length];
+    float2 sum[Length]{};
+
+    __device__ pixel_run(const launch& work, const tile& t, int first_u, int first_v)
+        : u(first_u), v(first_v)
+    {
+#pragma unroll
+        for (int i = 0; i < Length; ++i)
+            pixels[i] = raised_pixel::at(work.scene, work.cut, t, first_u + i, first_v);
+    }
+
+    template <bool Bistatic, class Window>
+    __device__ void add(const tile_view& view, const Window& profile)
+    {
+#pragma unroll
+        for (int i = 0; i < Length; ++i) {
+            const reading at = read_exactly(view, u + i, v, pixels[i], Bistatic);
+            add_product(profile(at.bin), phasor(at.phase), sum[i]);
+        }
+    }
+
+    __device__ float2 result(const tile&, int i) const { return sum[i]; }
+};
+
+} // namespace gr::sar::bp

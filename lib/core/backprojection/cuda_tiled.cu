@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// The tiled kernel. A thread block owns a tile, and each thread keeps one run of pixels
+// in registers while the block's pulses go by.
+
+#include "core/backprojection/cuda_pixel_run.cuh"
+#include "core/backprojection/cuda_window.cuh"
+#include "core/backprojection/plan.h"
+#include "core/gpu/runtime.h"
+
+namespace gr::sar::bp {
+namespace {
+
+constexpr unsigned whole_warp = 0xffffffff;
+
+// At 64 registers each. Fewer, fatter threads hide the latency of shared memory less
+// well.
+constexpr int threads_a_processor = 1024;
+
+__device__ int warp_max(int value)
+{
+#if __CUDA_ARCH__ >= 800
+    // The result is in a uniform register, and so is all that follows from it.
+    return __reduce_max_sync(whole_warp, value);
+#else
+    for (int lanes = warp_size / 2; lanes > 0; lanes /= 2)
+        value = max(value, __shfl_xor_sync(whole_warp, value, lanes));
+    return value;
+#endif
+}
+
+template <int Side>
+struct shared_state {
+    static constexpr int batch = 2 * Side; // Pulses examined at once
+
+    tile own;
+    tile_view views[batch]; // bins_per_metre is 0 where a pulse is not this kernel's
+    union {
+        float4 slots[stage_slots(Side)];
+        float2 sums[Side][Side + 1]; // The odd length keeps columns off one bank
+    };
+    struct {
+        int reach; // The widest of the batch
+        bool any_tiled;
+        bool any_left;
+    } warps[batch / warp_size];
+};
+
+// Examines one pulse a thread. It is not inlined, so that its doubles do not take the
+// inner loop's registers.
+template <int Side>
+__device__ __noinline__ void
+examine_pulse(const launch& work, int p, int end, shared_state<Side>& shared)
+{
+    tile_view& view = shared.views[threadIdx.x];
+    view.bins_per_metre = 0;
+    const route taken =
+        p < end ? examine(shared.own, work.cut, work.pulses[p], view) : route::skip;
+
+    const unsigned left = __ballot_sync(whole_warp, taken == route::per_pixel);
+    const unsigned tiled = __ballot_sync(whole_warp, taken == route::tiled);
+    const int reach = warp_max(taken == route::tiled ? view.reach : 0);
+    if (threadIdx.x % warp_size == 0) {
+        auto& found = shared.warps[threadIdx.x / warp_size];
+        found = { reach, found.any_tiled || tiled != 0, found.any_left || left != 0 };
+        if (p < end)
+            work.left.pulses[blockIdx.x % work.tiles * work.words() + p / warp_size] =
+                left;
+        if (tiled != 0)
+            atomicAdd(&work.done->tiled, 1ULL * __popc(tiled) * Side * Side);
+    }
+}
+
+// Adds `count` examined pulses, staging as many at a time as fit.
+template <int Side, bool Cubic, bool Bistatic, class Run>
+__device__ void add_pulses(
+    int count, int reach, const float2* profiles, shared_state<Side>& shared, Run& pixels)
+{
+    constexpr int warps = runs_a_line * Side / warp_size;
+    const int width = 2 * reach + 1;
+    const int stride = window<Cubic>::slots_a_bin * width;
+    const unsigned first_centre = window<Cubic>::slot_of(shared.slots) + reach;
+    int at_once = stage_slots(Side) / stride;
+    if (at_once > warps)
+        at_once -= at_once % warps;
+
+    for (int first = 0; first < count; first += at_once) {
+        const tile_view* views = shared.views + first;
+        const int staged = min(at_once, count - first);
+#pragma unroll 1
+        for (int n = threadIdx.x / warp_size; n < staged; n += warps)
+            if (views[n].bins_per_metre != 0)
+                window<Cubic>{ first_centre + n * stride, width }.fill(
+                    profiles + views[n].centre_sample,
+                    views[n].reach,
+                    threadIdx.x % warp_size);
+        __syncthreads();
+        window<Cubic> profile{ first_centre, width };
+#pragma unroll 1
+        for (const tile_view* next = views; next < views + staged;
+             ++next, profile.centre += stride) {
+            const tile_view view = *next;
+            if (view.bins_per_metre != 0)
+                pixels.template add<Bistatic>(view, profile);
+        }
+        __syncthreads();
+    }
+}
+
+// The sums pass through shared memory so that the image is updated row by row.
+template <int Side, class Run>
+__device__ void
+add_to_image(const launch& work, shared_state<Side>& shared, const Run& pixels)
+{
+    constexpr int length = Side / runs_a_line;
+    const int line = threadIdx.x % Side;
+    const int start = threadIdx.x / Side * length;
+#pragma unroll
+    for (int i = 0; i < length; ++i)
+        shared.sums[line][start + i] = pixels.result(shared.own, i);
+    __syncthreads();
+
+    const int top = shared.own.top + start;
+    const int col = shared.own.left + line;
+    const int rows = col < work.scene.cols ? work.scene.rows - top : 0;
+    const int layer = blockIdx.x / work.tiles;
+    float2 before[length]{};
+#pragma unroll
+    for (int i = 0; i < length; ++i)
+        if (i < rows)
+            before[i] = work.pixel(layer, top + i, col);
+#pragma unroll
+    for (int i = 0; i < length; ++i) {
+        const float2 sum = work.cut.runs_down ? shared.sums[line][start + i]
+                                              : shared.sums[start + i][line];
+        if (i < rows)
+            work.pixel(layer, top + i, col) = { before[i].x + sum.x,
+                                                before[i].y + sum.y };
+    }
+}
+
+template <int Side, int Degree, bool Cubic, bool Bistatic>
+__global__ void __launch_bounds__(runs_a_line* Side,
+                                  threads_a_processor / (runs_a_line * Side))
+    tiled(const __grid_constant__ launch work)
+{
+    constexpr int length = Side / runs_a_line;
+    constexpr int batch = shared_state<Side>::batch;
+    __shared__ shared_state<Side> shared;
+    if (threadIdx.x == 0) {
+        shared.own = work.tile_of(blockIdx.x);
+        for (auto& found : shared.warps)
+            found = {};
+    }
+    __syncthreads();
+
+    // Neighbouring threads take neighbouring lines, whose bins seldom share a bank.
+    const int thread = threadIdx.x;
+    pixel_run<length, Degree> pixels(
+        work, shared.own, thread / Side * length - Side / 2, thread % Side - Side / 2);
+
+    const int layer = blockIdx.x / work.tiles;
+    const int end = work.first_pulse(layer + 1);
+    for (int first = work.first_pulse(layer); first < end; first += batch) {
+        if (thread < batch)
+            examine_pulse(work, first + thread, end, shared);
+        __syncthreads();
+        const int reach = warp_max(shared.warps[thread % (batch / warp_size)].reach);
+        if (reach > 0)
+            add_pulses<Side, Cubic, Bistatic>(
+                min(batch, end - first), reach, work.profiles, shared, pixels);
+        else
+            __syncthreads();
+    }
+
+    bool any_tiled = false;
+    bool any_left = false;
+    for (const auto& found : shared.warps) {
+        any_tiled |= found.any_tiled;
+        any_left |= found.any_left;
+    }
+    if (any_left && thread == 0)
+        work.left.jobs[atomicAdd(work.left.count, 1)] = blockIdx.x;
+    if (any_tiled)
+        add_to_image(work, shared, pixels);
+}
+
+} // namespace
+
+void launch_tiled(const launch& work, cudaStream_t stream)
+{
+    with_shape(work.cut, [&](auto side, auto degree) {
+        with_flag(work.cubic, [&](auto cubic) {
+            with_flag(work.bistatic, [&](auto bistatic) {
+                tiled<side(), degree(), cubic(), bistatic()>
+                    <<<work.jobs(), runs_a_line * side(), 0, stream>>>(work);
+            });
+        });
+    });
+    gpu::check(cudaGetLastError(), "launching the tiled kernel");
+}
+
+} // namespace gr::sar::bp

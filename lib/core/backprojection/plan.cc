@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/backprojection/plan.h"
+
+#include <limits>
+
+namespace gr::sar::bp {
+namespace {
+
+struct estimate {
+    double cost = 0;
+    bool all_tiled = true;
+};
+
+estimate try_out(const scene_view& scene,
+                 const pulse_block& block,
+                 const cost_model& costs,
+                 const tiling& cut)
+{
+    constexpr std::array places{ 0.06, 0.35, 0.65, 0.94 };
+    estimate total;
+    bool use_last_pulse = false;
+    for (const double down : places) {
+        use_last_pulse = !use_last_pulse;
+        for (const double across : places) {
+            const int row = static_cast<int>(down * scene.rows) / cut.side;
+            const int col = static_cast<int>(across * scene.cols) / cut.side;
+            const tile sample = tile::at(
+                scene, cut, row * scene.tiles_across(cut.side) + col, block.typical());
+            use_last_pulse = !use_last_pulse;
+            const staged_pulse& pulse =
+                use_last_pulse ? block.pulses.back() : block.pulses.front();
+            tile_view view{};
+            const route taken = examine(sample, cut, pulse, view);
+            if (taken == route::tiled)
+                total.cost += costs.tiled(cut, view);
+            else if (taken == route::per_pixel)
+                total.cost += costs.per_pixel;
+            total.all_tiled &= taken == route::tiled;
+        }
+    }
+    return total;
+}
+
+} // namespace
+
+tiling plan(const scene_view& scene, const pulse_block& block, const cost_model& costs)
+{
+    tiling best{};
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const auto [side, degree] : tile_shapes) {
+        if ((scene.heights && degree != exact_degree) ||
+            (degree == shared_curve_degree && !costs.can_share_curve))
+            continue;
+        bool settled = true;
+        for (const bool runs_down : { false, true }) {
+            if (runs_down && !costs.can_run_down)
+                continue;
+            const tiling cut{ side, degree, runs_down, costs.most_bins(side) };
+            const estimate found = try_out(scene, block, costs, cut);
+            if (found.cost < lowest) {
+                lowest = found.cost;
+                best = cut;
+            }
+            settled &= found.all_tiled;
+        }
+        if (settled) // The remaining shapes only cost more.
+            break;
+    }
+    return best;
+}
+
+} // namespace gr::sar::bp

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// Backprojection as the formula has it, in double. The other back ends answer to this.
+
+#include "core/backprojection/beam.h"
+#include "core/backprojection/engines.h"
+#include "core/backprojection/oversampler.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp {
+namespace {
+
+using exact = std::complex<double>;
+
+std::vector<exact> oversample(const complex* profile, int bins, const oversampler& filter)
+{
+    std::vector<exact> fine(static_cast<size_t>(bins - 1) * filter.factor + 1);
+    for (int n = 0; n < static_cast<int>(fine.size()); ++n) {
+        for (int i = 0; i < filter.taps; ++i) {
+            const int k = n / filter.factor - filter.lead() + i;
+            const double weight = filter.weights[n % filter.factor * filter.taps + i];
+            if (k >= 0 && k < bins)
+                fine[n] += weight * exact(profile[k]);
+        }
+    }
+    return fine;
+}
+
+exact interpolate(const std::vector<exact>& s, double bin, interpolation kind)
+{
+    if (!(bin >= 0 && bin < static_cast<double>(s.size() - 1)))
+        return 0;
+    const auto k = static_cast<size_t>(bin);
+    const double w = bin - static_cast<double>(k);
+    if (kind == interpolation::linear)
+        return (1 - w) * s[k] + w * s[k + 1];
+    const exact before = k > 0 ? s[k - 1] : 0;
+    const exact after = k + 2 < s.size() ? s[k + 2] : 0;
+    return -w * (w - 1) * (w - 2) / 6 * before + (w + 1) * (w - 1) * (w - 2) / 2 * s[k] -
+           (w + 1) * w * (w - 2) / 2 * s[k + 1] + (w + 1) * w * (w - 1) / 6 * after;
+}
+
+class reference_engine final : public backprojection_engine
+{
+public:
+    reference_engine(const grid& pixels, const backprojection_options& options)
+        : d_grid(pixels),
+          d_options(options),
+          d_oversamplers(options),
+          d_sum(pixels.size())
+    {
+    }
+
+    void read(size_t first, size_t count, complex* out) override
+    {
+        for (size_t i = 0; i < count; ++i)
+            out[i] = complex(d_sum[first + i]);
+    }
+
+    void assign(const complex* pixels) override
+    {
+        for (size_t i = 0; i < d_sum.size(); ++i)
+            d_sum[i] = pixels ? pixels[i] : 0;
+    }
+
+    void move_to(const grid& pixels) override { d_grid = pixels; }
+    double tiled_share() override { return 0; }
+    sar::backend backend() const override { return backend::reference; }
+
+private:
+    void accumulate(const pulse& p, const complex* profile, int bins) override
+    {
+        const oversampler& filter = *d_oversamplers.for_pulse(p);
+        const std::vector<exact> fine = oversample(profile, bins, filter);
+        const beam cone(p, d_options.beamwidth);
+        exact* sum = d_sum.data();
+        for (int row = 0; row < d_grid.rows(); ++row) {
+            for (int col = 0; col < d_grid.cols(); ++col, ++sum) {
+                const vec3 pixel = d_grid.position(row, col);
+                if (cone.gates() && !cone.lights(pixel - p.tx))
+                    continue;
+                const double range =
+                    (length(p.tx - pixel) + length(p.rx - pixel)) / 2 - p.ref_range;
+                const double bin = (range - p.first) / p.step * filter.factor;
+                *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
+                        std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);
+            }
+        }
+    }
+
+    grid d_grid;
+    backprojection_options d_options;
+    oversampler_cache d_oversamplers;
+    std::vector<exact> d_sum;
+};
+
+} // namespace
+
+engine_ptr make_reference(const grid& pixels, const backprojection_options& options)
+{
+    return std::make_unique<reference_engine>(pixels, options);
+}
+
+} // namespace gr::sar::bp

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/backprojection/beam.h"
+
+namespace gr::sar::bp {
+
+//! Zeros before and after each staged profile. Cubic interpolation reads one of them,
+//! and pixels that a pulse misses read only these, which saves a branch.
+constexpr int profile_padding = 4;
+
+//! The bin that such pixels read.
+constexpr int nowhere = 1 - profile_padding;
+
+//! A pulse as kernels see it: weighted, cut down to the bins the scene can reach and
+//! oversampled, with positions relative to the scene's centre.
+struct staged_pulse {
+    vec3 tx;
+    vec3 rx;
+    beam cone;
+    double near_range; //!< The absolute range of bin 0
+    double near_turns; //!< The phase there, wrapped
+    double bins_per_metre;
+    double turns_per_metre;
+    int bins;
+    int offset;        //!< Of bin 0 among the block's profiles
+    int coarse_offset; //!< Of the first sample that the oversampler reads
+};
+
+} // namespace gr::sar::bp
