@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/backend.h>
+#include <gnuradio/sar/types.h>
+
+#include <memory>
+
+namespace gr::sar {
+
+//! Unscaled transforms, in place, of rows that lie end to end.
+class batch_fft
+{
+public:
+    enum direction { forward = -1, inverse = 1 };
+
+    //! \p length is a multiple of 8, which keeps every row aligned.
+    static std::unique_ptr<batch_fft> make(backend resolved, int length, int rows);
+
+    virtual ~batch_fft() = default;
+    virtual complex* data() = 0;
+
+    //! Transforms the first \p rows rows. Each result depends on its own row alone.
+    virtual void run(int rows, direction sign) = 0;
+};
+
+std::unique_ptr<batch_fft> make_reference_fft(int length, int rows);
+std::unique_ptr<batch_fft> make_cpu_fft(int length, int rows);
+std::unique_ptr<batch_fft> make_cuda_fft(int length, int rows);
+
+inline std::unique_ptr<batch_fft> batch_fft::make(backend resolved, int length, int rows)
+{
+#ifdef SAR_WITH_CUDA
+    if (resolved == backend::cuda)
+        return make_cuda_fft(length, rows);
+#endif
+    return resolved == backend::reference ? make_reference_fft(length, rows)
+                                          : make_cpu_fft(length, rows);
+}
+
+} // namespace gr::sar

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/range_compression/taper.h"
+#include "core/require.h"
+
+#include <boost/math/special_functions/bessel.hpp>
+
+namespace gr::sar {
+namespace {
+
+std::vector<double> taylor_cosines(double sidelobes)
+{
+    require(sidelobes >= 14 && sidelobes <= 100,
+            "the Taylor window's sidelobes must be 14 to 100 dB down, not {}",
+            sidelobes);
+    const double a = std::acosh(std::pow(10, sidelobes / 20)) / pi;
+    // About the fewest level sidelobes that reach the wanted height.
+    const int level = static_cast<int>(std::lround(2 * a * a + 0.5));
+    const auto zero_squared = [&](int n) { return a * a + (n - 0.5) * (n - 0.5); };
+    const double stretch = level * level / zero_squared(level);
+    std::vector<double> cosines{ 1 };
+    for (int m = 1; m < level; ++m) {
+        double term = m % 2 == 1 ? 1 : -1;
+        for (int n = 1; n < level; ++n) {
+            term *= 1 - m * m / (stretch * zero_squared(n));
+            if (n != m)
+                term /= 1 - static_cast<double>(m * m) / (n * n);
+        }
+        cosines.push_back(term);
+    }
+    return cosines;
+}
+
+} // namespace
+
+taper::taper(window kind, const range_options& options)
+    : d_kind(kind), d_beta(options.kaiser_beta), d_cosines{ 1 }
+{
+    if (kind == window::taylor)
+        d_cosines = taylor_cosines(options.taylor_sidelobes);
+    else if (kind == window::hann)
+        d_cosines = { 0.5, 0.5 };
+    else if (kind == window::hamming)
+        d_cosines = { 0.54, 0.46 };
+    else if (kind == window::kaiser)
+        require(d_beta >= 0 && d_beta <= 30,
+                "the Kaiser window's beta must be 0 to 30, not {}",
+                d_beta);
+}
+
+double taper::operator()(int64_t n, int64_t count) const
+{
+    const double x = (static_cast<double>(n) + 0.5) / static_cast<double>(count) - 0.5;
+    if (d_kind == window::kaiser)
+        return boost::math::cyl_bessel_i(0, d_beta * std::sqrt(1 - 4 * x * x)) /
+               boost::math::cyl_bessel_i(0, d_beta);
+    double sum = 0;
+    for (size_t m = 0; m < d_cosines.size(); ++m)
+        sum += d_cosines[m] * std::cos(2 * pi * static_cast<double>(m) * x);
+    return sum;
+}
+
+} // namespace gr::sar

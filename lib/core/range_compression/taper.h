@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/range_compression.h>
+
+#include <vector>
+
+namespace gr::sar {
+
+//! A window as a function, so that it fits any number of samples.
+class taper
+{
+public:
+    taper(window kind, const range_options& options);
+
+    bool is_flat() const { return d_kind == window::none; }
+
+    //! The value in the middle of the nth of \p count equal cells.
+    double operator()(int64_t n, int64_t count) const;
+
+private:
+    window d_kind;
+    double d_beta;
+    std::vector<double> d_cosines; //!< Every window but Kaiser's is a cosine series
+};
+
+} // namespace gr::sar
