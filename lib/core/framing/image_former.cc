@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/framing/image_former.h"
+#include "core/memory_limit.h"
+#include "core/require.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace gr::sar {
+namespace {
+
+const framing& validated(const framing& frames)
+{
+    require(frames.mode == mode::aperture || frames.every >= 1,
+            "an image every {} pulses is not possible; use 1 or more",
+            frames.every);
+    require(frames.mode != mode::sliding ||
+                (frames.window >= 1 && frames.window % frames.every == 0),
+            "the sliding window, {} pulses, must be a multiple of the {} between images",
+            frames.window,
+            frames.every);
+    return frames;
+}
+
+// The newest part of a sliding window is in the engine.
+size_t earlier_parts(const framing& frames)
+{
+    return frames.mode == mode::sliding ? frames.window / frames.every - 1 : 0;
+}
+
+bool nearly_equal(double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(a); }
+bool nearly_equal(vec3 a, vec3 b) { return length(a - b) <= 1e-12 * length(a) + 1e-9; }
+
+} // namespace
+
+image_former::image_former(const grid& pixels,
+                           const backprojection_options& options,
+                           const framing& frames,
+                           warning_handler warn)
+    : d_options(options),
+      d_framing(validated(frames)),
+      d_warn(std::move(warn)),
+      d_home(pixels),
+      d_grid(pixels),
+      d_engine(make_engine(pixels)),
+      d_probes(pixels, options.beamwidth),
+      d_earlier(earlier_parts(frames))
+{
+}
+
+std::unique_ptr<backprojection_engine> image_former::make_engine(const grid& pixels) const
+{
+    if (d_framing.mode == mode::strip)
+        require_scrollable(pixels);
+    if (d_framing.mode == mode::strip || d_framing.mode == mode::sliding) {
+        const size_t copies = earlier_parts(d_framing) + 4;
+        require_memory(
+            static_cast<double>(copies) *
+                static_cast<double>(pixels.size() * sizeof(complex) + sizeof(tally)),
+            fmt::format("the {} mode's {} images of {}x{} pixels",
+                        name_of(d_framing.mode),
+                        copies,
+                        pixels.cols(),
+                        pixels.rows()));
+    }
+    return backprojection_engine::make(pixels, d_options, d_warn);
+}
+
+void image_former::begin(const collection& described)
+{
+    require(described.domain == domain::range,
+            "the input holds {} samples, not range profiles; put range_ingest before "
+            "this block",
+            name_of(described.domain));
+    end({});
+    d_aperture = described;
+    d_next_index = 0;
+}
+
+void image_former::add(const pulse& described,
+                       const complex* profile,
+                       std::optional<int64_t> final_count)
+{
+    do_chore();
+    require(described.index >= d_next_index,
+            "pulse {} comes after pulse {}; indices must rise within an aperture",
+            described.index,
+            d_next_index - 1);
+    const bool passing_over = d_resumed.has_value();
+    if (!passing_over)
+        d_engine->add(described, profile, d_aperture->samples);
+    count_gap(described.index);
+    d_probes.count(described, d_tally);
+    ++d_next_index;
+    ++d_since_frame;
+    ++d_total_pulses;
+    d_platform = described.tx;
+    d_start = d_start.value_or(d_platform);
+    if (passing_over)
+        check_resumed();
+
+    if (final_count) {
+        end(final_count);
+    } else if (d_framing.mode != mode::aperture && d_since_frame == d_framing.every) {
+        d_since_frame = 0;
+        if (d_framing.mode == mode::sliding)
+            emit(d_earlier.is_full(), chore::slide);
+        else if (d_framing.mode == mode::strip)
+            emit(true, chore::scroll);
+        else if (!passing_over)
+            emit(false, chore::none);
+    }
+}
+
+void image_former::count_gap(int64_t next_index)
+{
+    const int64_t lost = next_index - d_next_index;
+    if (lost <= 0)
+        return;
+    // A radio that overflows leaves many gaps, and the status port counts them all.
+    constexpr int most_reported = 10;
+    if (d_warn && d_gaps < most_reported)
+        d_warn(fmt::format("pulses {} to {} are missing{}",
+                           d_next_index,
+                           next_index - 1,
+                           ++d_gaps == most_reported
+                               ? "; later gaps are counted but not reported"
+                               : ""));
+    d_tally.dropped += lost;
+    d_total_dropped += lost;
+    d_next_index = next_index;
+}
+
+void image_former::check_resumed()
+{
+    if (d_tally.pulses < d_resumed->pulses)
+        return;
+    const image_info seen = describe_tally();
+    require(nearly_equal(seen.weight, d_resumed->weight) &&
+                nearly_equal(seen.carrier, d_resumed->carrier) &&
+                nearly_equal(seen.aperture_centre, d_resumed->aperture_centre),
+            "the image to resume was formed from other pulses than the first {} of this "
+            "input; "
+            "give the same input and settings, or start again",
+            d_resumed->pulses);
+    d_resumed.reset();
+}
+
+void image_former::end(std::optional<int64_t> count)
+{
+    if (!d_aperture)
+        return;
+    require(!d_resumed,
+            "the image to resume holds {} pulses, but the aperture ended after {}",
+            d_resumed ? d_resumed->pulses : 0,
+            d_tally.pulses);
+    const int64_t expected =
+        std::max(count.value_or(0), d_aperture->expected_pulses.value_or(0));
+    d_aperture.reset();
+    // The last frame may have said it all already.
+    const bool all_said = d_chore != chore::none && expected <= d_next_index;
+    if (all_said) {
+        d_chore = chore::clear;
+        return;
+    }
+    if (d_chore == chore::clear)
+        do_chore();
+    count_gap(expected);
+    emit(d_earlier.is_full(), chore::clear);
+}
+
+void image_former::finish()
+{
+    end({});
+    if (d_frames > 0)
+        return;
+    if (d_warn)
+        d_warn("the stream ended with no pulses to form an image of");
+    do_chore();
+    emit(false, chore::clear);
+}
+
+void image_former::snapshot()
+{
+    if (d_next_engine)
+        do_chore();
+    // While a chore waits, the sum is still that of the last frame.
+    emit(d_chore != chore::none && d_last_was_finished, d_chore);
+}
+
+void image_former::reset()
+{
+    d_chore = chore::clear;
+    do_chore();
+}
+
+void image_former::set_grid(const grid& pixels)
+{
+    d_next_engine = make_engine(pixels);
+    d_home = pixels;
+    if (d_chore == chore::none && d_tally.pulses > 0)
+        emit(false, chore::clear);
+    d_chore = chore::clear;
+}
+
+void image_former::start_from(const image& initial, bool resume)
+{
+    require(d_total_pulses == 0, "an initial image must be given before the first pulse");
+    require(d_framing.mode == mode::aperture || d_framing.mode == mode::running,
+            "an initial image needs the mode 'aperture' or 'running'");
+    do_chore();
+    const grid& theirs = initial.info.grid;
+    require(initial.pixels.size() == d_grid.size() && theirs.cols() == d_grid.cols() &&
+                nearly_equal(theirs.origin(), d_grid.origin()) &&
+                nearly_equal(theirs.row_step(), d_grid.row_step()) &&
+                nearly_equal(theirs.col_step(), d_grid.col_step()),
+            "the initial image is on another grid; use its size, spacing and centre");
+    std::vector<complex> sum(initial.pixels);
+    for (complex& pixel : sum) {
+        pixel *= static_cast<float>(initial.info.weight);
+        require(std::isfinite(pixel.real()) && std::isfinite(pixel.imag()),
+                "the initial image has a NaN or infinite pixel");
+    }
+    d_engine->assign(sum.data());
+    d_tally = resume ? tally() : tally::of(initial.info);
+    d_resumed =
+        resume && initial.info.pulses > 0 ? std::optional(initial.info) : std::nullopt;
+}
+
+void image_former::do_chore()
+{
+    const chore due = std::exchange(d_chore, chore::none);
+    d_holds_last_frame &= due == chore::none;
+    if (due == chore::clear)
+        clear();
+    else if (due == chore::slide)
+        slide();
+    else if (due == chore::scroll)
+        scroll();
+}
+
+void image_former::clear()
+{
+    if (d_next_engine)
+        d_engine = std::move(d_next_engine);
+    else if (d_framing.mode == mode::strip)
+        d_engine->move_to(d_home);
+    d_engine->assign(nullptr);
+    d_grid = d_home;
+    d_probes = probe_lattice(d_grid, d_options.beamwidth);
+    d_tally = {};
+    d_earlier = sliding_sum(earlier_parts(d_framing));
+    d_since_frame = 0;
+    d_start.reset();
+    d_scrolled = {};
+    d_resumed.reset();
+}
+
+void image_former::slide()
+{
+    std::vector<complex> newest(d_grid.size());
+    d_engine->read(0, newest.size(), newest.data());
+    d_engine->assign(nullptr);
+    d_earlier.push(std::move(newest), std::exchange(d_tally, {}));
+}
+
+void image_former::scroll()
+{
+    // Measured from home, so that rounding does not build up.
+    const pixel_shift total = nearest_shift(d_home, d_platform - *d_start);
+    const pixel_shift step{ total.rows - d_scrolled.rows, total.cols - d_scrolled.cols };
+    if (step.rows == 0 && step.cols == 0)
+        return;
+    std::vector<complex> sum(d_grid.size());
+    d_engine->read(0, sum.size(), sum.data());
+    d_scrolled = total;
+    d_grid = shifted(d_home, total);
+    d_engine->move_to(d_grid);
+    d_engine->assign(shifted(sum, d_grid, step).data());
+    d_probes.scroll(d_grid, step.rows, step.cols, d_tally);
+}
+
+image_info image_former::describe_tally() const
+{
+    image_info info;
+    tally counted = d_tally;
+    d_earlier.add_to(counted);
+    counted.describe(info);
+    return info;
+}
+
+image_info image_former::describe() const
+{
+    image_info info = d_resumed ? *d_resumed : describe_tally();
+    info.grid = d_grid.plane();
+    info.surface = d_grid.surface();
+    info.frame = d_frames;
+    info.complete = false;
+    info.backend = name_of(d_engine->backend());
+    return info;
+}
+
+void image_former::emit(bool finished, chore afterwards)
+{
+    d_frame = describe();
+    d_frame->complete = finished && d_frame->pulses > 0 && d_frame->dropped_pulses == 0;
+    d_last_was_finished = finished;
+    d_frame->supersedes_last = std::exchange(d_holds_last_frame, true);
+    d_pixels_read = 0;
+    d_chore = afterwards;
+    ++d_frames;
+}
+
+void image_former::read_scaled(size_t first, size_t count, double weight, complex* out)
+{
+    d_engine->read(first, count, out);
+    d_earlier.add_to(first, count, out);
+    const auto scale = static_cast<float>(1 / weight);
+    std::transform(out, out + count, out, [=](complex pixel) { return scale * pixel; });
+}
+
+size_t image_former::read(complex* out, size_t room)
+{
+    const size_t count = std::min(room, d_grid.size() - d_pixels_read);
+    read_scaled(d_pixels_read, count, d_frame->weight, out);
+    d_pixels_read += count;
+    if (d_pixels_read == d_grid.size())
+        d_frame.reset();
+    return count;
+}
+
+image image_former::image_so_far()
+{
+    image result{ describe(), std::vector<complex>(d_grid.size()) };
+    read_scaled(0, result.pixels.size(), result.info.weight, result.pixels.data());
+    return result;
+}
+
+} // namespace gr::sar

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/framing/scrolling.h"
+#include "core/framing/sliding_sum.h"
+#include <gnuradio/sar/backprojection.h>
+#include <gnuradio/sar/framing.h>
+
+namespace gr::sar {
+
+/*!
+ * \brief Turns apertures of pulses into scaled frames, in any mode.
+ *
+ * A frame is read straight from the engine, with no copy of the whole, so one that is
+ * waiting must be read before anything else is asked of the former.
+ */
+class image_former
+{
+public:
+    image_former(const grid& pixels,
+                 const backprojection_options& options,
+                 const framing& frames,
+                 warning_handler warn);
+
+    //! Starts an aperture, first ending one that is open.
+    void begin(const collection& described);
+
+    //! \p final_count, where given, ends the aperture: it should have had that many
+    //! pulses.
+    void add(const pulse& described,
+             const complex* profile,
+             std::optional<int64_t> final_count);
+
+    //! The stream has ended. If it gave no frame at all, it gives an empty one.
+    void finish();
+
+    void snapshot();
+    void reset();
+
+    //! Emits what there is and starts afresh. A grid that is refused changes nothing.
+    void set_grid(const grid& pixels);
+
+    //! Starts from \p initial. To \p resume is to pass over the pulses it already holds.
+    void start_from(const image& initial, bool resume);
+
+    //! The frame that is waiting, if any.
+    const std::optional<image_info>& frame() const { return d_frame; }
+    size_t pixels_read() const { return d_pixels_read; }
+
+    //! Writes the frame's next pixels and returns how many.
+    size_t read(complex* out, size_t room);
+
+    //! What a snapshot would hold. It may be called at any time.
+    image image_so_far();
+
+    int64_t pulses() const { return d_total_pulses; }
+    int64_t dropped() const { return d_total_dropped; }
+    backprojection_engine& engine() { return *d_engine; }
+
+private:
+    //! What is due before the next change, once the last frame has been read.
+    enum class chore { none, clear, slide, scroll };
+
+    std::unique_ptr<backprojection_engine> make_engine(const grid& pixels) const;
+    void do_chore();
+    void clear();
+    void slide();
+    void scroll();
+    void count_gap(int64_t next_index);
+    void check_resumed();
+    void end(std::optional<int64_t> count);
+    image_info describe_tally() const;
+    image_info describe() const;
+    void emit(bool finished, chore afterwards);
+    void read_scaled(size_t first, size_t count, double weight, complex* out);
+
+    backprojection_options d_options;
+    framing d_framing;
+    warning_handler d_warn;
+    grid d_home; //!< Where an aperture starts; a strip's d_grid moves on from it
+    grid d_grid;
+    std::unique_ptr<backprojection_engine> d_engine;
+    std::unique_ptr<backprojection_engine> d_next_engine; //!< For a new d_home
+    probe_lattice d_probes;
+    tally d_tally;         //!< Of the pulses in the engine
+    sliding_sum d_earlier; //!< The rest of a sliding window
+
+    std::optional<collection> d_aperture;
+    int64_t d_next_index = 0;
+    int64_t d_since_frame = 0;
+    std::optional<vec3> d_start; //!< Where the platform was when the grid was at home
+    vec3 d_platform;
+    pixel_shift d_scrolled;
+    std::optional<image_info> d_resumed; //!< While its pulses are being passed over
+
+    std::optional<image_info> d_frame;
+    size_t d_pixels_read = 0;
+    chore d_chore = chore::none;
+    bool d_holds_last_frame = false;
+    bool d_last_was_finished = false;
+    int d_gaps = 0;
+    int64_t d_frames = 0;
+    int64_t d_total_pulses = 0;
+    int64_t d_total_dropped = 0;
+};
+
+} // namespace gr::sar
