@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/files.h"
+#include "core/require.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+namespace gr::sar::io {
+namespace {
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+} // namespace
+
+file open_to_read(const path& name)
+{
+    std::error_code ignored;
+    const auto status = std::filesystem::status(name, ignored);
+    require(!exists(status) || is_regular_file(status),
+            "{}: this is {}; name a file",
+            name.string(),
+            is_directory(status) ? "a folder" : "a pipe or device");
+    file opened(std::fopen(name.c_str(), "rb"), std::fclose);
+    if (!opened)
+        refuse("{}: cannot read it ({}); check the name", name.string(), last_error());
+    return opened;
+}
+
+std::string extension_of(const path& name)
+{
+    std::string extension = name.extension().string();
+    std::transform(extension.begin(),
+                   extension.end(),
+                   extension.begin(),
+                   [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    return extension;
+}
+
+pending_file::pending_file(path target) : d_target(std::move(target))
+{
+    std::error_code unresolved;
+    d_place = std::filesystem::weakly_canonical(d_target, unresolved);
+    if (unresolved)
+        d_place = d_target;
+    require(!std::filesystem::is_directory(d_place, unresolved),
+            "{}: this is a folder; name a file",
+            d_target.string());
+    d_temporary =
+        d_place.parent_path() / fmt::format(".gr-sar-{:08x}.tmp", std::random_device()());
+    d_file.reset(std::fopen(d_temporary.c_str(), "wbx"));
+    if (!d_file)
+        fail();
+}
+
+pending_file::~pending_file()
+{
+    std::error_code ignored;
+    std::filesystem::remove(d_temporary, ignored);
+}
+
+void pending_file::write(const void* bytes, size_t count)
+{
+    if (std::fwrite(bytes, 1, count, d_file.get()) != count)
+        fail();
+}
+
+void pending_file::finish()
+{
+    if (d_file && (std::fflush(d_file.get()) != 0 || fsync(fileno(d_file.get())) != 0 ||
+                   std::fclose(d_file.release()) != 0))
+        fail();
+}
+
+void pending_file::commit()
+{
+    finish();
+    if (std::rename(d_temporary.c_str(), d_place.c_str()) != 0)
+        fail();
+}
+
+void pending_file::fail() const
+{
+    const std::string cause = last_error();
+    throw std::runtime_error(fmt::format(
+        "{}: cannot write it ({}); choose a folder that exists, is writable and has room",
+        d_target.string(),
+        cause));
+}
+
+} // namespace gr::sar::io

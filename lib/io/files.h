@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Opening and replacing files, with errors that name the file and the cause.
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace gr::sar::io {
+
+using path = std::filesystem::path;
+using file = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+//! Only regular files: a pipe could block for ever.
+file open_to_read(const path& name);
+
+//! The extension in lower case, with its dot.
+std::string extension_of(const path& name);
+
+//! A file that is written beside its place and then renamed, or else removed.
+class pending_file
+{
+public:
+    explicit pending_file(path target);
+    ~pending_file();
+    pending_file(const pending_file&) = delete;
+    pending_file& operator=(const pending_file&) = delete;
+
+    void write(const void* bytes, size_t count);
+
+    //! Gets it all to the disk. Files that belong together all do this before any
+    //! commits.
+    void finish();
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    path d_target;
+    path d_place; //!< The target, with links followed
+    path d_temporary;
+    file d_file{ nullptr, std::fclose };
+};
+
+} // namespace gr::sar::io

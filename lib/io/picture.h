@@ -1,0 +1,14 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// An image for the eye: dB in grey, as a PNG.
+
+#include "io/files.h"
+#include <gnuradio/sar/image_file.h>
+
+namespace gr::sar::io {
+
+//! Zero and NaN pixels are black. A text chunk gives the levels, and `complete`.
+void write_png(pending_file& out, const image& formed, const stretch& levels);
+
+} // namespace gr::sar::io
