@@ -1,0 +1,12 @@
+'[SAR]':
+- Sources:
+  - sar_gotcha_source
+  - sar_pulse_source
+  - sar_simulator_source
+  - variable_sar_geometry
+- Processing:
+  - sar_backprojector
+  - sar_range_ingest
+- Sinks:
+  - sar_image_collector
+  - sar_image_sink

@@ -1,0 +1,169 @@
+id: sar_backprojector
+label: Backprojector
+flags: [python]
+
+parameters:
+- id: layout
+  label: Grid
+  dtype: enum
+  default: north_up
+  options: [north_up, custom]
+  option_labels: [North up, Custom]
+  hide: part
+- id: width
+  label: Width (pixels)
+  dtype: int
+  default: '512'
+  hide: ${ 'none' if layout == 'north_up' else 'all' }
+- id: height
+  label: Height (pixels)
+  dtype: int
+  default: '512'
+  hide: ${ 'none' if layout == 'north_up' else 'all' }
+- id: spacing
+  label: Spacing (m)
+  dtype: real
+  default: '0.2'
+  hide: ${ 'none' if layout == 'north_up' else 'all' }
+- id: center
+  label: Centre (m)
+  dtype: real_vector
+  default: (0, 0, 0)
+  hide: ${ 'none' if layout == 'north_up' else 'all' }
+- id: grid
+  label: Custom Grid
+  dtype: raw
+  default: sar.grid((-50, 50, 0), (0, -0.2, 0), (0.2, 0, 0), (512, 512))
+  hide: ${ 'none' if layout == 'custom' else 'all' }
+- id: mode
+  label: Mode
+  dtype: enum
+  default: aperture
+  options: [aperture, running, sliding, strip]
+  option_labels: [One image an aperture, Running image, Sliding window, Scrolling strip]
+- id: every
+  label: Image Every (pulses)
+  dtype: int
+  default: '256'
+  hide: ${ 'all' if mode == 'aperture' else 'none' }
+- id: window
+  label: Window (pulses)
+  dtype: int
+  default: '1024'
+  hide: ${ 'none' if mode == 'sliding' else 'all' }
+- id: beamwidth
+  label: Beamwidth (degrees)
+  dtype: real
+  default: '360'
+  hide: ${ 'part' if beamwidth == 360 else 'none' }
+- id: message_ports
+  label: Message Ports
+  dtype: bool
+  default: 'False'
+  hide: part
+- id: backend
+  label: Back End
+  category: Processing
+  dtype: enum
+  default: auto
+  options: [auto, cuda, cpu, reference]
+  option_labels: [Automatic, CUDA, CPU, Reference]
+  hide: part
+- id: interpolation
+  label: Interpolation
+  category: Processing
+  dtype: enum
+  default: linear
+  options: [linear, cubic]
+  option_labels: [Linear, Cubic]
+  hide: part
+- id: oversampling
+  label: Oversampling (bins a cell)
+  category: Processing
+  dtype: real
+  default: '8'
+  hide: part
+- id: precision
+  label: Precision
+  category: Processing
+  dtype: enum
+  default: auto
+  options: [auto, double, mixed, float_float, float]
+  option_labels: [Automatic, Double, Mixed, Float-float, Float]
+  hide: part
+- id: initial
+  label: Start From (.npy)
+  category: Files
+  dtype: file_open
+  default: ''
+  hide: part
+- id: resume
+  label: Its Pulses
+  category: Files
+  dtype: enum
+  default: set_initial_image
+  options: [set_initial_image, resume_from]
+  option_labels: [Came before this input, Start this input (resume)]
+  hide: ${ 'part' if initial else 'all' }
+- id: checkpoint
+  label: Save If Stopped (.npy)
+  category: Files
+  dtype: file_save
+  default: ''
+  hide: part
+
+inputs:
+- {label: profiles, domain: stream, dtype: complex}
+- {id: reset, domain: message, optional: true, hide: '${ not message_ports }'}
+- {id: snapshot, domain: message, optional: true, hide: '${ not message_ports }'}
+- {id: grid, domain: message, optional: true, hide: '${ not message_ports }'}
+
+outputs:
+- {label: images, domain: stream, dtype: complex}
+- {id: status, domain: message, optional: true, hide: '${ not message_ports }'}
+
+asserts:
+- ${ width > 0 and height > 0 and spacing > 0 }
+- ${ len(center) == 3 }
+- ${ every > 0 }
+- ${ mode != 'sliding' or (window > 0 and window % every == 0) }
+- ${ 0 < beamwidth <= 360 }
+- ${ 1 <= oversampling <= 64 }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.backprojector(
+    % if layout == 'north_up':
+        sar.grid.north_up((${height}, ${width}), ${spacing}, ${center}),
+    % else:
+        ${grid},
+    % endif
+        mode='${mode}',
+        every=${every},
+        window=${window},
+        beamwidth=${beamwidth},
+        interpolation='${interpolation}',
+        oversampling=${oversampling},
+        precision='${precision}',
+        backend='${backend}')
+    % if initial not in ("''", '""'):
+    self.${id}.${resume}(sar.load_image(${initial}))
+    % endif
+    % if checkpoint not in ("''", '""'):
+    self.${id}.set_checkpoint(${checkpoint})
+    % endif
+  callbacks:
+  - |-
+    set_grid(${ 'sar.grid.north_up((%s, %s), %s, %s)' % (height, width, spacing, center) if layout == 'north_up' else grid })
+
+documentation: |-
+  Accumulates tagged range profiles into complex images, scaled so that a unit point target reads 1.
+
+  Mode: besides the image at the end of each aperture, Running gives the image so far, Sliding the latest window of pulses (video SAR), and Strip a grid that keeps up with the platform.
+
+  Beamwidth: a pulse adds nothing outside this cone about its boresight. 360 gates nothing.
+
+  Messages: anything on reset discards the sum, and anything on snapshot emits it. sar.grid(...).to_pmt() on grid starts afresh there. status reports pulses, dropped_pulses, rate and backlog.
+
+file_format: 1

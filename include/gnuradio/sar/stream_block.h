@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/block.h>
+#include <gnuradio/sar/api.h>
+#include <gnuradio/sar/types.h>
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace gr::sar {
+
+//! Some input: `count` samples, the first at `offset` in the stream, and their tags in
+//! order.
+struct input_span {
+    const complex* samples;
+    size_t count;
+    uint64_t offset;
+    std::vector<tag_t> tags;
+};
+
+//! Room for output. A block appends the tags of what it writes.
+struct output_span {
+    complex* samples;
+    size_t room;
+    uint64_t offset;
+    std::vector<tag_t> tags;
+
+    void tag(size_t sample, const pmt::pmt_t& key, const pmt::pmt_t& value);
+};
+
+/*!
+ * \brief The base of every gr-sar block: the end of the stream, and failure.
+ *
+ * GNU Radio retires a block without a last call, and hangs if one throws. Here a block
+ * gets finish() once its input has ended, and may throw from anywhere. A block that
+ * throws logs the cause and ends the flowgraph. Blocks downstream of it then do not
+ * finish, so a failed run passes nothing off as a result.
+ *
+ * A C++ program calls raise_if_failed() after the run. A Python program that has not
+ * asked about a failure exits with status 1.
+ */
+class SAR_API stream_block : virtual public gr::block
+{
+public:
+    //! Why the block failed, or an empty string.
+    std::string failure();
+
+    //! Throws std::runtime_error with that cause, if there is one.
+    void raise_if_failed();
+
+    //! The first warnings that it logged.
+    std::vector<std::string> warnings() const;
+
+    //! How many blocks in this process have failed without being asked about it.
+    static int unnoticed_failures();
+
+    void forecast(int noutput_items, gr_vector_int& needed) final;
+    int general_work(int noutput_items,
+                     gr_vector_int& ninput_items,
+                     gr_vector_const_void_star& input_items,
+                     gr_vector_void_star& output_items) final;
+    bool start() final;
+    bool stop() final;
+
+protected:
+    //! The most derived class constructs gr::block with two of these.
+    static io_signature::sptr ports(int count);
+
+    stream_block();
+
+    //! Returns how many samples it used. It is called only while there is no output
+    //! waiting.
+    virtual size_t take(const input_span& in);
+
+    virtual bool has_output();
+
+    //! Returns how many samples it wrote.
+    virtual size_t give(output_span& out);
+
+    //! The input has ended. It may be called again if the flowgraph is restarted.
+    virtual void finish() {}
+
+    //! The flowgraph stopped, or a block failed, before all the output was given.
+    virtual void interrupted() {}
+
+    void warn(const std::string& message);
+
+    //! Held during all the calls above. Other threads lock it to reach the block's state.
+    std::mutex& work_mutex() const { return d_work_mutex; }
+
+private:
+    int step(int room, int available, const void* input, void* output);
+    void finish_unless_upstream_failed();
+    bool input_ended() const;
+    bool has_failed() const;
+    bool upstream_failed() const;
+    void fail(const std::exception& error);
+
+    mutable std::mutex d_work_mutex;
+    bool d_finished = false;
+
+    mutable std::mutex d_report_mutex;
+    std::string d_failure;
+    bool d_failure_noticed = false;
+    std::vector<std::string> d_warnings;
+};
+
+} // namespace gr::sar

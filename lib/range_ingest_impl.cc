@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "stream/pulse_reader.h"
+#include "stream/pulse_writer.h"
+#include <gnuradio/sar/range_ingest.h>
+
+namespace gr::sar {
+namespace {
+
+class range_ingest_impl final : public range_ingest, private pulse_listener
+{
+public:
+    range_ingest_impl(const range_options& options, std::optional<geometry> plain)
+        : gr::block("range_ingest", ports(1), ports(1)),
+          d_compressor(range_compressor::make(options)),
+          d_reader(std::move(plain))
+    {
+    }
+
+    sar::backend backend() const override { return d_compressor->backend(); }
+
+private:
+    size_t take(const input_span& in) override
+    {
+        const size_t used = d_reader.read(in, *this);
+        flush(); // A live stream should not wait for a full batch.
+        return used;
+    }
+
+    bool on_collection(const collection& described) override
+    {
+        flush();
+        d_writer.begin(d_compressor->begin(described));
+        return !has_output();
+    }
+
+    bool on_pulse(const pulse& described,
+                  const complex* samples,
+                  std::optional<int64_t> final_count) override
+    {
+        const bool has_room = d_compressor->add(described, samples);
+        if (final_count) {
+            flush();
+            d_writer.end(*final_count);
+        }
+        return has_room && !final_count;
+    }
+
+    void flush()
+    {
+        d_compressor->flush(
+            [this](const pulse& profile) { return d_writer.add(profile); });
+    }
+
+    bool has_output() override { return d_writer.waiting() > 0; }
+    size_t give(output_span& out) override { return d_writer.write(out); }
+    void finish() override { d_reader.finish(); }
+
+    std::unique_ptr<range_compressor> d_compressor;
+    pulse_reader d_reader;
+    pulse_writer d_writer;
+};
+
+} // namespace
+
+range_ingest::sptr range_ingest::make(const range_options& options,
+                                      std::optional<geometry> plain)
+{
+    return gnuradio::make_block_sptr<range_ingest_impl>(options, std::move(plain));
+}
+
+} // namespace gr::sar

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "stream/pulse_writer.h"
+#include <gnuradio/sar/tags.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gr::sar {
+
+void pulse_writer::begin(const collection& described)
+{
+    d_collection_tag = tags::to_pmt(described);
+    d_length = described.samples;
+}
+
+complex* pulse_writer::add(const pulse& described)
+{
+    if (d_collection_tag)
+        d_tags.push_back(
+            { d_filled, tags::collection_key(), std::exchange(d_collection_tag, {}) });
+    d_tags.push_back({ d_filled, tags::pulse_key(), tags::to_pmt(described) });
+    d_filled += d_length;
+    d_samples.resize(std::max(d_samples.size(), d_filled));
+    return &d_samples[d_filled - d_length];
+}
+
+void pulse_writer::end(int64_t pulse_count)
+{
+    d_tags.push_back({ d_filled - 1, tags::end_key(), pmt::from_long(pulse_count) });
+}
+
+size_t pulse_writer::write(output_span& out)
+{
+    const size_t count = std::min(waiting(), out.room);
+    std::copy_n(d_samples.data() + d_written, count, out.samples);
+    for (; !d_tags.empty() && d_tags.front().sample < d_written + count;
+         d_tags.pop_front())
+        out.tag(
+            d_tags.front().sample - d_written, d_tags.front().key, d_tags.front().value);
+    d_written += count;
+    if (d_written == d_filled)
+        d_written = d_filled = 0;
+    return count;
+}
+
+} // namespace gr::sar

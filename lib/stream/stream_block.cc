@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include <gnuradio/block_detail.h>
+#include <gnuradio/buffer.h>
+#include <gnuradio/buffer_reader.h>
+#include <gnuradio/io_signature.h>
+#include <gnuradio/sar/stream_block.h>
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+namespace gr::sar {
+namespace {
+
+std::atomic<int> unnoticed = 0;
+
+} // namespace
+
+void output_span::tag(size_t sample, const pmt::pmt_t& key, const pmt::pmt_t& value)
+{
+    tag_t& added = tags.emplace_back();
+    added.offset = offset + sample;
+    added.key = key;
+    added.value = value;
+}
+
+io_signature::sptr stream_block::ports(int count)
+{
+    return io_signature::make(count, count, count > 0 ? sizeof(complex) : 0);
+}
+
+stream_block::stream_block()
+{
+    set_tag_propagation_policy(TPP_DONT);
+    // Pulses move four times as fast through 4 MiB as through the default buffer.
+    if (output_signature()->max_streams() > 0)
+        set_min_output_buffer((4L << 20) / static_cast<long>(sizeof(complex)));
+}
+
+size_t stream_block::take(const input_span& /*in*/) { return 0; }
+bool stream_block::has_output() { return false; }
+size_t stream_block::give(output_span& /*out*/) { return 0; }
+
+void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
+{
+    const std::lock_guard lock(d_work_mutex);
+    // Needing nothing is what earns a call after the input has ended.
+    std::fill(needed.begin(),
+              needed.end(),
+              has_output() || d_finished || input_ended() ? 0 : 1);
+}
+
+int stream_block::general_work(int noutput_items,
+                               gr_vector_int& ninput_items,
+                               gr_vector_const_void_star& input_items,
+                               gr_vector_void_star& output_items)
+{
+    const std::lock_guard lock(d_work_mutex);
+    // Not `...`: the scheduler stops a thread with an exception of its own.
+    try {
+        return step(noutput_items,
+                    input_items.empty() ? 0 : ninput_items[0],
+                    input_items.empty() ? nullptr : input_items[0],
+                    output_items.empty() ? nullptr : output_items[0]);
+    } catch (const std::exception& error) {
+        fail(error);
+        return WORK_DONE;
+    }
+}
+
+int stream_block::step(int room, int available, const void* input, void* output)
+{
+    if (has_failed())
+        return WORK_DONE;
+    if (!has_output()) {
+        if (available > 0) {
+            input_span in{ static_cast<const complex*>(input),
+                           static_cast<size_t>(available),
+                           nitems_read(0),
+                           {} };
+            get_tags_in_window(in.tags, 0, 0, in.count);
+            std::stable_sort(in.tags.begin(), in.tags.end(), tag_t::offset_compare);
+            consume_each(static_cast<int>(take(in)));
+        } else if (d_finished || upstream_failed()) {
+            return WORK_DONE;
+        } else if (input_ended()) {
+            finish_unless_upstream_failed();
+        }
+    }
+    if (!has_output())
+        return d_finished ? WORK_DONE : 0;
+    output_span out{
+        static_cast<complex*>(output), static_cast<size_t>(room), nitems_written(0), {}
+    };
+    const size_t written = give(out);
+    for (const tag_t& tag : out.tags)
+        add_item_tag(0, tag);
+    return static_cast<int>(written);
+}
+
+bool stream_block::start()
+{
+    const std::lock_guard lock(d_work_mutex);
+    d_finished = false; // lock() and unlock() come here too, so all other state stays.
+    return true;
+}
+
+bool stream_block::stop()
+{
+    const std::lock_guard lock(d_work_mutex);
+    try {
+        // A sink gets no call once its input has ended, whatever it forecasts.
+        if (detail()->noutputs() == 0 && !has_failed() && input_ended())
+            finish_unless_upstream_failed();
+        if (!d_finished || has_output() || has_failed())
+            interrupted();
+    } catch (const std::exception& error) {
+        fail(error);
+    }
+    return true;
+}
+
+void stream_block::finish_unless_upstream_failed()
+{
+    if (upstream_failed())
+        return;
+    d_finished = true;
+    finish();
+}
+
+bool stream_block::input_ended() const
+{
+    if (detail()->ninputs() == 0)
+        return true;
+    const buffer_reader_sptr reader = detail()->input(0);
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    return reader->done() && reader->items_available() == 0;
+}
+
+// To the scheduler a failure is an ordinary end of stream, so this looks for itself.
+bool stream_block::upstream_failed() const
+{
+    std::vector<const gr::block*> found{ this };
+    for (size_t i = 0; i < found.size(); ++i) {
+        const auto* ours = dynamic_cast<const stream_block*>(found[i]);
+        if (ours && ours->has_failed())
+            return true;
+        const block_detail_sptr links = found[i]->detail();
+        for (int port = 0; links && port < links->ninputs(); ++port) {
+            const gr::block* writer = links->input(port)->buffer()->link().get();
+            if (std::find(found.begin(), found.end(), writer) == found.end())
+                found.push_back(writer);
+        }
+    }
+    return false;
+}
+
+bool stream_block::has_failed() const
+{
+    const std::lock_guard lock(d_report_mutex);
+    return !d_failure.empty();
+}
+
+void stream_block::fail(const std::exception& error)
+{
+    const std::string cause =
+        dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
+    d_logger->error("{:s}", cause);
+    const std::lock_guard lock(d_report_mutex);
+    if (d_failure.empty()) {
+        d_failure = cause;
+        ++unnoticed;
+    }
+}
+
+void stream_block::warn(const std::string& message)
+{
+    d_logger->warn("{:s}", message);
+    constexpr size_t most_kept = 100;
+    const std::lock_guard lock(d_report_mutex);
+    if (d_warnings.size() < most_kept)
+        d_warnings.push_back(message);
+}
+
+std::vector<std::string> stream_block::warnings() const
+{
+    const std::lock_guard lock(d_report_mutex);
+    return d_warnings;
+}
+
+std::string stream_block::failure()
+{
+    const std::lock_guard lock(d_report_mutex);
+    if (!d_failure.empty() && !std::exchange(d_failure_noticed, true))
+        --unnoticed;
+    return d_failure;
+}
+
+void stream_block::raise_if_failed()
+{
+    if (const std::string cause = failure(); !cause.empty())
+        throw std::runtime_error(cause);
+}
+
+int stream_block::unnoticed_failures() { return unnoticed; }
+
+} // namespace gr::sar

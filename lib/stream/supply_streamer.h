@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/pulse_supply.h"
+#include "stream/pulse_writer.h"
+
+namespace gr::sar {
+
+//! Turns a pulse_supply into a tagged stream.
+class supply_streamer
+{
+public:
+    supply_streamer(std::unique_ptr<pulse_supply> supply, int64_t laps);
+
+    const sar::geometry& geometry() const { return d_supply->geometry(); }
+    bool has_output() const { return d_writer.waiting() > 0 || has_pulses(); }
+    size_t write(output_span& out);
+
+private:
+    bool has_pulses() const;
+    void queue_next();
+
+    std::unique_ptr<pulse_supply> d_supply;
+    int64_t d_laps;
+    int64_t d_lap = 0;
+    size_t d_next = 0;
+    int64_t d_lap_indices = 0;
+    double d_lap_seconds = 0;
+    pulse_writer d_writer;
+};
+
+//! The implementation of a source block whose public class is \p Interface.
+template <class Interface>
+class supplied_source final : public Interface
+{
+public:
+    supplied_source(const std::string& name,
+                    std::unique_ptr<pulse_supply> supply,
+                    int64_t laps)
+        : gr::block(name, Interface::ports(0), Interface::ports(1)),
+          d_streamer(std::move(supply), laps)
+    {
+    }
+
+    const sar::geometry& geometry() const override { return d_streamer.geometry(); }
+
+private:
+    bool has_output() override { return d_streamer.has_output(); }
+    size_t give(output_span& out) override { return d_streamer.write(out); }
+
+    supply_streamer d_streamer;
+};
+
+} // namespace gr::sar
