@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+set(build_package ${PROJECT_BINARY_DIR}/test_modules/gnuradio/sar)
+set(install_package ${GR_PYTHON_DIR}/gnuradio/sar)
+
+add_subdirectory(bindings)
+
+# The build tree's package links to the sources, so an edit needs no build.
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py)
+list(FILTER modules EXCLUDE REGEX "^qa_")
+foreach(module IN LISTS modules)
+    get_filename_component(folder ${module} DIRECTORY)
+    file(MAKE_DIRECTORY ${build_package}/${folder})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${build_package}/${module} SYMBOLIC)
+    install(FILES ${module} DESTINATION ${install_package}/${folder})
+endforeach()
+
+if(ENABLE_TESTING)
+    set(GR_TEST_ENVIRONS GRC_BLOCKS_PATH=\"${PROJECT_SOURCE_DIR}/grc\"
+                         SAR_BUILD_DIR=\"${PROJECT_BINARY_DIR}\")
+    file(GLOB tests CONFIGURE_DEPENDS qa_*.py)
+    list(FILTER tests EXCLUDE REGEX "qa_support.py$")
+    foreach(test IN LISTS tests)
+        get_filename_component(name ${test} NAME_WE)
+        sar_add_test(${name} ${PYTHON_EXECUTABLE} -B \"${test}\")
+        file(STRINGS ${test} uses_backends REGEX "BackendCase")
+        if(uses_backends)
+            sar_add_test(${name}_cuda ${PYTHON_EXECUTABLE} -B \"${test}\" --cuda)
+        endif()
+    endforeach()
+endif()

@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Backprojection as a plain NumPy function."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import sar_python
+from .pulses import describe_pulses
+
+
+def backproject(
+    profiles: ArrayLike,
+    positions: ArrayLike,
+    grid: sar_python.grid | ArrayLike,
+    *,
+    carrier: ArrayLike,
+    bin_spacing: ArrayLike,
+    first_range: ArrayLike,
+    ref_range: ArrayLike = 0.0,
+    rx_positions: ArrayLike | None = None,
+    initial: ArrayLike | None = None,
+    precision: str = "auto",
+    method: str = "direct",
+    bandwidth: ArrayLike | None = None,
+    backend: str = "auto",
+    interpolation: str = "linear",
+    oversampling: float = 1.0,
+    weights: ArrayLike = 1.0,
+    boresight: ArrayLike = (0.0, 0.0, 0.0),
+    beamwidth: float = 360.0,
+    **tuning: int,
+) -> NDArray[np.complex64]:
+    """Returns initial plus the unscaled sum of the profiles (pulses, bins) over the grid.
+
+    With dR = (|tx - P| + |rx - P|) / 2 - ref_range, each pulse adds to pixel P its profile
+    at (dR - first_range) / bin_spacing, times exp(+4j pi carrier dR / c). It adds nothing
+    outside its profile or its beam.
+
+    grid may also be points, of shape (rows, columns, 3). carrier, bin_spacing, first_range,
+    ref_range and weights take one value or one a pulse. Profiles are used as they are,
+    unless both bandwidth and oversampling are given. tuning takes block_pulses, threads and
+    device_memory, as the backprojector block does.
+    """
+    if method != "direct":
+        raise ValueError(f"unknown method '{method}'; use direct")
+    if oversampling != 1 and bandwidth is None:
+        raise ValueError("oversampling needs the profiles' bandwidth")
+    pixels = grid if isinstance(grid, sar_python.grid) else sar_python.grid.from_points(grid)
+    samples = np.asarray(profiles, dtype=np.complex64)
+    if samples.ndim != 2:
+        raise ValueError(f"profiles must have the shape (pulses, bins), not {samples.shape}")
+    if np.shape(positions)[:1] != samples.shape[:1]:
+        raise ValueError(
+            f"there are {len(samples)} profiles, but positions has the shape {np.shape(positions)}"
+        )
+    if initial is not None and np.shape(initial) != pixels.shape:
+        raise ValueError(f"initial has the shape {np.shape(initial)}, and the grid {pixels.shape}")
+
+    geometry = describe_pulses(
+        positions,
+        samples=samples.shape[1],
+        first=first_range,
+        step=bin_spacing,
+        carrier=carrier,
+        bandwidth=bandwidth,
+        ref_range=ref_range,
+        rx_positions=rx_positions,
+        boresight=boresight,
+        weights=weights,
+    )
+    options = sar_python.backprojection_options(
+        backend=backend,
+        precision=precision,
+        interpolation=interpolation,
+        oversampling=oversampling,
+        beamwidth=beamwidth,
+        **tuning,
+    )
+    image: NDArray[np.complex64]
+    image, notes = sar_python._backproject(samples, geometry, pixels, options, initial)
+    for note in notes:
+        warnings.warn(note, RuntimeWarning, stacklevel=2)
+    return image

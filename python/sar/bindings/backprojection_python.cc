@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/backprojection.h>
+
+namespace gr::sar::bindings {
+namespace {
+
+// What sar.backproject() calls. Returns the image and the engine's warnings.
+py::tuple backproject(const dense<complex>& profiles,
+                      const geometry& described,
+                      const grid& pixels,
+                      const backprojection_options& options,
+                      const std::optional<dense<complex>>& initial)
+{
+    const auto bins = static_cast<size_t>(described.collection.samples);
+    if (static_cast<size_t>(profiles.size()) != described.pulses.size() * bins ||
+        (initial && static_cast<size_t>(initial->size()) != pixels.size()))
+        throw py::value_error("the arrays do not match the geometry and the grid");
+
+    std::vector<std::string> warnings;
+    const auto engine =
+        backprojection_engine::make(pixels, options, [&](const std::string& message) {
+            warnings.push_back(message);
+        });
+    if (initial)
+        engine->assign(initial->data());
+    for (size_t p = 0; p < described.pulses.size(); ++p) {
+        if (PyErr_CheckSignals() != 0)
+            throw py::error_already_set();
+        const py::gil_scoped_release others_may_run;
+        engine->add(described.pulses[p], profiles.data() + p * bins, bins);
+    }
+    dense<complex> result({ pixels.rows(), pixels.cols() });
+    {
+        complex* out = result.mutable_data();
+        const py::gil_scoped_release others_may_run;
+        engine->read(0, pixels.size(), out);
+    }
+    return py::make_tuple(result, warnings);
+}
+
+} // namespace
+
+void bind_backprojection(py::module& m)
+{
+    const backprojection_options usual;
+    py::class_<backprojection_options>(m, "backprojection_options")
+        .def(py::init<backend,
+                      precision,
+                      interpolation,
+                      double,
+                      double,
+                      int,
+                      int,
+                      size_t>(),
+             py::kw_only(),
+             "backend"_a = usual.backend,
+             "precision"_a = usual.precision,
+             "interpolation"_a = usual.interpolation,
+             "oversampling"_a = usual.oversampling,
+             "beamwidth"_a = usual.beamwidth,
+             "block_pulses"_a = usual.block_pulses,
+             "threads"_a = usual.threads,
+             "device_memory"_a = usual.device_memory);
+    m.def("_backproject", &backproject);
+}
+
+} // namespace gr::sar::bindings

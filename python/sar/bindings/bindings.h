@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What all the bindings share: enums are strings, and a vec3 is any three numbers.
+
+#include <gnuradio/sar/names.h>
+#include <gnuradio/sar/types.h>
+#include <pybind11/complex.h>
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+namespace py = pybind11;
+
+namespace gr::sar::bindings {
+
+using pybind11::literals::operator""_a;
+
+template <class T>
+using dense = py::array_t<T, py::array::c_style | py::array::forcecast>;
+
+//! For calls that wait on a block's thread, which may itself be waiting on Python.
+using without_gil = py::call_guard<py::gil_scoped_release>;
+
+template <class T>
+std::vector<T> to_vector(const dense<T>& values)
+{
+    return { values.data(), values.data() + values.size() };
+}
+
+void bind_grid(py::module& m);
+void bind_pulse(py::module& m);
+void bind_image(py::module& m);
+void bind_backprojection(py::module& m);
+void bind_stream_block(py::module& m);
+void bind_backprojector(py::module& m);
+void bind_gotcha_source(py::module& m);
+void bind_image_collector(py::module& m);
+void bind_image_sink(py::module& m);
+void bind_pulse_source(py::module& m);
+void bind_range_ingest(py::module& m);
+void bind_simulator_source(py::module& m);
+
+} // namespace gr::sar::bindings
+
+namespace pybind11::detail {
+
+template <class Enum>
+struct type_caster<Enum, void_t<decltype(gr::sar::names<Enum>::list)>> {
+    PYBIND11_TYPE_CASTER(Enum, const_name("str"));
+
+    bool load(handle source, bool /*convert*/)
+    {
+        if (!isinstance<str>(source))
+            return false;
+        value = gr::sar::from_name<Enum>(source.cast<std::string>());
+        return true;
+    }
+
+    static handle cast(Enum source, return_value_policy /*policy*/, handle /*parent*/)
+    {
+        return str(gr::sar::name_of(source)).release();
+    }
+};
+
+template <>
+struct type_caster<gr::sar::vec3> {
+    PYBIND11_TYPE_CASTER(gr::sar::vec3, const_name("tuple[float, float, float]"));
+
+    bool load(handle source, bool /*convert*/)
+    {
+        const auto numbers = gr::sar::bindings::dense<double>::ensure(source);
+        if (!numbers || numbers.size() != 3)
+            throw value_error("a position or step needs three numbers, x, y and z, not " +
+                              std::string(repr(source)));
+        value = { numbers.data()[0], numbers.data()[1], numbers.data()[2] };
+        return true;
+    }
+
+    static handle
+    cast(gr::sar::vec3 source, return_value_policy /*policy*/, handle /*parent*/)
+    {
+        return make_tuple(source.x, source.y, source.z).release();
+    }
+};
+
+} // namespace pybind11::detail

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/backend.h>
+
+PYBIND11_MODULE(sar_python, m)
+{
+    using namespace gr::sar::bindings;
+    // These register the base classes and the PMT type.
+    py::module::import("gnuradio.gr");
+    py::module::import("pmt");
+
+    m.attr("__version__") = SAR_VERSION;
+    m.attr("speed_of_light") = gr::sar::speed_of_light;
+    m.def("cuda_unavailable_reason",
+          &gr::sar::cuda_unavailable_reason,
+          "Why CUDA cannot be used here, or an empty string if it can.");
+
+    bind_grid(m);
+    bind_pulse(m);
+    bind_image(m);
+    bind_backprojection(m);
+    bind_stream_block(m);
+    bind_backprojector(m);
+    bind_gotcha_source(m);
+    bind_image_collector(m);
+    bind_image_sink(m);
+    bind_pulse_source(m);
+    bind_range_ingest(m);
+    bind_simulator_source(m);
+}

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The gr_sar command."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+from gnuradio import gr
+
+from ..sar_python import __version__
+from . import demo, form, info, quality
+from .arguments import Parser
+from .running import INTERRUPTED
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a subcommand and returns the exit status."""
+    parser = Parser(prog="gr_sar", description="Form and inspect SAR images.")
+    parser.add_argument("--version", action="version", version=f"gr-sar {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="{demo,info,form,quality}")
+    for command in (demo, info, form, quality):
+        name = command.__name__.rpartition(".")[2]
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    options = parser.parse_args(arguments)
+
+    # The blocks' warnings and failures are reported here, once.
+    gr.logging().set_default_level(gr.log_levels.off)
+    try:
+        return int(options.run(options))
+    except KeyboardInterrupt:
+        print("gr_sar: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except MemoryError:
+        cause = "out of memory; use a smaller image"
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except (ValueError, RuntimeError) as error:
+        cause = str(error)
+    print(f"gr_sar: error: {cause}", file=sys.stderr)
+    return 1

@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Parsing the command line's values."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose errors are one line, and whose values may start with a minus sign."""
+
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a later option shares it.
+        super().__init__(allow_abbrev=False, **settings)
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
+
+
+def add_backend(parser: argparse.ArgumentParser) -> None:
+    """Adds --backend."""
+    parser.add_argument(
+        "--backend",
+        choices=("auto", "cuda", "cpu", "reference"),
+        default="auto",
+        help="auto uses CUDA where a GPU works (default: auto)",
+    )
+
+
+def size(text: str) -> tuple[int, int]:
+    """WxH, as (rows, columns)."""
+    found = re.fullmatch(r"\s*(\d{1,18})(?:\s*[xX\u00d7]\s*(\d{1,18}))?\s*", text)
+    if not found or not all(int(side) for side in found.groups(found[1])):
+        raise argparse.ArgumentTypeError(f"'{text}' is not WIDTHxHEIGHT in pixels, like 800x600")
+    return int(found[2] or found[1]), int(found[1])
+
+
+def positive(text: str) -> float:
+    """A finite number above 0."""
+    numbers = _numbers(text)
+    if len(numbers) != 1 or numbers[0] <= 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number, like 0.25")
+    return numbers[0]
+
+
+def point(text: str) -> tuple[float, float, float]:
+    """X,Y or X,Y,Z."""
+    numbers = _numbers(text)
+    if len(numbers) not in (2, 3):
+        raise argparse.ArgumentTypeError(f"'{text}' is not X,Y or X,Y,Z in metres, like -15.6,21.6")
+    x, y, z = (*numbers, 0.0)[:3]
+    return x, y, z
+
+
+def path(text: str) -> Path:
+    """A file's name, with ~ expanded where the shell has not done it."""
+    return Path(os.path.expanduser(text))
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        numbers = [float(part) for part in text.split(",")]
+    except ValueError:
+        return []
+    return numbers if all(map(math.isfinite, numbers)) else []

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Simulate a scene and focus it. This needs no data and no GPU."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from .. import demo_scene, sar_python
+from . import arguments
+from .running import form_image
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds this command's arguments."""
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=arguments.path,
+        default=Path("sar-demo"),
+        metavar="DIR",
+        help="the folder for demo.png and demo.npy (default: sar-demo)",
+    )
+    arguments.add_backend(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    """Forms the demo's image."""
+    ingest = sar_python.range_ingest(
+        window="taylor", aperture_window="taylor", backend=options.backend
+    )
+    accumulator = sar_python.backprojector(demo_scene.grid(), backend=options.backend)
+    if options.output.exists() and not options.output.is_dir():
+        raise ValueError(f"{options.output}: this is a file; name a folder")
+    options.output.mkdir(parents=True, exist_ok=True)
+    outputs = [options.output / "demo.png", options.output / "demo.npy"]
+    if not form_image(demo_scene.source(), ingest, accumulator, outputs):
+        raise KeyboardInterrupt
+    return 0

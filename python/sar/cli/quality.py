@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measure a point target's position, widths and sidelobes."""
+
+from __future__ import annotations
+
+import argparse
+import cmath
+import io
+import math
+import os
+from pathlib import Path
+
+from .. import sar_python
+from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
+from . import arguments
+from .describing import describe_point, print_facts
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds this command's arguments."""
+    add = parser.add_argument
+    add("image", type=arguments.path, metavar="IMAGE", help="a .npy image that gr-sar wrote")
+    add(
+        "--near",
+        type=arguments.point,
+        metavar="X,Y",
+        help="where the target is (default: the brightest)",
+    )
+    add(
+        "-o",
+        "--output",
+        type=arguments.path,
+        metavar="PLOT",
+        help="plot the cuts to a .png, .svg or .pdf file",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    """Prints the measurements, and plots them if asked."""
+    image = sar_python.load_image(options.image)
+    try:
+        target = measure_point_target(image, options.near)
+    except ValueError as error:
+        raise ValueError(f"{options.image}: {error}") from None
+    if options.output:
+        _plot(target, options.output)
+    amplitude, phase = cmath.polar(target.value)
+    print_facts(
+        {
+            "position": f"{describe_point(target.position, 4)} m",
+            "peak": f"{amplitude:.4g} ({20 * math.log10(amplitude):.2f} dB), phase {phase:.3f} rad",
+            "range": _describe_cut(target.range),
+            "cross-range": _describe_cut(target.cross_range),
+        }
+    )
+    return 0
+
+
+def _describe_cut(cut: Cut) -> str:
+    if math.isnan(cut.width):
+        return "wider than the image shows"
+    if math.isnan(cut.pslr):
+        return f"width {cut.width:.4g} m; its sidelobes are outside the image"
+    return f"width {cut.width:.4g} m, PSLR {cut.pslr:.2f} dB, ISLR {cut.islr:.2f} dB"
+
+
+def _plot(target: PointTarget, path: Path) -> None:
+    kind = path.suffix.lower()[1:]
+    if kind not in ("png", "svg", "pdf"):
+        raise ValueError(f"{path}: unknown kind of plot; end its name in .png, .svg or .pdf")
+    try:
+        from matplotlib.figure import Figure
+    except ImportError:
+        raise RuntimeError("a plot needs Matplotlib; install python3-matplotlib") from None
+
+    figure = Figure(figsize=(11, 4.2), layout="constrained")
+    figure.suptitle(f"Point target at {describe_point(target.position)} m")
+    cuts = {"Range": target.range, "Cross-range": target.cross_range}
+    for axes, (name, cut) in zip(figure.subplots(1, 2, sharey=True), cuts.items(), strict=True):
+        reach = min(cut.offsets[-1], 1.1 * SIDELOBE_REACH * cut.width)
+        axes.plot(cut.offsets, cut.decibels)
+        for level in (-3.01, cut.pslr):
+            axes.axhline(level, color="grey", linestyle=":")
+        axes.set(xlim=(-reach, reach), ylim=(-60, 2), xlabel=f"{name} from the peak (m)")
+        axes.set_title(_describe_cut(cut), fontsize="medium")
+        axes.grid(alpha=0.3)
+    figure.axes[0].set_ylabel("Relative power (dB)")
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=kind)
+    _replace(path, drawn.getvalue())
+
+
+def _replace(path: Path, contents: bytes) -> None:
+    temporary = path.with_name(f".gr-sar-{os.getpid()}.tmp")
+    try:
+        temporary.write_bytes(contents)
+        temporary.replace(path)
+    except OSError as error:
+        temporary.unlink(missing_ok=True)
+        raise RuntimeError(
+            f"{path}: cannot write it ({error.strerror}); choose another place"
+        ) from None

@@ -1,0 +1,152 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the Python tests share. `qa_x.py --cuda` runs a file's BackendCases on the GPU."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import unittest
+from pathlib import Path
+
+import numpy as np
+from gnuradio import blocks, gr, gr_unittest, sar
+
+ROOT = Path(__file__).resolve().parents[2]
+C = 299792458.0
+SKIPPED = 77
+GR_SAR = [sys.executable, "-m", "gnuradio.sar.cli"]
+
+
+class Case(gr_unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def assertSer(self, result, reference, decibels):
+        self.assertEqual(np.shape(result), np.shape(reference))
+        self.assertGreaterEqual(ser(result, reference), decibels)
+
+    def assertRefused(self, finished, *words):
+        """A command gave one line of error that has these words, and failed."""
+        self.assertGreater(finished.returncode, 0)
+        self.assertEqual(len(finished.stderr.splitlines()), 1, finished.stderr)
+        for word in words:
+            self.assertIn(str(word), finished.stderr)
+
+
+class BackendCase(Case):
+    """Runs once for each of `backends` that is present, with that as `backend`."""
+
+    backends = ("reference", "cpu", "cuda")
+    backend = None
+
+    def __str__(self):
+        return f"{super().__str__()} [{self.backend}]"
+
+
+def data(name):
+    """A real recording. Without the folder a test skips, except under CI."""
+    folder = Path(os.environ.get("SAR_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        reason = f"there is no test data in {folder}; set SAR_DATA"
+        raise AssertionError(reason) if os.environ.get("CI") else unittest.SkipTest(reason)
+    return folder / name
+
+
+def ser(result, reference):
+    """The signal-to-error ratio in dB."""
+    reference = np.asarray(reference, dtype=complex)
+    signal_power = np.sum(np.abs(reference) ** 2)
+    assert signal_power > 0, "the reference is all zeros"
+    return 10 * np.log10(signal_power / (np.sum(np.abs(result - reference) ** 2) + 1e-300))
+
+
+def noise(random, *shape):
+    return (random.normal(size=shape) + 1j * random.normal(size=shape)).astype(np.complex64)
+
+
+def tag(offset, key, value):
+    return gr.python_to_tag({"offset": offset, "key": key, "value": value})
+
+
+def chain(*stages):
+    flowgraph = gr.top_block()
+    flowgraph.connect(*stages)
+    return flowgraph
+
+
+def wait(flowgraph, seconds=120):
+    """Waits for a started flowgraph, and fails instead of hanging."""
+    waiter = threading.Thread(target=flowgraph.wait, daemon=True)
+    waiter.start()
+    waiter.join(seconds)
+    if waiter.is_alive():
+        flowgraph.stop()
+        raise AssertionError("the flowgraph hangs")
+
+
+def run(*stages, most_items=10_000_000):
+    """Runs a chain of blocks, and raises the first failure among them."""
+    flowgraph = chain(*stages)
+    flowgraph.start(most_items)
+    wait(flowgraph)
+    causes = [stage.failure() for stage in stages if isinstance(stage, sar.stream_block)]
+    if any(causes):
+        raise RuntimeError(next(filter(None, causes)))
+
+
+def images_from(*stages, **how):
+    collector = sar.image_collector()
+    run(*stages, collector, **how)
+    return collector.take_images()
+
+
+def stream_from(*stages, **how):
+    """The samples and tags that a chain gives."""
+    sink = blocks.vector_sink_c()
+    run(*stages, sink, **how)
+    return np.array(sink.data(), dtype=np.complex64), list(sink.tags())
+
+
+def pulses_from(*stages, **how):
+    """The collection, pulse descriptions and rows of samples of one aperture."""
+    samples, tags = stream_from(*stages, **how)
+
+    def values(key):
+        return [each.value for each in tags if str(each.key) == str(key)]
+
+    (collection,) = map(sar.collection.from_pmt, values(sar.collection_key))
+    pulses = list(map(sar.pulse.from_pmt, values(sar.pulse_key)))
+    return collection, pulses, samples.reshape(len(pulses), collection.samples)
+
+
+def gr_sar(*arguments, **how):
+    return subprocess.run(
+        [*GR_SAR, *map(str, arguments)], capture_output=True, text=True, timeout=120, **how
+    )
+
+
+def main():
+    on_gpu = "--cuda" in sys.argv
+    wanted = [argument for argument in sys.argv[1:] if argument != "--cuda"]
+    if on_gpu and (reason := sar.cuda_unavailable_reason()):
+        print(f"skipped: {reason}")
+        sys.exit(SKIPPED)
+    gr.logging().set_default_level(gr.log_levels.off)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # so that children get Ctrl-C
+
+    suite = unittest.TestSuite()
+    for group in unittest.defaultTestLoader.loadTestsFromModule(sys.modules["__main__"]):
+        for test in group:
+            for backend in getattr(test, "backends", [None]):
+                if (backend == "cuda") == on_gpu and all(word in test.id() for word in wanted):
+                    copy = type(test)(test.id().rpartition(".")[2])
+                    copy.backend = backend
+                    suite.addTest(copy)
+    result = unittest.TextTestRunner(verbosity=2).run(suite)
+    if not result.wasSuccessful():
+        sys.exit(1)
+    sys.exit(SKIPPED if len(result.skipped) == result.testsRun else 0)

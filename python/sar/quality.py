@@ -1,0 +1,178 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measuring a point target: its position, widths and sidelobes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import sar_python
+
+Reals = NDArray[np.float64]
+
+SIDELOBE_REACH = 10  # in half-widths of the main lobe, null to peak
+SMALLEST_CHIP = 32  # pixels each side of the peak
+LARGEST_CHIP = 512
+SEARCH_PIXELS = 8
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The response along one line through the peak. NaN marks what it does not show."""
+
+    width: float  #: Metres between the half-power points
+    pslr: float  #: The highest sidelobe over the peak, in dB
+    islr: float  #: The sidelobes' energy over the main lobe's, in dB
+    offsets: Reals  #: Metres from the peak
+    decibels: Reals  #: Relative to the peak
+
+
+@dataclass(frozen=True)
+class PointTarget:
+    """A target's peak, and its cuts along the line of sight and across it."""
+
+    position: tuple[float, float, float]
+    value: complex
+    range: Cut
+    cross_range: Cut
+
+
+def measure_point_target(
+    image: sar_python.image, near: Sequence[float] | None = None
+) -> PointTarget:
+    """Measures the brightest target, or the brightest within a few pixels of (x, y)."""
+    if image.info.surface != "plane":
+        raise ValueError("only images on a plane can be measured")
+    peak = _brightest(image, near)
+    half = SMALLEST_CHIP
+    while True:
+        chip = _Chip(image, peak, half)
+        place = chip.find_peak()
+        cuts = [chip.cut(place, direction) for direction in chip.directions()]
+        # A null is a little more than a half-power width from the peak.
+        reach_enough = all(c.offsets[-1] >= 1.1 * SIDELOBE_REACH * c.width for c in cuts)
+        if reach_enough or half >= LARGEST_CHIP:
+            x, y, z = chip.position(place)
+            return PointTarget((x, y, z), chip.value(place), *cuts)
+        half *= 2
+
+
+def _steps(grid: sar_python.grid) -> Reals:
+    return np.array([grid.row_step, grid.col_step])
+
+
+def _brightest(image: sar_python.image, near: Sequence[float] | None) -> NDArray[np.int64]:
+    grid = image.info.grid
+    corner, end = np.zeros(2, dtype=int), np.array(grid.shape)
+    if near is not None:
+        offset = np.asarray(near[:2]) - grid.origin[:2]
+        pixel = np.rint(np.linalg.lstsq(_steps(grid)[:, :2].T, offset, rcond=None)[0])
+        if (pixel < 0).any() or (pixel >= end).any():
+            raise ValueError(f"({near[0]:g}, {near[1]:g}) is outside the image")
+        corner = np.maximum(pixel.astype(int) - SEARCH_PIXELS, 0)
+        end = pixel.astype(int) + SEARCH_PIXELS + 1
+    amplitude = np.nan_to_num(np.abs(image.pixels[corner[0] : end[0], corner[1] : end[1]]))
+    if not amplitude.any():
+        raise ValueError("the image is zero there, so it has no target to measure")
+    peak = corner + np.unravel_index(amplitude.argmax(), amplitude.shape)
+    if min(*peak, *(np.array(grid.shape) - 1 - peak)) < 4:
+        raise ValueError("the brightest pixel is at the image's edge; choose another target")
+    return np.asarray(peak)
+
+
+class _Chip:
+    """The pixels about a peak, interpolated by their spectrum. Places are (row, column)."""
+
+    def __init__(self, image: sar_python.image, peak: NDArray[np.int64], half: int) -> None:
+        self._info = image.info
+        self._peak = peak
+        self._steps = _steps(image.info.grid)
+        self._low = np.maximum(peak - half, 0)
+        self._high = np.minimum(peak + half, np.array(image.info.grid.shape) - 1)
+        rows, cols = (np.arange(a, b + 1) for a, b in zip(self._low, self._high, strict=True))
+        places = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1)
+        pixels = np.nan_to_num(image.pixels[np.ix_(rows, cols)]) / self._carrier(places)
+        self._spectrum = np.fft.fft2(pixels) / pixels.size
+        # What is left of the carrier, as from an uneven aperture, shifts the spectrum.
+        power = np.abs(self._spectrum) ** 2
+        self._frequencies = [_centred_frequencies(power.sum(axis=1 - axis)) for axis in (0, 1)]
+
+    def position(self, places: Reals) -> Reals:
+        return np.asarray(self._info.grid.origin + places @ self._steps)
+
+    def _carrier(self, places: Reals) -> NDArray[np.complex128]:
+        ranges = np.linalg.norm(self.position(places) - self._info.aperture_centre, axis=-1)
+        phase = 4 * np.pi * self._info.carrier / sar_python.speed_of_light * ranges
+        return np.asarray(np.exp(1j * phase))
+
+    def _baseband(self, places: Reals) -> NDArray[np.complex128]:
+        down, across = (
+            np.exp(
+                2j * np.pi * np.outer(places[:, axis] - self._low[axis], self._frequencies[axis])
+            )
+            for axis in (0, 1)
+        )
+        return np.asarray(((down @ self._spectrum) * across).sum(axis=1))
+
+    def value(self, place: Reals) -> complex:
+        return complex(self._baseband(place[None])[0] * self._carrier(place))
+
+    def find_peak(self) -> Reals:
+        place = self._peak.astype(float)
+        pattern = np.mgrid[-4:5, -4:5].reshape(2, -1).T
+        for step in 0.25 ** np.arange(1, 8):
+            trials = place + step * pattern
+            place = trials[np.abs(self._baseband(trials)).argmax()]
+        return place
+
+    def directions(self) -> list[Reals]:
+        """Pixels a metre along the line of sight, as the image's plane has it, and across."""
+        normal = np.cross(*self._steps)
+        look = self.position(self._peak.astype(float)) - self._info.aperture_centre
+        across = np.cross(normal, look)
+        if not across.any():
+            across = self._steps[0]
+        return [
+            np.linalg.lstsq(self._steps.T, way / np.linalg.norm(way), rcond=None)[0]
+            for way in (np.cross(across, normal), across)
+        ]
+
+    def cut(self, place: Reals, direction: Reals) -> Cut:
+        room = np.minimum(place - self._low, self._high - place)
+        reach = float((room / np.maximum(np.abs(direction), 1e-12)).min())
+        offsets = np.linspace(-reach, reach, 4097)
+        power = np.abs(self._baseband(place + np.outer(offsets, direction))) ** 2
+        return _measure_cut(offsets, power / power[len(power) // 2])
+
+
+def _centred_frequencies(power: Reals) -> Reals:
+    frequencies = np.fft.fftfreq(len(power))
+    centre = np.angle(power @ np.exp(2j * np.pi * frequencies)) / (2 * np.pi)
+    return np.asarray(frequencies - np.rint(frequencies - centre))
+
+
+def _measure_cut(offsets: Reals, power: Reals) -> Cut:
+    middle = len(power) // 2
+    width, main_lobe, sidelobes = 0.0, -1.0, []
+    for side in (power[middle:], power[middle::-1]):
+        below = int(np.argmax(side < 0.5))
+        null = below + int(np.argmax(np.diff(side[below:], append=0) > 0))
+        if below == 0:
+            width = math.nan
+        else:
+            pair = [below, below - 1]
+            width += float(np.interp(0.5, side[pair], offsets[middle:][pair]))
+        main_lobe += side[:null].sum()
+        sidelobes.append(side[null : SIDELOBE_REACH * null] if 0 < below < null else [math.nan])
+    outside = np.concatenate(sidelobes)
+    return Cut(
+        width=width,
+        pslr=float(10 * np.log10(outside.max())),
+        islr=float(10 * np.log10(outside.sum() / main_lobe)),
+        offsets=offsets,
+        decibels=10 * np.log10(np.maximum(power, 1e-30)),
+    )

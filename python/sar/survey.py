@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What an aperture can resolve and how much ground it covers, and a grid to suit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .sar_python import geometry, grid, speed_of_light
+
+LARGEST_DEFAULT_SIDE = 4096
+PIXELS_A_CELL = 1.4
+
+
+@dataclass(frozen=True)
+class Survey:
+    """An aperture seen from one point of level ground. Lengths are metres on that ground."""
+
+    band: tuple[float, float]
+    slant_range: float
+    grazing_degrees: float
+    aperture_degrees: float
+    range_resolution: float
+    cross_resolution: float
+    spacing: float  #: Of a north-up grid that samples the image well
+    extent: float  #: The side of a square, turned any way, that is free of ambiguities
+
+
+def survey(described: geometry, center: Sequence[float] = (0.0, 0.0, 0.0)) -> Survey:
+    """Surveys an aperture from the given centre."""
+    pulses = described.pulses
+    if not pulses or any(p.band_high <= p.band_low for p in pulses):
+        raise ValueError("a grid can be chosen only for pulses with a known band; give the grid")
+    legs = np.array([(p.tx, p.rx) for p in pulses]) - np.asarray(center)
+    ranges = np.linalg.norm(legs, axis=2, keepdims=True)
+    looks = (legs / np.maximum(ranges, 1e-9)).mean(axis=1)
+    ground = looks[:, 0] + 1j * looks[:, 1]
+    level = float(np.abs(ground).mean())
+    if level < 1e-6:
+        raise ValueError("the antenna is straight above the centre; give the grid")
+
+    band = np.array([(p.band_low, p.band_high) for p in pulses])
+    low, high = float(band.min()), float(band.max())
+    # The image's spectrum, in cycles a metre, lies between these two arcs.
+    spectrum = 2 / speed_of_light * band * ground[:, None]
+    widest = max(np.ptp(spectrum.real), np.ptp(spectrum.imag))
+    azimuths = np.unwrap(np.angle(ground))
+    turn = float(np.ptp(azimuths))
+    cycles = (low + high) / speed_of_light * level
+
+    step = pulses[0].step
+    if described.collection.domain == "frequency":
+        swath = speed_of_light / (2 * step)
+    else:
+        swath = described.collection.samples * step
+    pulse_turn = float(np.median(np.abs(np.diff(azimuths)))) if len(pulses) > 1 else 0.0
+    unambiguous = min(swath / level, _reciprocal(cycles * pulse_turn))
+    return Survey(
+        band=(low, high),
+        slant_range=float(ranges.mean()),
+        grazing_degrees=math.degrees(math.atan2(looks[:, 2].mean(), level)),
+        aperture_degrees=math.degrees(turn),
+        range_resolution=speed_of_light / (2 * (high - low) * level),
+        cross_resolution=_reciprocal(2 * cycles * math.sin(min(turn, math.pi) / 2)),
+        spacing=_round_down(1 / (PIXELS_A_CELL * widest)),
+        extent=unambiguous / math.sqrt(2),
+    )
+
+
+def suggest_grid(
+    described: geometry,
+    *,
+    shape: tuple[int, int] | None = None,
+    spacing: float | None = None,
+    center: Sequence[float] = (0.0, 0.0, 0.0),
+) -> grid:
+    """A north-up grid for an aperture. What is not given is chosen from the data."""
+    if spacing is None:
+        spacing = survey(described, center).spacing
+    if shape is None:
+        side = min(survey(described, center).extent / spacing, LARGEST_DEFAULT_SIDE)
+        shape = (max(int(side) // 16 * 16, 16),) * 2
+    return grid.north_up(shape, spacing, center)
+
+
+def _reciprocal(value: float) -> float:
+    return 1 / value if value > 0 else math.inf
+
+
+def _round_down(length: float) -> float:
+    exponent = math.floor(math.log10(length))
+    round_figures = (
+        float(f"{digits}e{exponent}") for digits in (0.8, 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    )
+    return max(figure for figure in round_figures if figure <= length)
