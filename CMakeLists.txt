@@ -26,6 +26,8 @@ if(ENABLE_TESTING)
     function(sar_add_test name)
         gr_add_test(${name} ${ARGN})
         set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+        # Tests run side by side, and threads that spin would starve each other.
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
     endfunction()
 endif()
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import unittest
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from gnuradio import blocks, gr, gr_unittest, sar
 ROOT = Path(__file__).resolve().parents[2]
 C = 299792458.0
 SKIPPED = 77
+GOTCHA_TARGET = (-3.0, 5.0, 0.0)
 GR_SAR = [sys.executable, "-m", "gnuradio.sar.cli"]
 
 
@@ -121,6 +123,67 @@ def pulses_from(*stages, **how):
     (collection,) = map(sar.collection.from_pmt, values(sar.collection_key))
     pulses = list(map(sar.pulse.from_pmt, values(sar.pulse_key)))
     return collection, pulses, samples.reshape(len(pulses), collection.samples)
+
+
+def wait_until(condition, seconds=30):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen"
+        time.sleep(0.005)
+    return value
+
+
+class PausedSource(gr.sync_block):
+    """Gives the first samples of another source's stream, and the rest once it is resumed."""
+
+    def __init__(self, source, samples):
+        super().__init__("paused_source", [], [np.complex64])
+        self.samples, self.tags = stream_from(source)
+        self.given, self.limit = 0, samples
+
+    def resume(self):
+        self.limit = len(self.samples)
+
+    def work(self, inputs, outputs):
+        first, end = self.given, min(self.given + len(outputs[0]), self.limit)
+        outputs[0][: end - first] = self.samples[first:end]
+        for each in (each for each in self.tags if first <= each.offset < end):
+            self.add_item_tag(0, self.nitems_written(0) + each.offset - first, each.key, each.value)
+        self.given = end
+        time.sleep(0.005)
+        return -1 if first == len(self.samples) else end - first
+
+
+def image_source(frames, **fields):
+    """Streams the frames as images of 1 m pixels, with these fields in their tags."""
+    info = sar.image_info()
+    info.grid = sar.grid.north_up(frames.shape[1:], 1)
+    for name, value in fields.items():
+        setattr(info, name, value)
+    tags = []
+    for info.frame in range(len(frames)):
+        tags.append(tag(info.frame * frames[0].size, sar.image_key, info.to_pmt()))
+    return blocks.vector_source_c(frames.ravel(), tags=tags)
+
+
+def write_gotcha(path, degree, pulses, frequencies=64, compress=False, **changes):
+    """Writes one degree of a circle about GOTCHA_TARGET in Gotcha's layout, and returns it."""
+    from scipy.io import savemat
+
+    track = sar.circular_track(8000, 6000, degree, degree + 1, pulses).astype(np.float32)
+    hertz = 9.5e9 + 4e6 * np.arange(frequencies)
+    ranges = np.linalg.norm(track.astype(float), axis=1)
+    past = np.linalg.norm(track - np.array(GOTCHA_TARGET), axis=1) - ranges
+    fields = {
+        "fp": np.exp(-4j * np.pi / C * np.outer(hertz, past)).astype(np.complex64),
+        "freq": hertz.astype(np.float32),
+        **dict(zip("xyz", track.T, strict=True)),
+        "r0": ranges.astype(np.float32),
+        "af": {"r_correct": np.linspace(0, 0.1, pulses), "ph_correct": np.linspace(0, 3, pulses)},
+    } | changes
+    savemat(path, {"data": fields}, do_compression=compress)
+    return fields
 
 
 def gr_sar(*arguments, **how):

@@ -29,8 +29,6 @@ std::vector<exact> oversample(const complex* profile, int bins, const oversample
 
 exact interpolate(const std::vector<exact>& s, double bin, interpolation kind)
 {
-    if (!(bin >= 0 && bin < static_cast<double>(s.size() - 1)))
-        return 0;
     const auto k = static_cast<size_t>(bin);
     const double w = bin - static_cast<double>(k);
     if (kind == interpolation::linear)
@@ -83,7 +81,8 @@ private:
                 const double range =
                     (length(p.tx - pixel) + length(p.rx - pixel)) / 2 - p.ref_range;
                 const double bin = (range - p.first) / p.step * filter.factor;
-                *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
+                if (bin >= 0 && bin < static_cast<double>(fine.size() - 1))
+                    *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
                         std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);
             }
         }

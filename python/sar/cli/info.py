@@ -47,7 +47,8 @@ def _gotcha_facts(files: list[Path]) -> dict[str, object]:
         "band": f"{low / 1e9:.3f} to {high / 1e9:.3f} GHz ({(high - low) / 1e6:.0f} MHz)",
         "range": f"{seen.slant_range:.0f} m, at {seen.grazing_degrees:.1f} degrees of grazing",
         "aperture": f"{seen.aperture_degrees:.2f} degrees",
-        "resolution": f"{seen.range_resolution:.3g} m in ground range, {seen.cross_resolution:.3g} m across",
+        "resolution": f"{seen.range_resolution:.3g} m in ground range, "
+        f"{seen.cross_resolution:.3g} m across",
         "default grid": describe_grid(suggest_grid(geometry)),
     }
 

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""gr-sar's benchmarks: speed, always beside accuracy and a peer. Run them with ./dev bench."""

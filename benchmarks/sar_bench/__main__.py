@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measures backprojections (pixels times pulses) a second, beside the error in dB."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from gnuradio import gr, sar
+
+from . import flowgraphs, kernels
+from .results import HEADING, Result, table_row
+from .scenes import SCENES
+
+USUAL_SCENES = ["satellite", "satellite-fine", "airborne", "drone"]
+
+
+def parse() -> argparse.Namespace:
+    """The command line."""
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    add = parser.add_argument
+    add("scenes", nargs="*", metavar="SCENE", help=f"of {', '.join(SCENES)} (default: the first four)")
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto", help="cpu cuts the scenes down to 1024² pixels and 512 pulses")
+    add("--precision", default="auto", metavar="LIST", help="for example auto,mixed,float_float")
+    add("--interp", choices=("linear", "cubic"), default="linear")
+    add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")
+    add("--scaling", action="store_true", help="instead, time a flowgraph at two lengths")
+    add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on each exported scene, and compare")
+    add("--export", type=Path, metavar="DIR", help="only write each scene to DIR/SCENE")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    options = parser.parse_args()
+    if unknown := [name for name in options.scenes if name not in SCENES]:
+        parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
+    no_cuda = sar.cuda_unavailable_reason()
+    if options.backend == "cuda" and no_cuda:
+        parser.error(f"the cuda back end is not available ({no_cuda})")
+    if options.backend == "auto":
+        options.backend = "cpu" if no_cuda else "cuda"
+    return options
+
+
+def measure(name: str, options: argparse.Namespace) -> Iterator[Result]:
+    """Everything that was asked for, on one scene."""
+    on_gpu = options.backend == "cuda"
+    scene = replace(SCENES[name]) if on_gpu else SCENES[name].cut_down(1024, 512)
+    if options.scaling:
+        yield from flowgraphs.scaling(scene, options.backend, laps=5 if on_gpu else 2)
+        return
+    time_kernels = kernels.on_cuda if on_gpu else kernels.on_cpu
+    results = list(time_kernels(scene, options.precision.split(","), options.interp, options.peer))
+    yield from results
+    if options.flowgraph:
+        yield flowgraphs.host_to_host(scene, options.backend).beside(results[-1])
+
+
+def main() -> None:
+    """Prints the table as it is measured."""
+    options = parse()
+    gr.logging().set_default_level(gr.log_levels.warn)
+    names = options.scenes or USUAL_SCENES
+    if options.export:
+        for name in names:
+            replace(SCENES[name]).export(options.export / name)
+            print(options.export / name)
+        return
+    print(HEADING)
+    results = []
+    for result in (result for name in names for result in measure(name, options)):
+        print(table_row(result), flush=True)
+        results.append(asdict(result))
+    if options.json:
+        options.json.write_text(json.dumps(results, indent=2) + "\n")
+
+
+main()

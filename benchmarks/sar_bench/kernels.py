@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The rate of the kernels alone, and of their peers."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from gnuradio import sar
+
+from .results import Result
+from .scenes import Scene, ser
+
+RUNS = 5  # after one to warm up
+USABLE_DB = 80
+
+
+def on_cuda(scene: Scene, precisions: list[str], interpolation: str, peer: str | None) -> Iterator[Result]:
+    """With the data resident, by CUDA events."""
+    from sar_bench import resident  # type: ignore[attr-defined]
+
+    peers = list(_run_peer(scene, peer)) if peer else []
+    yield from peers
+    fastest = max((p for p in peers if p.ser_db >= USABLE_DB), key=lambda p: p.gbps, default=None)
+    truth = scene.truth(interpolation)
+    for precision in precisions:
+        options = sar.sar_python.backprojection_options(precision=precision, interpolation=interpolation)
+        seconds, values = resident.time_kernels(
+            scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
+        )
+        namesake = next((p for p in peers if p.what.split()[-1] == precision), fastest)
+        taken = statistics.median(seconds[1:])
+        yield Result.of(scene, f"cuda {precision}", taken, ser(values, truth)).beside(namesake)
+
+
+def on_cpu(scene: Scene, precisions: list[str], interpolation: str, peer: str | None) -> Iterator[Result]:
+    """Whole calls of sar.backproject(), on one thread and on two, beside the reference."""
+    if peer:
+        yield from _run_peer(scene, peer)
+    reference = _time_call(scene.cut_down(512, 16), "reference", interpolation, backend="reference")
+    yield reference
+    for precision in precisions:
+        before = reference
+        for threads in (1, 2):
+            what = f"cpu {precision}, {threads} thread" + "s" * (threads > 1)
+            how = {"backend": "cpu", "precision": precision, "threads": threads}
+            before = _time_call(scene, what, interpolation, **how).beside(before)
+            yield before
+
+
+def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -> Result:
+    seconds = []
+    for _ in range(1 + RUNS):
+        started = time.perf_counter()
+        image = scene.backproject(scene.grid, interpolation=interpolation, **options)
+        seconds.append(time.perf_counter() - started)
+    accuracy = ser(image.ravel()[scene.probes], scene.truth(interpolation))
+    return Result.of(scene, what, statistics.median(seconds[1:]), accuracy)
+
+
+def _run_peer(scene: Scene, command: str) -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        scene.export(Path(folder))
+        truth = np.load(Path(folder, "truth.npy"))
+        printed = subprocess.check_output([*shlex.split(command), folder], text=True)
+        for mode in map(json.loads, printed.splitlines()):
+            values = np.fromfile(Path(folder, mode["values"]), dtype=np.complex64)
+            yield Result.of(scene, mode["name"], mode["seconds"], ser(values, truth))

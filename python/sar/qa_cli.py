@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""gr_sar as a user runs it."""
+
+import json
+import os
+import pty
+import re
+import signal
+import subprocess
+import termios
+
+import numpy as np
+import qa_support as qa
+from gnuradio import sar
+from PIL import Image
+
+
+class Command(qa.Case):
+    def setUp(self):
+        super().setUp()
+        self.input = self.folder / "pass.mat"
+        self.output = self.folder / "out.npy"
+        qa.write_gotcha(self.input, 0, 64)
+
+    def sidecar(self, name="out.json"):
+        return json.loads((self.folder / name).read_text())
+
+
+class Form(Command):
+    def test_the_grid_options(self):
+        grid = ("--size", "41x30", "--spacing", "0.25", "--center", "-3,5")
+        finished = qa.gr_sar("form", self.input, "-o", self.output, "-o", self.folder / "out.png", *grid)
+        self.assertRegex(finished.stdout, r"64 pulses in \d+\.\d+ s on the (cpu|cuda) back end")
+        self.assertEqual(finished.stderr, "")
+        self.assertEqual(self.sidecar()["origin"], [-8, 8.75, 0])
+        self.assertAlmostEqual(np.load(self.output)[15, 20], 1, delta=0.01)
+        self.assertEqual(Image.open(self.folder / "out.png").size, (41, 30))
+
+    def test_the_default_grid_holds_the_target(self):
+        qa.gr_sar("form", self.input, "-o", self.output, check=True)
+        target = sar.measure_point_target(sar.load_image(self.output))
+        np.testing.assert_allclose(target.position, qa.GOTCHA_TARGET, atol=0.02)
+
+    def test_info(self):
+        facts = qa.gr_sar("info", self.input).stdout
+        for fact in ("64, of 64 frequency samples", "256 MHz", "10000 m", "36.9 degrees", "0.732 m"):
+            self.assertIn(fact, facts)
+
+    def test_bad_input_gets_one_line_and_leaves_the_output(self):
+        self.output.write_text("earlier")
+        cut = self.folder / "cut.mat"
+        cut.write_bytes(self.input.read_bytes()[:9000])
+        os.mkfifo(self.folder / "pipe.mat")
+        for arguments, words in [
+            ([self.input, cut], (cut, "cut short")),
+            ([self.folder / "none.mat"], ("none.mat", "No such file")),
+            ([self.folder], ("a folder",)),
+            ([self.folder / "pipe.mat"], ("a pipe",)),
+            ([self.input, "--size", "0x5"], ("--size",)),
+            ([self.input, "--size", "900000x900000"], ("would need", "GiB")),
+            ([self.input, "--spacing", "nan"], ("--spacing",)),
+            ([self.input, "--center", "1"], ("--center",)),
+            ([self.input, "--window", "square"], ("--window", "taylor")),
+            ([self.input, "-o", self.folder / "no" / "a.png"], ("a.png", "cannot write")),
+        ]:
+            with self.subTest(words):
+                self.assertRefused(qa.gr_sar("form", *arguments, "-o", self.output), *words)
+                self.assertEqual(self.output.read_text(), "earlier")
+
+
+class Interrupts(Command):
+    # Slow enough to be caught part of the way through.
+    SLOW = ("--backend", "cpu", "--precision", "double", "--size", "200x200", "--spacing", "0.2")
+
+    def setUp(self):
+        super().setUp()
+        qa.write_gotcha(self.input, 0, 2048)
+
+    def interrupt(self):
+        """Presses Ctrl-C once the progress bar on the terminal has moved."""
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        termios.tcsetwinsize(theirs, (24, 100))
+        command = [*qa.GR_SAR, "form", self.input, "-o", self.output, *self.SLOW]
+        with subprocess.Popen(command, stderr=theirs) as process:
+            shown = b""
+            while not re.search(rb"[1-9]\d*/2048", shown):
+                shown += os.read(ours, 4096)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(60), 130)
+
+    def form(self, *options):
+        return qa.gr_sar("form", self.input, "-o", self.output, *self.SLOW, *options)
+
+    def test_resuming_equals_an_unbroken_run(self):
+        self.assertRefused(self.form("--resume"), "no interrupted image")
+        self.interrupt()
+        self.assertFalse(self.sidecar()["complete"])
+        self.assertTrue(0 < self.sidecar()["pulses"] < 2048)
+        self.assertRefused(self.form("--resume", "--window", "hann"), "other options")
+        self.assertEqual(self.form("--resume").returncode, 0)
+        self.assertEqual((self.sidecar()["pulses"], self.sidecar()["complete"]), (2048, True))
+        resumed = np.load(self.output)
+        self.form()
+        self.assertSer(resumed, np.load(self.output), 100)
+
+    def test_an_earlier_image_survives(self):
+        qa.gr_sar("form", self.input, "-o", self.output, "--size", "8x8", check=True)
+        earlier = self.output.read_bytes()
+        self.interrupt()
+        self.assertEqual(self.output.read_bytes(), earlier)
+        self.assertFalse(self.sidecar("out.partial.json")["complete"])
+        self.form("--resume")
+        self.assertEqual(self.sidecar()["shape"], [200, 200])
+        self.assertEqual(list(self.folder.glob("*partial*")), [])
+
+
+class Demo(qa.Case):
+    def test_shows_an_airliner_on_a_dark_apron(self):
+        qa.gr_sar("demo", "-o", self.folder / "new" / "folder", check=True)
+        picture = np.asarray(Image.open(self.folder / "new" / "folder" / "demo.png"))
+        fuselage, grass, apron = (picture[r : r + 10, c : c + 10].mean() for r, c in ((195, 251), (100, 10), (20, 400)))
+        self.assertGreater(fuselage, grass + 40)
+        self.assertGreater(grass, apron + 40)
+
+
+if __name__ == "__main__":
+    qa.main()

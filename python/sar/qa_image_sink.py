@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""image_sink and the image files, read back with NumPy, json and Pillow."""
+
+import json
+import resource
+import signal
+
+import numpy as np
+import qa_support as qa
+from gnuradio import sar
+from PIL import Image
+
+FRAMES = qa.noise(np.random.default_rng(0), 3, 40, 50)
+
+
+class Sink(qa.Case):
+    def save(self, name, frames=FRAMES[:1], levels=None, **info):
+        qa.run(qa.image_source(frames, **info), sar.image_sink(self.folder / name, **(levels or {})))
+        return self.folder / name
+
+    def names(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def test_npy_and_sidecar(self):
+        path = self.save("scène 1.npy", pulses=7, complete=True, backend="cpu")
+        np.testing.assert_array_equal(np.load(path), FRAMES[0])
+        self.assertEqual(np.load(path).dtype, np.complex64)
+        expected = {
+            "format_version": 1, "shape": [40, 50], "origin": [-25, 20, 0], "row_step": [0, -1, 0],
+            "col_step": [1, 0, 0], "pulses": 7, "complete": True, "backend": "cpu",
+        }
+        sidecar = json.loads(path.with_suffix(".json").read_text())
+        self.assertEqual({key: sidecar[key] for key in expected}, expected)
+        self.assertEqual(self.names(), ["scène 1.json", "scène 1.npy"])
+
+    def test_png_is_decibels_between_percentiles(self):
+        decibels = np.linspace(-40, 0, 2000).reshape(1, 40, 50)
+        picture = Image.open(self.save("ramp.PNG", 10 ** (decibels / 20), {"black": 25, "white": 75}))
+        np.testing.assert_allclose(picture, np.clip((decibels[0] + 30) / 20, 0, 1) * 255, atol=0.7)
+        self.assertIn("incomplete", picture.text["Comment"])
+
+    def test_png_of_zeros_and_nans(self):
+        frames = np.zeros((1, 4, 4), dtype=complex)
+        np.testing.assert_array_equal(Image.open(self.save("zeros.png", frames)), 0)
+        frames[0, 0, :2] = np.nan, 5
+        self.assertEqual(np.asarray(Image.open(self.save("one.png", frames))).ravel().tolist(), [0, 255] + [0] * 14)
+
+    def test_frames_are_never_lost(self):
+        self.save("a.png", FRAMES)
+        self.save("b{frame}.png", FRAMES[:2])
+        latest = self.save("c.npy", FRAMES, supersedes_last=True)
+        self.assertEqual(
+            self.names(), ["a-00001.png", "a-00002.png", "a.png", "b00000.png", "b00001.png", "c.json", "c.npy"]
+        )
+        np.testing.assert_array_equal(np.load(latest), FRAMES[2])
+
+    def test_bad_paths_are_refused_at_once(self):
+        (self.folder / "folder.png").mkdir()
+        for name, words in (("a.tif", "end its name in"), ("no/a.png", "No such file"), ("folder.png", "a folder")):
+            with self.assertRaisesRegex((ValueError, RuntimeError), f"{name}.*{words}"):
+                sar.image_sink(self.folder / name)
+
+    def test_a_failed_write_leaves_the_old_file(self):
+        before = self.save("kept.npy").read_bytes()
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        sink = sar.image_sink(self.folder / "kept.npy")
+        big = qa.image_source(np.ones((1, 600, 600)))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
+        try:
+            with self.assertRaisesRegex(RuntimeError, "kept.npy: cannot write it"):
+                qa.run(big, sink)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        self.assertEqual((self.folder / "kept.npy").read_bytes(), before)
+        self.assertEqual(self.names(), ["kept.json", "kept.npy"])
+
+    def test_a_link_is_written_through(self):
+        (self.folder / "link.png").symlink_to(self.save("real.png", FRAMES[:1, :2]))
+        self.assertTrue(self.save("link.png").is_symlink())
+        self.assertEqual(Image.open(self.folder / "real.png").size, (50, 40))
+
+
+class Loading(qa.Case):
+    # As format version 1 has it. This must load for ever.
+    SIDECAR = """{"format_version": 1, "shape": [40, 50], "origin": [1, 2, 3], "row_step": [0, -1, 0],
+        "col_step": [1, 0, 0], "surface": "plane", "carrier": 1e9, "aperture_centre": [4, 5, 6], "frame": 0,
+        "pulses": 7, "dropped_pulses": 0, "weight": 7.0, "complete": true, "backend": "cpu", "settings": ""}"""
+
+    def load(self, sidecar=SIDECAR, pixels=FRAMES[0], cut=0):
+        path = self.folder / "image.npy"
+        np.save(path, pixels)
+        path.write_bytes(path.read_bytes()[: -cut or None])
+        path.with_suffix(".json").write_bytes(sidecar.encode())
+        return sar.load_image(path)
+
+    def test_version_1_as_editors_save_it(self):
+        for sidecar in (self.SIDECAR, "\ufeff" + self.SIDECAR.replace("\n", "\r\n")):
+            image = self.load(sidecar)
+            np.testing.assert_array_equal(image.pixels, FRAMES[0])
+            self.assertEqual((image.info.grid.origin, image.info.pulses), ((1, 2, 3), 7))
+
+    def test_damage_is_named(self):
+        for how, words in [
+            ({"cut": 8}, "image.npy: the file is cut short"),
+            ({"pixels": FRAMES[0].T}, "image.npy: this is not the row-major complex64"),
+            ({"sidecar": self.SIDECAR[:50]}, "image.json: this is not a gr-sar sidecar"),
+            ({"sidecar": self.SIDECAR.replace("origin", "o")}, "'origin' is missing"),
+            ({"sidecar": '{"format_version": 2}'}, "upgrade gr-sar"),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(ValueError, words):
+                self.load(**how)
+
+
+if __name__ == "__main__":
+    qa.main()
