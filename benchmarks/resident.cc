@@ -18,7 +18,8 @@ class resident_engine final : public staging_engine
 {
 public:
     resident_engine(const grid& pixels, const backprojection_options& wanted, int bins)
-        : staging_engine(pixels, wanted, 256, {}), d_image(scene(), options(), gpu::place::device)
+        : staging_engine(pixels, wanted, 256, {}),
+          d_image(scene(), options(), gpu::place::device)
     {
         allow_pulses_of(bins);
     }
@@ -38,7 +39,10 @@ public:
         return stop.seconds_since(start);
     }
 
-    void read(size_t first, size_t count, complex* out) override { d_image.read(first, count, out); }
+    void read(size_t first, size_t count, complex* out) override
+    {
+        d_image.read(first, count, out);
+    }
     void assign(const complex* pixels) override { d_image.assign(pixels); }
     double tiled_share() override { return d_image.tiled_share(); }
     sar::backend backend() const override { return backend::cuda; }
@@ -59,12 +63,14 @@ private:
     void process(const pulse_block& block) override
     {
         if (block.filter->factor != 1)
-            throw std::invalid_argument("resident timing takes profiles that need no oversampling");
-        kept_block& kept = d_blocks.emplace_back(
-            kept_block{ block,
-                        gpu::buffer<staged_pulse>(gpu::place::device, block.pulses.size()),
-                        gpu::buffer<float2>(gpu::place::device, block.coarse_samples) });
-        d_image.stream().copy(kept.pulses.data(), block.pulses.data(), block.pulses.size());
+            throw std::invalid_argument(
+                "resident timing takes profiles that need no oversampling");
+        kept_block& kept = d_blocks.emplace_back(kept_block{
+            block,
+            gpu::buffer<staged_pulse>(gpu::place::device, block.pulses.size()),
+            gpu::buffer<float2>(gpu::place::device, block.coarse_samples) });
+        d_image.stream().copy(
+            kept.pulses.data(), block.pulses.data(), block.pulses.size());
         d_image.stream().copy(kept.samples.data(), d_staged.data(), block.coarse_samples);
         d_image.stream().synchronize();
     }
@@ -100,5 +106,7 @@ py::tuple time_kernels(const py::array_t<complex, py::array::c_style>& profiles,
 
 PYBIND11_MODULE(resident, m)
 {
-    m.def("time_kernels", &gr::sar::bp::time_kernels, "Returns each run's seconds, and the probed pixels.");
+    m.def("time_kernels",
+          &gr::sar::bp::time_kernels,
+          "Returns each run's seconds, and the probed pixels.");
 }

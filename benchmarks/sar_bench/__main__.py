@@ -22,8 +22,18 @@ def parse() -> argparse.Namespace:
     """The command line."""
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("scenes", nargs="*", metavar="SCENE", help=f"of {', '.join(SCENES)} (default: the first four)")
-    add("--backend", choices=("auto", "cuda", "cpu"), default="auto", help="cpu cuts the scenes down to 1024² pixels and 512 pulses")
+    add(
+        "scenes",
+        nargs="*",
+        metavar="SCENE",
+        help=f"of {', '.join(SCENES)} (default: the first four)",
+    )
+    add(
+        "--backend",
+        choices=("auto", "cuda", "cpu"),
+        default="auto",
+        help="cpu cuts the scenes down to 1024² pixels and 512 pulses",
+    )
     add("--precision", default="auto", metavar="LIST", help="for example auto,mixed,float_float")
     add("--interp", choices=("linear", "cubic"), default="linear")
     add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")

@@ -32,7 +32,12 @@ def host_to_host(scene: Scene, backend: str, laps: int = 1, runs: int = 3) -> Re
         (image,) = collector.take_images()
         values = image.pixels.ravel()[scene.probes] * scene.pulses
         del flowgraph, collector, image
-    result = Result.of(scene, f"{backend} flowgraph", statistics.median(seconds), ser(values, scene.truth("linear")))
+    result = Result.of(
+        scene,
+        f"{backend} flowgraph",
+        statistics.median(seconds),
+        ser(values, scene.truth("linear")),
+    )
     result.pulses *= laps
     result.gbps *= laps
     return result

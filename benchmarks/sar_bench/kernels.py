@@ -22,7 +22,9 @@ RUNS = 5  # after one to warm up
 USABLE_DB = 80
 
 
-def on_cuda(scene: Scene, precisions: list[str], interpolation: str, peer: str | None) -> Iterator[Result]:
+def on_cuda(
+    scene: Scene, precisions: list[str], interpolation: str, peer: str | None
+) -> Iterator[Result]:
     """With the data resident, by CUDA events."""
     from sar_bench import resident  # type: ignore[attr-defined]
 
@@ -31,7 +33,9 @@ def on_cuda(scene: Scene, precisions: list[str], interpolation: str, peer: str |
     fastest = max((p for p in peers if p.ser_db >= USABLE_DB), key=lambda p: p.gbps, default=None)
     truth = scene.truth(interpolation)
     for precision in precisions:
-        options = sar.sar_python.backprojection_options(precision=precision, interpolation=interpolation)
+        options = sar.sar_python.backprojection_options(
+            precision=precision, interpolation=interpolation
+        )
         seconds, values = resident.time_kernels(
             scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
         )
@@ -40,7 +44,9 @@ def on_cuda(scene: Scene, precisions: list[str], interpolation: str, peer: str |
         yield Result.of(scene, f"cuda {precision}", taken, ser(values, truth)).beside(namesake)
 
 
-def on_cpu(scene: Scene, precisions: list[str], interpolation: str, peer: str | None) -> Iterator[Result]:
+def on_cpu(
+    scene: Scene, precisions: list[str], interpolation: str, peer: str | None
+) -> Iterator[Result]:
     """Whole calls of sar.backproject(), on one thread and on two, beside the reference."""
     if peer:
         yield from _run_peer(scene, peer)

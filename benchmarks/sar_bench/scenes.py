@@ -111,14 +111,18 @@ class Scene:
         for name in ("profiles", "positions", "ref_range", "probes"):
             np.save(folder / f"{name}.npy", getattr(self, name))
         np.save(folder / "truth.npy", self.truth("linear"))
-        fields = {key: getattr(self.grid, key) for key in ("shape", "origin", "row_step", "col_step")}
+        fields = {
+            key: getattr(self.grid, key) for key in ("shape", "origin", "row_step", "col_step")
+        }
         fields |= {key: getattr(self, key) for key in ("carrier", "bin_spacing", "first_range")}
         (folder / "scene.json").write_text(json.dumps(fields, indent=2) + "\n")
 
 
 def ser(values: ArrayLike, truth: NDArray[np.complex64]) -> float:
     """The signal-to-error ratio in dB, up to the 150 that single precision can show."""
-    error = np.sum(np.abs(np.asarray(values, dtype=complex) - truth) ** 2) / np.sum(np.abs(truth) ** 2)
+    error = np.sum(np.abs(np.asarray(values, dtype=complex) - truth) ** 2) / np.sum(
+        np.abs(truth) ** 2
+    )
     return float(-10 * np.log10(max(error, 1e-15)))
 
 

@@ -48,7 +48,8 @@ void require_whole(const path& name)
             sizeof tag + (has_tag ? (swapped ? __builtin_bswap32(tag[1]) : tag[1]) : 0);
     }
     require(size != header_size, "the file is cut short after its header; copy it again");
-    require(end <= size, "the file is cut short at {} of {} bytes; copy it again", size, end);
+    require(
+        end <= size, "the file is cut short at {} of {} bytes; copy it again", size, end);
 }
 
 template <class T>

@@ -51,7 +51,9 @@ class backprojection_test : public CppUnit::TestFixture
     {
         const outcome fast = form(t, Backend);
         const double found = ser(fast.pixels, form(t, backend::reference).pixels);
-        CPPUNIT_ASSERT_MESSAGE(fmt::format("{}, {}: {:.1f} dB", t.name, name_of(t.options.precision), found), found >= decibels);
+        CPPUNIT_ASSERT_MESSAGE(
+            fmt::format("{}, {}: {:.1f} dB", t.name, name_of(t.options.precision), found),
+            found >= decibels);
         return { found, fast.tiled_share };
     }
 
@@ -70,7 +72,8 @@ class backprojection_test : public CppUnit::TestFixture
             tiled += found.tiled_share;
             worst = std::min(worst, found.decibels);
         }
-        fmt::print("worst {:.1f} dB, with {:.0f}% tiled\n", worst, 100 * tiled / trials());
+        fmt::print(
+            "worst {:.1f} dB, with {:.0f}% tiled\n", worst, 100 * tiled / trials());
         // Or this would have tested only the per-pixel kernel.
         CPPUNIT_ASSERT(tiled > 0.3 * trials());
     }
@@ -101,7 +104,8 @@ class backprojection_test : public CppUnit::TestFixture
     {
         for (int seed = 0; seed < trials() / 10; ++seed) {
             trial t = random_trial(seed);
-            for (const precision chosen : { precision::float64, precision::mixed, precision::float_float }) {
+            for (const precision chosen :
+                 { precision::float64, precision::mixed, precision::float_float }) {
                 t.options.precision = chosen;
                 check(t, 80);
             }

@@ -58,7 +58,8 @@ private:
         backprojection_options projecting;
         ranging.backend = projecting.backend = Backend;
         d_ingest = range_ingest::make(ranging);
-        const auto accumulator = backprojector::make(grid::north_up({}, 0.25, 21, 21), projecting);
+        const auto accumulator =
+            backprojector::make(grid::north_up({}, 0.25, 21, 21), projecting);
         const auto collector = image_collector::make();
         const auto flowgraph = make_top_block("focus");
         flowgraph->connect(source, 0, d_ingest, 0);
@@ -90,7 +91,8 @@ private:
     void image_sink_saves_what_the_collector_sees()
     {
         std::mt19937_64 random;
-        const image formed = focus(pulse_source::make(noise(random, samples * pulses), flight())).at(0);
+        const image formed =
+            focus(pulse_source::make(noise(random, samples * pulses), flight())).at(0);
         const image loaded = load_image(d_folder / "image.npy");
         CPPUNIT_ASSERT(loaded.pixels == formed.pixels);
         CPPUNIT_ASSERT((loaded.info.grid.origin() == vec3{ -2.5, 2.5, 0 }));
@@ -108,10 +110,12 @@ private:
     void gotcha_source_refuses_other_files()
     {
         std::ofstream(d_folder / "notes.mat") << "not phase history";
-        assert_refused("notes.mat: this is not a MAT file", [&] { gotcha_source::make({ d_folder / "notes.mat" }); });
+        assert_refused("notes.mat: this is not a MAT file",
+                       [&] { gotcha_source::make({ d_folder / "notes.mat" }); });
     }
 
-    std::filesystem::path d_folder = std::filesystem::temp_directory_path() / ("gr-sar-" + std::to_string(std::random_device()()));
+    std::filesystem::path d_folder = std::filesystem::temp_directory_path() /
+                                     ("gr-sar-" + std::to_string(std::random_device()()));
     range_ingest::sptr d_ingest;
 };
 

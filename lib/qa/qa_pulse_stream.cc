@@ -26,14 +26,17 @@ class pulse_stream_test : public CppUnit::TestFixture, private pulse_listener
         return d_random() % 2 == 0;
     }
 
-    bool on_pulse(const pulse& described, const complex* samples, std::optional<int64_t> final_count) override
+    bool on_pulse(const pulse& described,
+                  const complex* samples,
+                  std::optional<int64_t> final_count) override
     {
         d_received.insert(d_received.end(), samples, samples + d_length);
         d_events += std::to_string(described.index) + (final_count ? "]" : "");
         return d_random() % 2 == 0;
     }
 
-    static std::vector<complex> write_apertures(pulse_writer& writer, std::mt19937_64& random)
+    static std::vector<complex> write_apertures(pulse_writer& writer,
+                                                std::mt19937_64& random)
     {
         std::vector<complex> sent;
         for (const int64_t length : { 7, 2, 33 }) {
@@ -69,10 +72,17 @@ class pulse_stream_test : public CppUnit::TestFixture, private pulse_listener
             }
             pulse_reader reader;
             for (size_t offset = 0; offset < wire.size();) {
-                input_span in{ &wire[offset], std::min(1 + d_random() % 40, wire.size() - offset), offset, {} };
-                std::copy_if(out.tags.begin(), out.tags.end(), std::back_inserter(in.tags), [&](const tag_t& tag) {
-                    return tag.offset >= offset && tag.offset < offset + in.count;
-                });
+                input_span in{ &wire[offset],
+                               std::min(1 + d_random() % 40, wire.size() - offset),
+                               offset,
+                               {} };
+                std::copy_if(out.tags.begin(),
+                             out.tags.end(),
+                             std::back_inserter(in.tags),
+                             [&](const tag_t& tag) {
+                                 return tag.offset >= offset &&
+                                        tag.offset < offset + in.count;
+                             });
                 offset += reader.read(in, *this);
             }
             reader.finish();
@@ -86,9 +96,24 @@ class pulse_stream_test : public CppUnit::TestFixture, private pulse_listener
         std::vector<double> fields(20); // A later version may append more.
         std::iota(fields.begin(), fields.end(), 0);
         const pulse p = tags::to_pulse(pmt::init_f64vector(fields.size(), fields));
-        const std::vector<double> found{ static_cast<double>(p.index), p.time, p.tx.x, p.tx.y, p.tx.z, p.rx.x, p.rx.y, p.rx.z,
-                                         p.boresight.x, p.boresight.y, p.boresight.z, p.ref_range, p.first, p.step,
-                                         p.carrier, p.band_low, p.band_high, p.weight };
+        const std::vector<double> found{ static_cast<double>(p.index),
+                                         p.time,
+                                         p.tx.x,
+                                         p.tx.y,
+                                         p.tx.z,
+                                         p.rx.x,
+                                         p.rx.y,
+                                         p.rx.z,
+                                         p.boresight.x,
+                                         p.boresight.y,
+                                         p.boresight.z,
+                                         p.ref_range,
+                                         p.first,
+                                         p.step,
+                                         p.carrier,
+                                         p.band_low,
+                                         p.band_high,
+                                         p.weight };
         fields.resize(18);
         CPPUNIT_ASSERT(fields == found);
         CPPUNIT_ASSERT(fields == pmt::f64vector_elements(tags::to_pmt(p)));
@@ -96,7 +121,8 @@ class pulse_stream_test : public CppUnit::TestFixture, private pulse_listener
 
     void a_newer_contract_is_refused()
     {
-        const pmt::pmt_t value = pmt::dict_add(tags::to_pmt(collection()), pmt::mp("version"), pmt::from_long(2));
+        const pmt::pmt_t value = pmt::dict_add(
+            tags::to_pmt(collection()), pmt::mp("version"), pmt::from_long(2));
         assert_refused("upgrade gr-sar", [&] { tags::to_collection(value); });
     }
 

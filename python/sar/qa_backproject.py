@@ -30,7 +30,9 @@ class Backproject(qa.BackendCase):
 
     def form(self, grid=None, **changes):
         arguments = {"profiles": self.profiles, "positions": self.tx, **self.radar, **changes}
-        return sar.backproject(grid=self.grid if grid is None else grid, backend=self.backend, **arguments)
+        return sar.backproject(
+            grid=self.grid if grid is None else grid, backend=self.backend, **arguments
+        )
 
     def expected(self, **changes):
         return formula(self.profiles, self.tx, self.grid.positions(), **(self.radar | changes))
@@ -48,14 +50,22 @@ class Backproject(qa.BackendCase):
             profiles, tx = self.profiles[:pulses, :bins], self.tx[:pulses]
             radar = (9.6e9, 0.15, -0.0731 * bins, np.linalg.norm(tx, axis=1))
             image = sar.backproject(
-                profiles, tx, grid, backend=self.backend, block_pulses=16, **dict(zip(self.radar, radar, strict=True))
+                profiles,
+                tx,
+                grid,
+                backend=self.backend,
+                block_pulses=16,
+                **dict(zip(self.radar, radar, strict=True)),
             )
             self.assertSer(image, formula(profiles, tx, grid.positions(), *radar), 90)
 
         check()
 
     def test_values_that_change_with_every_pulse(self):
-        changes = {name: value * self.random.uniform(0.999, 1.001, 37) for name, value in self.radar.items()}
+        changes = {
+            name: value * self.random.uniform(0.999, 1.001, 37)
+            for name, value in self.radar.items()
+        }
         self.assertSer(self.form(**changes), self.expected(**changes), 90)
 
     def test_separate_receiver(self):
@@ -65,7 +75,9 @@ class Backproject(qa.BackendCase):
     def test_heights_and_points(self):
         heights = self.random.uniform(-1, 1, self.grid.shape)
         points = self.grid.positions() + heights[..., None] * (0, 0, 1)
-        raised = sar.grid(self.grid.origin, self.grid.row_step, self.grid.col_step, self.grid.shape, heights)
+        raised = sar.grid(
+            self.grid.origin, self.grid.row_step, self.grid.col_step, self.grid.shape, heights
+        )
         expected = formula(self.profiles, self.tx, points, **self.radar)
         self.assertSer(self.form(raised), expected, 90)
         self.assertSer(self.form(points), expected, 90)
@@ -78,15 +90,21 @@ class Backproject(qa.BackendCase):
         for p, tx in enumerate(self.tx):
             look = points - tx
             lit = np.degrees(np.arccos(look @ axis / np.linalg.norm(look, axis=-1))) <= 1.0
-            expected += weights[p] * lit * formula(self.profiles[p : p + 1], [tx], points, **self.radar)
+            expected += (
+                weights[p] * lit * formula(self.profiles[p : p + 1], [tx], points, **self.radar)
+            )
         self.assertSer(self.form(weights=weights, boresight=5 * axis, beamwidth=2.0), expected, 90)
 
     def test_cubic_interpolation_is_exact_on_a_cubic(self):
         cubic = np.polynomial.Polynomial([1, 2j, -0.3, 0.05 + 0.1j])
         ranges = np.linalg.norm(self.grid.positions() - self.tx[0], axis=-1) - 1000
         image = self.form(
-            profiles=cubic(np.arange(-20.0, 21, 2))[None], positions=self.tx[:1],
-            first_range=-20, bin_spacing=2, carrier=0, interpolation="cubic",
+            profiles=cubic(np.arange(-20.0, 21, 2))[None],
+            positions=self.tx[:1],
+            first_range=-20,
+            bin_spacing=2,
+            carrier=0,
+            interpolation="cubic",
         )
         self.assertSer(image, cubic(ranges), 110)
 
@@ -99,7 +117,9 @@ class Backproject(qa.BackendCase):
         np.testing.assert_array_equal(self.form(**nothing), 0)
 
     def test_array_layout_does_not_matter(self):
-        image = self.form(profiles=np.asfortranarray(self.profiles, ">c16"), positions=self.tx.tolist())
+        image = self.form(
+            profiles=np.asfortranarray(self.profiles, ">c16"), positions=self.tx.tolist()
+        )
         np.testing.assert_array_equal(image, self.form())
 
     def test_a_scene_out_of_range_is_zero(self):
@@ -114,16 +134,26 @@ class Warnings(qa.BackendCase):
         grid = sar.grid.north_up((4, 4), 1)
         with self.assertWarnsRegex(RuntimeWarning, "precision 'float'.*use 'auto'"):
             sar.backproject(
-                np.ones((1, 64)), [(0, -8e3, 6e3)], grid, carrier=1e10, bin_spacing=1,
-                first_range=9970, precision="float", backend=self.backend,
+                np.ones((1, 64)),
+                [(0, -8e3, 6e3)],
+                grid,
+                carrier=1e10,
+                bin_spacing=1,
+                first_range=9970,
+                precision="float",
+                backend=self.backend,
             )
 
 
 class Refusals(qa.Case):
     def test_bad_arguments_are_named(self):
         good = {
-            "profiles": np.ones((3, 8)), "positions": np.ones((3, 3)), "grid": sar.grid.north_up((4, 4), 1),
-            "carrier": 1e9, "bin_spacing": 1, "first_range": 0,
+            "profiles": np.ones((3, 8)),
+            "positions": np.ones((3, 3)),
+            "grid": sar.grid.north_up((4, 4), 1),
+            "carrier": 1e9,
+            "bin_spacing": 1,
+            "first_range": 0,
         }
         for change, words in [
             ({"positions": [[0, 0, 0], [0, np.nan, 0], [0, 0, 0]]}, "pulse 1: its position is NaN"),

@@ -19,15 +19,22 @@ class Pulses:
     def __init__(self, count, step=0.02, **geometry):
         self.profiles = qa.noise(np.random.default_rng(count), count, BINS)
         self.positions = np.outer(np.arange(count), (0, step, 0)) + np.array((-80, 0, 60))
-        self.geometry = sar.describe_pulses(self.positions, samples=BINS, first=90, step=0.4, carrier=5e9, **geometry)
+        self.geometry = sar.describe_pulses(
+            self.positions, samples=BINS, first=90, step=0.4, carrier=5e9, **geometry
+        )
 
     def source(self, **how):
         return sar.pulse_source(self.profiles, self.geometry, **how)
 
     def sum(self, which=slice(None), grid=GRID):
         return sar.backproject(
-            self.profiles[which], self.positions[which], grid,
-            carrier=5e9, bin_spacing=0.4, first_range=90, backend="reference",
+            self.profiles[which],
+            self.positions[which],
+            grid,
+            carrier=5e9,
+            bin_spacing=0.4,
+            first_range=90,
+            backend="reference",
         )
 
     def mean(self, which=slice(None), grid=GRID):
@@ -51,7 +58,9 @@ class Apertures(BackprojectorCase):
                 (image,) = qa.images_from(pulses.source(), self.block())
                 self.assertSer(image.pixels, pulses.mean(), 90)
                 info = image.info
-                self.assertEqual((info.pulses, info.complete, info.backend), (count, True, self.backend))
+                self.assertEqual(
+                    (info.pulses, info.complete, info.backend), (count, True, self.backend)
+                )
                 np.testing.assert_allclose(info.aperture_centre, pulses.positions.mean(axis=0))
                 self.assertEqual((info.carrier, info.grid.origin), (5e9, GRID.origin))
 
@@ -76,7 +85,15 @@ class Apertures(BackprojectorCase):
 
     def test_a_gated_unit_target_reads_1(self):
         track = sar.straight_track((-80, -30, 60), (-80, 30, 60), 600)
-        geometry = sar.describe_pulses(track, samples=BINS, first=90, step=0.4, carrier=5e9, bandwidth=2e8, boresight=(4, 0, -3))
+        geometry = sar.describe_pulses(
+            track,
+            samples=BINS,
+            first=90,
+            step=0.4,
+            carrier=5e9,
+            bandwidth=2e8,
+            boresight=(4, 0, -3),
+        )
         source = sar.simulator_source(geometry, [(0, 0, 0)], beamwidth=20)
         (image,) = qa.images_from(source, self.block(beamwidth=20))
         self.assertAlmostEqual(abs(image.pixels[16, 10]), 1, delta=0.03)
@@ -126,7 +143,8 @@ class Modes(BackprojectorCase):
         last = images[-1]
         north = last.info.grid.positions()[..., 1]
         expected = sum(
-            pulses.sum(slice(25 * n, 25 * n + 25), last.info.grid) * (north <= GRID.origin[1] + move)
+            pulses.sum(slice(25 * n, 25 * n + 25), last.info.grid)
+            * (north <= GRID.origin[1] + move)
             for n, move in enumerate(moves)
         )
         self.assertSer(last.pixels, expected / 100, 90)  # No ground stays in view for longer
@@ -226,7 +244,10 @@ class Live(BackprojectorCase):
 
     def test_resuming_with_other_input_fails(self):
         partial = self.interrupt()
-        for other, words in ((Pulses(50, step=0.03), "other pulses"), (Pulses(20), "ended after 20")):
+        for other, words in (
+            (Pulses(50, step=0.03), "other pulses"),
+            (Pulses(20), "ended after 20"),
+        ):
             block = self.block()
             block.resume_from(partial)
             with self.assertRaisesRegex(RuntimeError, words):

@@ -29,7 +29,9 @@ class Command(qa.Case):
 class Form(Command):
     def test_the_grid_options(self):
         grid = ("--size", "41x30", "--spacing", "0.25", "--center", "-3,5")
-        finished = qa.gr_sar("form", self.input, "-o", self.output, "-o", self.folder / "out.png", *grid)
+        finished = qa.gr_sar(
+            "form", self.input, "-o", self.output, "-o", self.folder / "out.png", *grid
+        )
         self.assertRegex(finished.stdout, r"64 pulses in \d+\.\d+ s on the (cpu|cuda) back end")
         self.assertEqual(finished.stderr, "")
         self.assertEqual(self.sidecar()["origin"], [-8, 8.75, 0])
@@ -43,7 +45,13 @@ class Form(Command):
 
     def test_info(self):
         facts = qa.gr_sar("info", self.input).stdout
-        for fact in ("64, of 64 frequency samples", "256 MHz", "10000 m", "36.9 degrees", "0.732 m"):
+        for fact in (
+            "64, of 64 frequency samples",
+            "256 MHz",
+            "10000 m",
+            "36.9 degrees",
+            "0.732 m",
+        ):
             self.assertIn(fact, facts)
 
     def test_bad_input_gets_one_line_and_leaves_the_output(self):
@@ -120,7 +128,9 @@ class Demo(qa.Case):
     def test_shows_an_airliner_on_a_dark_apron(self):
         qa.gr_sar("demo", "-o", self.folder / "new" / "folder", check=True)
         picture = np.asarray(Image.open(self.folder / "new" / "folder" / "demo.png"))
-        fuselage, grass, apron = (picture[r : r + 10, c : c + 10].mean() for r, c in ((195, 251), (100, 10), (20, 400)))
+        fuselage, grass, apron = (
+            picture[r : r + 10, c : c + 10].mean() for r, c in ((195, 251), (100, 10), (20, 400))
+        )
         self.assertGreater(fuselage, grass + 40)
         self.assertGreater(grass, apron + 40)
 

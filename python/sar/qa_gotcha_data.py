@@ -54,13 +54,24 @@ class Gotcha(qa.BackendCase):
     def test_default_options_show_the_car_park(self):
         pixels, sidecar = self.form()
         row, col = np.unravel_index(np.abs(pixels).argmax(), pixels.shape)
-        brightest = sidecar["origin"] + np.dot((row, col), (sidecar["row_step"], sidecar["col_step"]))
+        brightest = sidecar["origin"] + np.dot(
+            (row, col), (sidecar["row_step"], sidecar["col_step"])
+        )
         np.testing.assert_allclose(brightest, (-15.6, 21.6, 0), atol=0.15)
         self.assertGreaterEqual(sidecar["shape"][0] * sidecar["col_step"][0], 100)
 
     def test_matches_the_matched_filter(self):
         for interpolation, decibels in (("linear", 44), ("cubic", 65)):
-            pixels, sidecar = self.form("--window", "none", "--size", "501x501", "--spacing", "0.2", "--interp", interpolation)
+            pixels, sidecar = self.form(
+                "--window",
+                "none",
+                "--size",
+                "501x501",
+                "--spacing",
+                "0.2",
+                "--interp",
+                interpolation,
+            )
             print(f"{interpolation}: {qa.ser(pixels[CHECKED], matched_filter()):.1f} dB")
             self.assertSer(pixels[CHECKED], matched_filter(), decibels)
             self.assertEqual((sidecar["pulses"], sidecar["complete"]), (469, True))
@@ -69,7 +80,9 @@ class Gotcha(qa.BackendCase):
         expected, _ = focus("cpu", precision="mixed")
         for block_pulses in (1, 64, 256, 1000):
             image, block = focus(self.backend, block_pulses=block_pulses)
-            print(f"{qa.ser(image.pixels, expected.pixels):.1f} dB, {block.tiled_share():.1%} tiled")
+            print(
+                f"{qa.ser(image.pixels, expected.pixels):.1f} dB, {block.tiled_share():.1%} tiled"
+            )
             self.assertSer(image.pixels, expected.pixels, 80)
             self.assertEqual(image.info.pulses, 469)
             self.assertGreater(block.tiled_share(), 0.95)

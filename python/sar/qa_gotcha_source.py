@@ -35,7 +35,10 @@ class GotchaSource(qa.Case):
             whole = path.read_bytes()
             for size in (0, 50, 127, 128, 131, 200, len(whole) // 2, len(whole) - 1):
                 path.write_bytes(whole[:size])
-                with self.subTest(size), self.assertRaisesRegex(ValueError, "cut.mat: .*(cut short|empty)"):
+                with (
+                    self.subTest(size),
+                    self.assertRaisesRegex(ValueError, "cut.mat: .*(cut short|empty)"),
+                ):
                     sar.gotcha_source(path)
 
     def test_wrong_contents_are_named(self):

@@ -15,7 +15,9 @@ FRAMES = qa.noise(np.random.default_rng(0), 3, 40, 50)
 
 class Sink(qa.Case):
     def save(self, name, frames=FRAMES[:1], levels=None, **info):
-        qa.run(qa.image_source(frames, **info), sar.image_sink(self.folder / name, **(levels or {})))
+        qa.run(
+            qa.image_source(frames, **info), sar.image_sink(self.folder / name, **(levels or {}))
+        )
         return self.folder / name
 
     def names(self):
@@ -26,8 +28,14 @@ class Sink(qa.Case):
         np.testing.assert_array_equal(np.load(path), FRAMES[0])
         self.assertEqual(np.load(path).dtype, np.complex64)
         expected = {
-            "format_version": 1, "shape": [40, 50], "origin": [-25, 20, 0], "row_step": [0, -1, 0],
-            "col_step": [1, 0, 0], "pulses": 7, "complete": True, "backend": "cpu",
+            "format_version": 1,
+            "shape": [40, 50],
+            "origin": [-25, 20, 0],
+            "row_step": [0, -1, 0],
+            "col_step": [1, 0, 0],
+            "pulses": 7,
+            "complete": True,
+            "backend": "cpu",
         }
         sidecar = json.loads(path.with_suffix(".json").read_text())
         self.assertEqual({key: sidecar[key] for key in expected}, expected)
@@ -35,7 +43,9 @@ class Sink(qa.Case):
 
     def test_png_is_decibels_between_percentiles(self):
         decibels = np.linspace(-40, 0, 2000).reshape(1, 40, 50)
-        picture = Image.open(self.save("ramp.PNG", 10 ** (decibels / 20), {"black": 25, "white": 75}))
+        picture = Image.open(
+            self.save("ramp.PNG", 10 ** (decibels / 20), {"black": 25, "white": 75})
+        )
         np.testing.assert_allclose(picture, np.clip((decibels[0] + 30) / 20, 0, 1) * 255, atol=0.7)
         self.assertIn("incomplete", picture.text["Comment"])
 
@@ -43,20 +53,28 @@ class Sink(qa.Case):
         frames = np.zeros((1, 4, 4), dtype=complex)
         np.testing.assert_array_equal(Image.open(self.save("zeros.png", frames)), 0)
         frames[0, 0, :2] = np.nan, 5
-        self.assertEqual(np.asarray(Image.open(self.save("one.png", frames))).ravel().tolist(), [0, 255] + [0] * 14)
+        self.assertEqual(
+            np.asarray(Image.open(self.save("one.png", frames))).ravel().tolist(),
+            [0, 255] + [0] * 14,
+        )
 
     def test_frames_are_never_lost(self):
         self.save("a.png", FRAMES)
         self.save("b{frame}.png", FRAMES[:2])
         latest = self.save("c.npy", FRAMES, supersedes_last=True)
         self.assertEqual(
-            self.names(), ["a-00001.png", "a-00002.png", "a.png", "b00000.png", "b00001.png", "c.json", "c.npy"]
+            self.names(),
+            ["a-00001.png", "a-00002.png", "a.png", "b00000.png", "b00001.png", "c.json", "c.npy"],
         )
         np.testing.assert_array_equal(np.load(latest), FRAMES[2])
 
     def test_bad_paths_are_refused_at_once(self):
         (self.folder / "folder.png").mkdir()
-        for name, words in (("a.tif", "end its name in"), ("no/a.png", "No such file"), ("folder.png", "a folder")):
+        for name, words in (
+            ("a.tif", "end its name in"),
+            ("no/a.png", "No such file"),
+            ("folder.png", "a folder"),
+        ):
             with self.assertRaisesRegex((ValueError, RuntimeError), f"{name}.*{words}"):
                 sar.image_sink(self.folder / name)
 

@@ -23,7 +23,9 @@ int main() { return gr::sar::grid::north_up({}, 1, 6, 7).size() == 42 ? 0 : 1; }
 
 class Installation(qa.Case):
     def call(self, *command, **environment):
-        finished = subprocess.run(command, cwd=self.folder, env=os.environ | environment, capture_output=True, text=True)
+        finished = subprocess.run(
+            command, cwd=self.folder, env=os.environ | environment, capture_output=True, text=True
+        )
         self.assertEqual(finished.returncode, 0, finished.stdout + finished.stderr)
         return finished.stdout
 
@@ -32,7 +34,9 @@ class Installation(qa.Case):
         self.call("cmake", "--install", os.environ["SAR_BUILD_DIR"], "--prefix", prefix)
         (package,) = prefix.glob("lib*/python*/*/gnuradio/sar")
         alone = {"PYTHONPATH": str(package.parents[1]), "LD_LIBRARY_PATH": ""}
-        where = self.call(sys.executable, "-c", "from gnuradio import sar; print(sar.__file__)", **alone)
+        where = self.call(
+            sys.executable, "-c", "from gnuradio import sar; print(sar.__file__)", **alone
+        )
         self.assertIn(str(prefix), where)
         self.assertIn("gr-sar", self.call(prefix / "bin" / "gr_sar", "--version", **alone))
         self.assertTrue((prefix / "share/gnuradio/grc/blocks/sar_backprojector.block.yml").exists())

@@ -53,11 +53,17 @@ def two_sincs():
     along = np.array([np.cos(np.pi / 6), np.sin(np.pi / 6), 0])
     info.aperture_centre = 1e4 * along + (0, 0, 5e3)
     points = info.grid.positions()
-    carrier = np.exp(4j * np.pi * 1e10 / qa.C * np.linalg.norm(points - info.aperture_centre, axis=-1))
+    carrier = np.exp(
+        4j * np.pi * 1e10 / qa.C * np.linalg.norm(points - info.aperture_centre, axis=-1)
+    )
     pixels = 0
     for place, amplitude in (((1.234, -2.345, 0), 2), ((-12.1, 9.05, 0), 0.5)):
         offset = points - place
-        pixels += amplitude * np.sinc(offset @ along / 0.7) * np.sinc(offset @ np.cross(along, (0, 0, 1)) / 0.4)
+        pixels += (
+            amplitude
+            * np.sinc(offset @ along / 0.7)
+            * np.sinc(offset @ np.cross(along, (0, 0, 1)) / 0.4)
+        )
     return sar.image(pixels * carrier, info)
 
 

@@ -7,7 +7,9 @@ import qa_support as qa
 from gnuradio import blocks, gr, sar
 
 SAMPLES = qa.noise(np.random.default_rng(0), 3, 5)
-GEOMETRY = sar.describe_pulses(np.eye(3), samples=5, first=2, step=0.5, carrier=1e9, times=[0, 0.1, 0.2])
+GEOMETRY = sar.describe_pulses(
+    np.eye(3), samples=5, first=2, step=0.5, carrier=1e9, times=[0, 0.1, 0.2]
+)
 
 
 class PulseSource(qa.Case):
@@ -16,13 +18,21 @@ class PulseSource(qa.Case):
         np.testing.assert_array_equal(samples, SAMPLES.ravel())
         self.assertEqual(
             sorted((tag.offset, str(tag.key)) for tag in tags),
-            [(0, "sar_collection"), (0, "sar_pulse"), (5, "sar_pulse"), (10, "sar_pulse"), (14, "sar_end")],
+            [
+                (0, "sar_collection"),
+                (0, "sar_pulse"),
+                (5, "sar_pulse"),
+                (10, "sar_pulse"),
+                (14, "sar_end"),
+            ],
         )
         self.assertEqual(pmt.to_long(tags[-1].value), 3)
 
     def test_laps_are_one_aperture(self):
         collection, pulses, samples = qa.pulses_from(sar.pulse_source(SAMPLES, GEOMETRY, laps=3))
-        self.assertEqual((collection.expected_pulses, [p.index for p in pulses]), (9, list(range(9))))
+        self.assertEqual(
+            (collection.expected_pulses, [p.index for p in pulses]), (9, list(range(9)))
+        )
         np.testing.assert_allclose([p.time for p in pulses], 0.1 * np.arange(9))
         np.testing.assert_array_equal(samples, np.tile(SAMPLES, (3, 1)))
 

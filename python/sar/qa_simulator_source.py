@@ -9,7 +9,14 @@ TX = sar.straight_track((-800, -50, 600), (-800, 50, 600), 9)
 RX = TX + np.array((0, 20, 5))
 FREQUENCIES = 9e9 + 2e6 * np.arange(33)
 SPECTRA = sar.describe_pulses(
-    TX, rx_positions=RX, domain="frequency", samples=33, first=9e9, step=2e6, ref_range=1e3, boresight=(4, 0, -3)
+    TX,
+    rx_positions=RX,
+    domain="frequency",
+    samples=33,
+    first=9e9,
+    step=2e6,
+    ref_range=1e3,
+    boresight=(4, 0, -3),
 )
 
 
@@ -31,9 +38,20 @@ class Simulator(qa.Case):
         self.assertSer(self.samples(SPECTRA, np.column_stack((places, amplitudes))), expected, 130)
 
     def test_range_profiles(self):
-        geometry = sar.describe_pulses(TX, rx_positions=RX, samples=33, first=-16, step=1, carrier=5e9, bandwidth=1e8, ref_range=1e3)
+        geometry = sar.describe_pulses(
+            TX,
+            rx_positions=RX,
+            samples=33,
+            first=-16,
+            step=1,
+            carrier=5e9,
+            bandwidth=1e8,
+            ref_range=1e3,
+        )
         ranges = relative_range((3, 4, 0))[:, None]
-        expected = np.sinc(2e8 / qa.C * (np.arange(-16, 17) - ranges)) * np.exp(-4j * np.pi * 5e9 / qa.C * ranges)
+        expected = np.sinc(2e8 / qa.C * (np.arange(-16, 17) - ranges)) * np.exp(
+            -4j * np.pi * 5e9 / qa.C * ranges
+        )
         self.assertSer(self.samples(geometry, [(3, 4, 0)]), expected, 130)
 
     def test_the_beam_hides_targets(self):
@@ -43,10 +61,14 @@ class Simulator(qa.Case):
     def test_clutter_and_noise_have_their_power(self):
         clutter = self.samples(SPECTRA, clutter_count=4000, clutter_amplitude=0.1, seed=1)
         self.assertAlmostEqual(np.mean(np.abs(clutter) ** 2) / 40, 1, delta=0.25)
-        self.assertAlmostEqual(np.mean(np.abs(self.samples(SPECTRA, noise=3, laps=20)) ** 2) / 9, 1, delta=0.05)
+        self.assertAlmostEqual(
+            np.mean(np.abs(self.samples(SPECTRA, noise=3, laps=20)) ** 2) / 9, 1, delta=0.05
+        )
 
     def test_the_seed_decides_the_scene(self):
-        first, again, other = (self.samples(SPECTRA, clutter_count=300, seed=seed) for seed in (1, 1, 2))
+        first, again, other = (
+            self.samples(SPECTRA, clutter_count=300, seed=seed) for seed in (1, 1, 2)
+        )
         np.testing.assert_array_equal(first, again)
         self.assertLess(qa.ser(other, first), 3)
 

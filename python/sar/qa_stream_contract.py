@@ -18,7 +18,13 @@ GEOMETRY = sar.describe_pulses(TRACK, samples=BINS, first=95, step=0.5, carrier=
 
 def expected(which=slice(None)):
     total = sar.backproject(
-        PROFILES[which], TRACK[which], GRID, carrier=1e9, bin_spacing=0.5, first_range=95, backend="reference"
+        PROFILES[which],
+        TRACK[which],
+        GRID,
+        carrier=1e9,
+        bin_spacing=0.5,
+        first_range=95,
+        backend="reference",
     )
     return total / len(TRACK[which])
 
@@ -40,7 +46,9 @@ def source(tags, samples=PROFILES):
 
 class Contract(qa.Case):
     def test_three_ways_to_end_an_aperture(self):
-        tags = tags_for([0, 1], end=2) + tags_for([0, 1, 2], 2 * BINS, 1) + tags_for([0], 5 * BINS, 2)
+        tags = (
+            tags_for([0, 1], end=2) + tags_for([0, 1, 2], 2 * BINS, 1) + tags_for([0], 5 * BINS, 2)
+        )
         samples = PROFILES[[0, 1, 0, 1, 2, 0]]
         images = qa.images_from(source(tags, samples), sar.range_ingest(), sar.backprojector(GRID))
         for image, count in zip(images, (2, 3, 1), strict=True):
@@ -48,18 +56,26 @@ class Contract(qa.Case):
             self.assertTrue(image.info.complete)
 
     def test_lost_pulses_are_counted(self):
-        for kept, how in (([0, 1, 4, 5], {}), ([0, 1, 2, 3], {"expected_pulses": 6}), ([1, 2, 3, 4], {"end": 6})):
+        for kept, how in (
+            ([0, 1, 4, 5], {}),
+            ([0, 1, 2, 3], {"expected_pulses": 6}),
+            ([1, 2, 3, 4], {"end": 6}),
+        ):
             block = sar.backprojector(GRID)
             (image,) = qa.images_from(source(tags_for(kept, **how), PROFILES[kept]), block)
             self.assertSer(image.pixels, expected(kept), 90)
-            self.assertEqual((image.info.pulses, image.info.dropped_pulses, image.info.complete), (4, 2, False))
+            self.assertEqual(
+                (image.info.pulses, image.info.dropped_pulses, image.info.complete), (4, 2, False)
+            )
             self.assertIn("missing", block.warnings()[0])
 
     def test_a_head_on_a_side_branch_leaves_the_image_incomplete(self):
         endless = sar.pulse_source(PROFILES, GEOMETRY, laps=10**6)
         block, collector = sar.backprojector(GRID), sar.image_collector()
         flowgraph = qa.chain(endless, block, collector)
-        flowgraph.connect(endless, blocks.head(gr.sizeof_gr_complex, 100), blocks.null_sink(gr.sizeof_gr_complex))
+        flowgraph.connect(
+            endless, blocks.head(gr.sizeof_gr_complex, 100), blocks.null_sink(gr.sizeof_gr_complex)
+        )
         flowgraph.start()
         qa.wait(flowgraph)
         # Where the stream is cut decides which.
@@ -74,8 +90,16 @@ class Contract(qa.Case):
             ([], PROFILES, "sar_collection tag is missing at sample 0.*pass_tags=True"),
             (good[:3] + good[4:], PROFILES, "sar_pulse tag is missing at sample 42"),
             ([*good, qa.tag(30, sar.pulse_key, good[5].value)], PROFILES, "misplaced at sample 30"),
-            ([*good, qa.tag(30, sar.end_key, pmt.from_long(2))], PROFILES, "sar_end tag is misplaced"),
-            ([*good[:4], qa.tag(63, sar.pulse_key, lost.to_pmt())], PROFILES, "pulse 3: its position is NaN"),
+            (
+                [*good, qa.tag(30, sar.end_key, pmt.from_long(2))],
+                PROFILES,
+                "sar_end tag is misplaced",
+            ),
+            (
+                [*good[:4], qa.tag(63, sar.pulse_key, lost.to_pmt())],
+                PROFILES,
+                "pulse 3: its position is NaN",
+            ),
             ([good[0], qa.tag(0, sar.pulse_key, pmt.PMT_T)], PROFILES, "f64vector of 18"),
             ([qa.tag(0, sar.collection_key, pmt.make_dict())], PROFILES, "has no 'version'"),
             (good, PROFILES.ravel()[:-4], "cut short: pulse 5 has 17 of its 21"),
@@ -99,7 +123,9 @@ class Contract(qa.Case):
             "t.connect(blocks.null_source(8), sar.range_ingest(), blocks.null_sink(8))\n"
             "t.run()"
         )
-        finished = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+        finished = subprocess.run(
+            [sys.executable, "-c", program], capture_output=True, text=True, timeout=60
+        )
         self.assertEqual(finished.returncode, 1)
         self.assertIn("sar_collection tag is missing", finished.stdout + finished.stderr)
 

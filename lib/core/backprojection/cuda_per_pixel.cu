@@ -30,7 +30,7 @@ __device__ void sin_cos(double turns, double& sin, double& cos)
     sincospi(2 * turns, &sin, &cos);
 }
 
-template <class Arithmetic, bool Cubic, bool General>
+template <class Arithmetic, bool Cubic, bool General, int Slices>
 __device__ void add_patch(const launch& work, int job, int top, int left)
 {
     using range = typename Arithmetic::range;
@@ -48,8 +48,9 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
     for (int i = 0; i < pixels_a_thread; ++i)
         pixels[i] = point<range>::from(work.scene.position(row_of(i), col_of(i)));
 
+    const int slice = Slices > 1 ? threadIdx.z : 0;
     const int thread =
-        (threadIdx.z * threads_a_side + threadIdx.y) * threads_a_side + threadIdx.x;
+        (slice * threads_a_side + threadIdx.y) * threads_a_side + threadIdx.x;
     const int end = work.first_pulse(layer + 1);
     int added = 0;
     for (int first = work.first_pulse(layer); first < end; first += warp_size) {
@@ -65,7 +66,7 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
                 rounded_pulse<Arithmetic>::from(work.pulses[first + thread]);
         __syncthreads();
 
-        for (int p = threadIdx.z; p < count; p += blockDim.z) {
+        for (int p = slice; p < count; p += Slices) {
             const rounded_pulse<Arithmetic> pulse = pulses[p];
 #pragma unroll
             for (int i = 0; i < pixels_a_thread; ++i) {
@@ -82,10 +83,10 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
     }
 
     // The slices take turns, so that the order of the additions is always the same.
-    for (unsigned slice = 0; slice < blockDim.z; ++slice) {
+    for (int turn = 0; turn < Slices; ++turn) {
 #pragma unroll
         for (int i = 0; i < pixels_a_thread; ++i) {
-            if (slice == threadIdx.z && row_of(i) < work.scene.rows &&
+            if (slice == turn && row_of(i) < work.scene.rows &&
                 col_of(i) < work.scene.cols) {
                 float2& pixel = work.pixel(layer, row_of(i), col_of(i));
                 pixel = { float(pixel.x + sums[i].x), float(pixel.y + sums[i].y) };
@@ -97,9 +98,9 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
         atomicAdd(&work.done->per_pixel, 1ULL * added * smallest_tile * smallest_tile);
 }
 
-template <class Arithmetic, bool Cubic, bool General>
-__global__ __launch_bounds__(threads* leftover_slices) void per_pixel(
-    const __grid_constant__ launch work)
+template <class Arithmetic, bool Cubic, bool General, int Slices>
+__global__
+__launch_bounds__(threads* Slices) void per_pixel(const __grid_constant__ launch work)
 {
     const int side = work.cut.side;
     const int across = side / smallest_tile;
@@ -114,7 +115,7 @@ __global__ __launch_bounds__(threads* leftover_slices) void per_pixel(
         const int left =
             tile % work.scene.tiles_across(side) * side + patch % across * smallest_tile;
         if (top < work.scene.rows && left < work.scene.cols)
-            add_patch<Arithmetic, Cubic, General>(work, job, top, left);
+            add_patch<Arithmetic, Cubic, General, Slices>(work, job, top, left);
     }
 }
 
@@ -125,14 +126,18 @@ void launch_per_pixel(const launch& work,
                       int resident_blocks,
                       cudaStream_t stream)
 {
-    const int blocks = work.left.jobs ? resident_blocks : work.jobs();
-    const dim3 block(
-        threads_a_side, threads_a_side, work.left.jobs ? leftover_slices : 1);
+    const dim3 alone(threads_a_side, threads_a_side);
+    const dim3 sliced(threads_a_side, threads_a_side, leftover_slices);
     with_arithmetic(chosen, [&](auto arithmetic) {
         with_flag(work.cubic, [&](auto cubic) {
             with_flag(work.bistatic || work.gated, [&](auto general) {
-                per_pixel<decltype(arithmetic), cubic(), general()>
-                    <<<blocks, block, 0, stream>>>(work);
+                using used = decltype(arithmetic);
+                if (work.left.jobs)
+                    per_pixel<used, cubic(), general(), leftover_slices>
+                        <<<resident_blocks, sliced, 0, stream>>>(work);
+                else
+                    per_pixel<used, cubic(), general(), 1>
+                        <<<work.jobs(), alone, 0, stream>>>(work);
             });
         });
     });

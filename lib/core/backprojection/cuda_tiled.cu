@@ -123,19 +123,23 @@ add_to_image(const launch& work, shared_state<Side>& shared, const Run& pixels)
     const int top = shared.own.top + start;
     const int col = shared.own.left + line;
     const int rows = col < work.scene.cols ? work.scene.rows - top : 0;
-    const int layer = blockIdx.x / work.tiles;
+    if (rows <= 0)
+        return;
+    float2* const column = &work.pixel(blockIdx.x / work.tiles, top, col);
+    const int cols = work.scene.cols;
+    const float2* const sums =
+        work.cut.runs_down ? &shared.sums[line][start] : &shared.sums[start][line];
+    const int next_sum = work.cut.runs_down ? 1 : Side + 1;
     float2 before[length]{};
 #pragma unroll
     for (int i = 0; i < length; ++i)
         if (i < rows)
-            before[i] = work.pixel(layer, top + i, col);
+            before[i] = column[i * cols];
 #pragma unroll
     for (int i = 0; i < length; ++i) {
-        const float2 sum = work.cut.runs_down ? shared.sums[line][start + i]
-                                              : shared.sums[start + i][line];
+        const float2 sum = sums[i * next_sum];
         if (i < rows)
-            work.pixel(layer, top + i, col) = { before[i].x + sum.x,
-                                                before[i].y + sum.y };
+            column[i * cols] = { before[i].x + sum.x, before[i].y + sum.y };
     }
 }
 

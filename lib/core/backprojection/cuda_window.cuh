@@ -30,26 +30,26 @@ struct window {
     //! A warp fills bins -reach to reach from the samples about \p middle.
     __device__ void fill(const float2* middle, int reach, int lane) const
     {
-        // All of a round's loads are issued before the first is waited for.
-        constexpr int a_round = Cubic ? 2 : 5;
-        constexpr int taps = Cubic ? 4 : 2;
+        // A lane takes adjacent bins, which share samples. An odd number of them keeps
+        // the lanes' stores off each other's banks.
+        constexpr int a_lane = 5;
+        constexpr int extra = Cubic ? 3 : 1;
 #pragma unroll 1
-        for (int first = lane - reach; first <= reach; first += a_round * warpSize) {
+        for (int first = a_lane * lane - reach; first <= reach;
+             first += a_lane * warpSize) {
             const float2* from = middle + first - (Cubic ? 1 : 0);
-            float2 samples[a_round]
-                          [taps]{}; // Left undefined, they would hold registers for good
+            // Left undefined, these would hold their registers for good.
+            float2 samples[a_lane + extra]{};
 #pragma unroll
-            for (int i = 0; i < a_round; ++i)
+            for (int i = 0; i < a_lane + extra; ++i)
+                if (first + i <= reach + extra)
+                    samples[i] = __ldg(from + i);
 #pragma unroll
-                for (int tap = 0; tap < taps; ++tap)
-                    if (first + 32 * i <= reach)
-                        samples[i][tap] = __ldg(from + 32 * i + tap);
-#pragma unroll
-            for (int i = 0; i < a_round; ++i)
-                if (first + 32 * i <= reach)
-                    store_bin((centre + first) * slot_bytes + 32 * i * slot_bytes,
-                              first + 32 * i,
-                              samples[i]);
+            for (int i = 0; i < a_lane; ++i)
+                if (first + i <= reach)
+                    store_bin((centre + first) * slot_bytes + i * slot_bytes,
+                              first + i,
+                              samples + i);
         }
     }
 

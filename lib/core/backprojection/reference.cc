@@ -83,7 +83,7 @@ private:
                 const double bin = (range - p.first) / p.step * filter.factor;
                 if (bin >= 0 && bin < static_cast<double>(fine.size() - 1))
                     *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
-                        std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);
+                            std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);
             }
         }
     }

@@ -43,6 +43,13 @@ SAR_PORTABLE bent bend_of(float centre_range, float linear, float offset_square)
     return { fast_divide(aside, range_square * inverse_range + ahead), inverse_range };
 }
 
+//! The same to first order in the bend, which is enough wherever a curve can be shared.
+SAR_PORTABLE bent far_bend_of(float centre_range, float linear, float offset_square)
+{
+    const float inverse_range = fast_divide(1, centre_range + linear);
+    return { 0.5F * (offset_square - linear * linear) * inverse_range, inverse_range };
+}
+
 template <int Degree>
 struct polynomial {
     float c[Degree + 1];
@@ -67,7 +74,9 @@ struct leg_series {
     SAR_PORTABLE leg_series(const leg& way, const tile_offset& middle)
         : linear(way.along * middle.u + way.across * middle.v), slope(way.along)
     {
-        const bent here = bend_of(way.range, linear, middle.square);
+        const bent here = Degree == shared_curve_degree
+                              ? far_bend_of(way.range, linear, middle.square)
+                              : bend_of(way.range, linear, middle.square);
         float* c = bend.c;
         c[0] = here.bend;
         c[1] = (middle.dot_along - slope * (linear + here.bend)) * here.inverse_range;

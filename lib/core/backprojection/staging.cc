@@ -115,7 +115,8 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
     if (filter->factor > 1)
         copy_padded(profile, bins, described.weight, first - halo, coarse, place);
     else
-        copy_padded(profile + first, intervals + 1, described.weight, -halo, coarse, place);
+        copy_padded(
+            profile + first, intervals + 1, described.weight, -halo, coarse, place);
     staged.coarse_offset = d_block.coarse_samples + halo - filter->lead();
     staged.offset = d_block.fine_samples + profile_padding;
     d_block.pulses.push_back(staged);

@@ -185,9 +185,13 @@ struct leg_analysis {
         const double angle = half_run * inverse_nearest;
         if (cut.degree == 3)
             return fourth * half_run * angle * angle * angle;
-        // A shared curve is the centre's, and the true one drifts across the tile.
-        const double drift = cut.degree == shared_curve_degree ? 3 * t.radius : 0;
-        return third * (half_run + drift) * angle * angle;
+        if (cut.degree == 2)
+            return third * half_run * angle * angle;
+        // A shared curve is the centre's, and the true one drifts across the tile. Its
+        // runs also start from a first-order bend.
+        const double tile_angle = t.radius * inverse_nearest;
+        return third * (half_run + 3 * t.radius) * angle * angle +
+               2 * fourth * t.radius * tile_angle * tile_angle * tile_angle;
     }
 
     static constexpr double rounding = 0x1p-24;
