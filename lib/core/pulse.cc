@@ -14,6 +14,10 @@ void validate(const collection& described)
             "a pulse needs 2 to {} samples, not {}",
             collection::max_samples,
             described.samples);
+    require(described.channels == 1 ||
+                (described.channels == 2 && described.domain == domain::raw &&
+                 described.samples % 2 == 0),
+            "a pulse has one channel, or two of equal length if it is raw");
     require(described.expected_pulses.value_or(0) >= 0,
             "the expected pulse count is negative");
 }

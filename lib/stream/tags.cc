@@ -103,6 +103,7 @@ pmt::pmt_t to_pmt(const collection& described)
         .set("id", described.id)
         .set("domain", name_of(described.domain))
         .set("samples", described.samples)
+        .set("channels", described.channels)
         .set("expected_pulses", described.expected_pulses)
         .set("epoch", described.epoch);
     if (const auto& origin = described.geodetic_origin)
@@ -123,6 +124,7 @@ collection to_collection(const pmt::pmt_t& value)
     described.domain = from_name<domain>(fields.get<std::string>("domain"));
     described.samples = fields.get<int64_t>("samples");
     described.expected_pulses = fields.find<int64_t>("expected_pulses");
+    described.channels = fields.find<int64_t>("channels").value_or(1);
     described.epoch = fields.find<int64_t>("epoch");
     if (const auto origin = fields.find<vec3>("geodetic_origin"))
         described.geodetic_origin = { origin->x, origin->y, origin->z };
