@@ -42,6 +42,25 @@ size_t stream_block::take(const input_span& /*in*/) { return 0; }
 bool stream_block::has_output() { return false; }
 size_t stream_block::give(output_span& /*out*/) { return 0; }
 
+void stream_block::take_input_from(const std::string& message_port)
+{
+    d_message_port = pmt::mp(message_port);
+    message_port_register_in(d_message_port);
+    // A throw in a handler goes unreported, and a port with no handler drops messages.
+    set_msg_handler(d_message_port,
+                    [this](const pmt::pmt_t& message) { d_messages.push_back(message); });
+}
+
+void stream_block::take_waiting_messages()
+{
+    // The sender's last messages can be overtaken by the news that it has finished.
+    while (const pmt::pmt_t late = delete_head_nowait(d_message_port))
+        d_messages.push_back(late);
+    for (; !d_messages.empty() && !has_output(); d_messages.pop_front())
+        take_message(d_messages.front());
+    d_messages_ended = d_messages.empty() && finished();
+}
+
 void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
 {
     const std::lock_guard lock(d_work_mutex);
@@ -73,6 +92,8 @@ int stream_block::step(int room, int available, const void* input, void* output)
 {
     if (has_failed())
         return WORK_DONE;
+    if (d_message_port)
+        take_waiting_messages();
     if (!has_output()) {
         if (available > 0) {
             input_span in{ static_cast<const complex*>(input),
@@ -132,7 +153,7 @@ void stream_block::finish_unless_upstream_failed()
 bool stream_block::input_ended() const
 {
     if (detail()->ninputs() == 0)
-        return true;
+        return d_messages_ended;
     const buffer_reader_sptr reader = detail()->input(0);
     const gr::thread::scoped_lock lock(*reader->mutex());
     return reader->done() && reader->items_available() == 0;

@@ -5,6 +5,7 @@
 #include <gnuradio/sar/api.h>
 #include <gnuradio/sar/types.h>
 
+#include <deque>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -74,6 +75,13 @@ protected:
     //! waiting.
     virtual size_t take(const input_span& in);
 
+    //! For a block with no stream input: take_message() gets what comes to this port, and
+    //! the input ends when the sender does. Call it from the constructor.
+    void take_input_from(const std::string& message_port);
+
+    //! Like take(), it is called only while there is no output waiting.
+    virtual void take_message(const pmt::pmt_t& /*message*/) {}
+
     virtual bool has_output();
 
     //! Returns how many samples it wrote.
@@ -92,6 +100,7 @@ protected:
 
 private:
     int step(int room, int available, const void* input, void* output);
+    void take_waiting_messages();
     void finish_unless_upstream_failed();
     bool input_ended() const;
     bool has_failed() const;
@@ -100,6 +109,10 @@ private:
 
     mutable std::mutex d_work_mutex;
     bool d_finished = false;
+
+    pmt::pmt_t d_message_port;
+    std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these
+    bool d_messages_ended = true;
 
     mutable std::mutex d_report_mutex;
     std::string d_failure;
