@@ -1,0 +1,156 @@
+id: sar_pulse_framer
+label: Pulse Framer
+flags: [python]
+
+parameters:
+- id: method
+  label: Method
+  dtype: enum
+  default: pri
+  options: [pri, count, sync, direct_path, pdu]
+  option_labels: [PRI and radio time, Fixed count, Sync channel, Direct path, One PDU a pulse]
+- id: samples
+  label: Samples a Pulse
+  dtype: int
+  default: '1000'
+  hide: ${ 'all' if method == 'pdu' else 'none' }
+- id: sample_rate
+  label: Sample Rate (Hz)
+  dtype: raw
+  default: None
+  hide: ${ 'none' if sample_rate else 'part' }
+- id: pri
+  label: PRI (s)
+  dtype: real
+  default: 1e-3
+  hide: ${ 'none' if method in ('pri', 'direct_path') else 'all' }
+- id: nominal_pri
+  label: Nominal PRI (s)
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method in ('count', 'pdu') else 'all' }
+- id: delay
+  label: Delay to First Sample (s)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if delay else 'part' }
+- id: start_time
+  label: Start of a Pulse (s)
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method == 'pri' else 'all' }
+- id: pulse_times
+  label: Pulse Times (s)
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method in ('count', 'pdu') else 'all' }
+- id: edge
+  label: Chirp Starts On
+  dtype: enum
+  default: rising
+  options: [rising, falling]
+  option_labels: [Rising edge, Falling edge]
+  hide: ${ 'none' if method == 'sync' else 'all' }
+- id: average_stops
+  label: Average Rail Stops
+  dtype: bool
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: ['No', 'Yes']
+  hide: ${ 'none' if method == 'sync' else 'all' }
+- id: silence
+  label: Shortest Silence (s)
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method == 'sync' else 'all' }
+- id: replica
+  label: Replica
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method == 'direct_path' else 'all' }
+- id: channels
+  label: Interleaved Channels
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if channels != 1 or method == 'sync' else 'part' }
+- id: echo_channel
+  label: Echo Channel
+  dtype: raw
+  default: None
+  hide: ${ 'all' if channels == 1 else 'part' }
+- id: reference_channel
+  label: Reference Channel
+  dtype: raw
+  default: None
+  hide: ${ 'all' if channels == 1 else 'part' }
+- id: sync_channel
+  label: Sync Channel
+  dtype: raw
+  default: None
+  hide: ${ 'part' if method == 'sync' else 'all' }
+
+inputs:
+- label: samples
+  domain: stream
+  dtype: complex
+  hide: ${ method == 'pdu' }
+- id: pdus
+  domain: message
+  hide: ${ method != 'pdu' }
+
+outputs:
+- {label: pulses, domain: stream, dtype: complex}
+
+asserts:
+- ${ method == 'pdu' or samples >= 2 }
+- ${ sample_rate is None or sample_rate > 0 }
+- ${ method not in ('pri', 'direct_path') or pri > 0 }
+- ${ channels >= (2 if method == 'sync' else 1) }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.pulse_framer(
+        '${method}',
+    % if method != 'pdu':
+        ${samples},
+    % endif
+        sample_rate=${sample_rate},
+    % if method in ('count', 'pdu'):
+        pri=${nominal_pri},
+        pulse_times=${pulse_times},
+    % elif method == 'pri':
+        pri=${pri},
+        start_time=${start_time},
+    % elif method == 'direct_path':
+        pri=${pri},
+        replica=${replica},
+    % else:
+        sync_channel=${sync_channel},
+        edge='${edge}',
+        average_stops=${average_stops},
+        silence=${silence},
+    % endif
+    % if str(channels) != '1':
+        channels=${channels},
+        echo_channel=${echo_channel},
+        reference_channel=${reference_channel},
+    % endif
+        delay=${delay})
+
+documentation: |-
+  Cuts a radio's continuous stream into timed raw pulses. Lost pulses are counted, warned of and leave a gap in the indices.
+
+  PRI and radio time: a pulse every PRI by the rx_time tags. Start of a Pulse is the rx_time at which one is sent; None means that of the first sample.
+
+  Fixed count: the stream holds only pulses, end to end. They are timed by Pulse Times (one a pulse) or else by the Nominal PRI.
+
+  Sync channel: chirps start on the edges of a square wave, whose channel is found if it is None. The wrong edge takes the other ramp, which blurs the image. With Average Rail Stops, the chirps between two silences become one pulse, whose index and time are the stop's number.
+
+  Direct path: locks to the strongest return, so the radio's start delay does not matter. A Replica of the transmitted samples finds a weaker one, and to a fraction of a sample.
+
+  One PDU a pulse: as gr-plasma sends them.
+
+  Sample Rate is that of one channel, and may be None where an rx_rate tag gives it. Several channels come interleaved, as from the Interleave block, and count from 0. A Reference Channel goes into each pulse after the echo.
+
+file_format: 1

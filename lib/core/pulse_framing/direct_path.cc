@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/pulse_framing/direct_path.h"
+#include "core/range_compression/batch_fft.h"
+
+#include <algorithm>
+#include <array>
+
+namespace gr::sar {
+namespace {
+
+std::vector<float> powers(const complex* samples, size_t count)
+{
+    std::vector<float> result(count);
+    std::transform(samples, samples + count, result.begin(), [](complex sample) {
+        const float power = std::norm(sample);
+        return std::isfinite(power) ? power : 0;
+    });
+    return result;
+}
+
+float lower_quartile(const float* values, int64_t count)
+{
+    std::vector<float> sorted(values, values + count);
+    std::nth_element(sorted.begin(), sorted.begin() + count / 4, sorted.end());
+    return sorted[count / 4];
+}
+
+std::optional<int64_t> clear_peak(const std::vector<float>& power, int64_t period)
+{
+    // Noise alone peaks at under 50 times its lower quartile.
+    constexpr float least_contrast = 100;
+    const auto count = static_cast<int64_t>(power.size());
+    if (count == 0)
+        return {};
+    const int64_t place =
+        std::max_element(power.begin(), power.begin() + std::min(period, count)) -
+        power.begin();
+    const float peak = power[place];
+    // If the next period has much more, this is an echo or a sidelobe.
+    if (3 * peak < *std::max_element(power.begin(), power.end()))
+        return {};
+    // The two periods may be silence and then noise, so each must be quiet by itself.
+    for (int64_t from = 0; from == 0 || from + period <= count; from += period)
+        if (peak <=
+            least_contrast * lower_quartile(&power[from], std::min(period, count)))
+            return {};
+    return place;
+}
+
+} // namespace
+
+std::optional<sample_range> find_strongest_return(const std::vector<complex>& samples,
+                                                  int64_t period)
+{
+    constexpr int64_t longest_dip = 8;
+    constexpr int64_t shortest = 8;
+    const auto power = powers(samples.data(), samples.size());
+    const auto count = static_cast<int64_t>(power.size());
+    const auto peak = clear_peak(power, period);
+    if (!peak || count < period)
+        return {};
+    // Echoes beat with the direct path, so the threshold is as low as the noise allows.
+    const float threshold = std::clamp(40 * lower_quartile(power.data(), period),
+                                       0.04F * power[*peak],
+                                       0.2F * power[*peak]);
+    // A return that began before the samples did is followed round to the next one.
+    const auto last_loud = [&](int64_t direction) {
+        int64_t loud = 0;
+        for (int64_t i = 1; i <= loud + longest_dip && i < period; ++i)
+            if (power[(*peak + direction * i + period) % period] >= threshold)
+                loud = i;
+        return loud;
+    };
+    const int64_t before = last_loud(-1);
+    const int64_t length = std::max(before + 1 + last_loud(1), shortest);
+    const sample_range found{ (*peak - before + period) % period,
+                              std::min(length, period) };
+    if (found.first + found.count > count)
+        return {};
+    return found;
+}
+
+std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
+                                     const std::vector<complex>& shape,
+                                     int64_t period)
+{
+    if (samples.size() < shape.size())
+        return {};
+    size_t length = 8;
+    while (length < samples.size())
+        length *= 2;
+    const auto fft = make_cpu_fft(static_cast<int>(length), 2);
+    complex* fit = fft->data();
+    complex* filter = fit + length;
+    std::fill_n(fit, 2 * length, complex{});
+    std::copy(samples.begin(), samples.end(), fit);
+    std::copy(shape.begin(), shape.end(), filter);
+    fft->run(2, batch_fft::forward);
+    for (size_t i = 0; i < length; ++i)
+        fit[i] *= std::conj(filter[i]) / static_cast<float>(length * shape.size());
+    fft->run(1, batch_fft::inverse);
+    return clear_peak(powers(fit, samples.size() - shape.size() + 1), period);
+}
+
+std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,
+                                          const std::vector<complex>& shape)
+{
+    std::array<double, 2 * peak_reach + 1> sizes{};
+    for (size_t lag = 0; lag < sizes.size(); ++lag) {
+        std::complex<double> sum;
+        for (size_t i = 0; i < shape.size(); ++i)
+            sum += samples[lag + i] * std::conj(shape[i]);
+        sizes[lag] = std::abs(sum);
+    }
+    const int64_t best = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+    if (best == 0 || best == 2 * peak_reach)
+        return {};
+    const double before = sizes[best - 1];
+    const double after = sizes[best + 1];
+    const double vertex = 0.5 * (after - before) / (2 * sizes[best] - before - after);
+    if (!std::isfinite(vertex))
+        return {};
+    return correlation_peak{ static_cast<double>(best - peak_reach) + vertex,
+                             sizes[best] };
+}
+
+} // namespace gr::sar

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/pulse_framing/cutter.h"
+#include "core/pulse_framing/direct_path.h"
+#include "core/require.h"
+
+#include <algorithm>
+
+namespace gr::sar {
+namespace {
+
+/*
+ * Once locked it steps by the PRI and only checks the direct path, so that noise adds no
+ * jitter. A pulse is handed on when the next direct path is where it should be, which
+ * shows that no samples were lost between the two.
+ */
+class direct_path_cutter final : public cutter
+{
+public:
+    explicit direct_path_cutter(const cutting_context& context)
+        : cutter(context),
+          d_period(frames_a_pulse()),
+          d_whole_period(std::llround(std::floor(d_period + 1e-6))),
+          d_delay(options.delay * clock.rate),
+          d_channel(options.reference_channel.value_or(outlet.echo_channel())),
+          d_shape(options.replica)
+    {
+        require(d_whole_period <= collection::max_samples,
+                "the method 'direct_path' takes a pri of up to {} samples, not {}",
+                collection::max_samples,
+                d_whole_period);
+        require(shape_length() <= d_whole_period,
+                "the replica's {} samples are more than the {} of a pri",
+                shape_length(),
+                d_whole_period);
+    }
+
+    int64_t cut() override
+    {
+        while (d_locked ? can_check() : window.holds(d_search_from, search_length()))
+            d_locked ? check_next() : search(search_length());
+        const int64_t oldest = d_locked ? std::llround(start()) : d_search_from;
+        return oldest + std::llround(std::min(d_delay, 0.)) - 2 * peak_reach - 1;
+    }
+
+    void drain() override
+    {
+        while (d_locked ? can_check() : d_search_from < window.end())
+            d_locked ? check_next()
+                     : search(std::min(search_length(), window.end() - d_search_from));
+        // The last pulses have no later direct path to vouch for them, only earlier ones.
+        while (d_locked && outlet.pulses() > 0 &&
+               window.holds(first_kept(), outlet.samples()))
+            emit();
+    }
+
+    void resume() override
+    {
+        d_locked = false;
+        d_search_from = window.begin();
+        d_cause = "the radio overflowed or was retuned";
+    }
+
+    void finish() override
+    {
+        require(
+            outlet.pulses() > 0,
+            "found no direct path that repeats every {:g} samples; check the pri, and "
+            "give a replica if it is under 20 dB above the noise",
+            d_period);
+    }
+
+private:
+    int64_t shape_length() const { return static_cast<int64_t>(d_shape.size()); }
+    int64_t search_length() const { return 2 * d_whole_period + shape_length(); }
+
+    //! The frame of the direct path of the pulse in hand, or of one \p later.
+    double start(int64_t later = 0) const
+    {
+        return d_lock_frame + static_cast<double>(d_since_lock + later) * d_period;
+    }
+
+    int64_t first_kept() const { return std::llround(start() + d_delay); }
+
+    std::optional<correlation_peak> measure(int64_t frame) const
+    {
+        auto peak = peak_near(
+            window.read(d_channel, frame - peak_reach, shape_length() + 2 * peak_reach),
+            d_shape);
+        if (peak)
+            peak->lag += static_cast<double>(frame);
+        return peak;
+    }
+
+    void search(int64_t length)
+    {
+        const auto samples = window.read(d_channel, d_search_from, length);
+        if (d_shape.empty()) {
+            if (const auto found = find_strongest_return(samples, d_whole_period)) {
+                const int64_t frame = d_search_from + found->first;
+                d_shape = window.read(d_channel, frame, found->count);
+                if (const auto peak = measure(frame))
+                    return lock({ static_cast<double>(frame), peak->size });
+                d_shape.clear();
+            }
+        } else if (const auto lag = find_best_lag(samples, d_shape, d_whole_period)) {
+            if (const auto peak = measure(d_search_from + *lag))
+                return lock(*peak);
+        }
+        d_search_from += d_whole_period / 2;
+    }
+
+    void lock(const correlation_peak& peak)
+    {
+        d_locked = true;
+        d_lock_frame = peak.lag;
+        d_since_lock = 0;
+        d_size = peak.size;
+        while (first_kept() < window.begin())
+            ++d_since_lock;
+        if (outlet.pulses() == 0)
+            return;
+        // Lost samples bring a pulse early, so rounding up gives the fewest that can fit.
+        const double frames = (clock.time_at(start()) - d_last_time) * clock.rate;
+        outlet.lose(std::llround(std::ceil((frames - peak_reach) / d_period)) - 1,
+                    d_cause);
+    }
+
+    bool can_check() const
+    {
+        return std::llround(start(1)) + shape_length() + peak_reach <= window.end() &&
+               first_kept() + outlet.samples() <= window.end();
+    }
+
+    void check_next()
+    {
+        const auto peak = measure(std::llround(start(1)));
+        if (peak && peak->size > 0.4 * d_size && std::abs(peak->lag - start(1)) < 0.7) {
+            d_size += 0.1 * (peak->size - d_size);
+            emit();
+            return;
+        }
+        d_locked = false;
+        d_search_from = std::llround(start()) + shape_length() / 2 + 2 * peak_reach;
+        if (outlet.pulses() == 0) {
+            d_shape = options.replica; // What it locked to was no pulse of the radar's.
+            return;
+        }
+        d_last_time = clock.time_at(start());
+        outlet.lose(
+            1,
+            "the direct path moved with no rx_time to say why; more pulses may be "
+            "lost, and later times are then early by as many");
+        d_cause = "their direct path was not found";
+    }
+
+    void emit()
+    {
+        d_last_time = clock.time_at(start());
+        if (outlet.pulses() == 0)
+            d_origin = d_last_time;
+        outlet.emit(first_kept(),
+                    d_origin +
+                        static_cast<double>(outlet.next_index()) * d_period / clock.rate,
+                    (static_cast<double>(first_kept()) - start()) / clock.rate);
+        ++d_since_lock;
+    }
+
+    double d_period; //!< These three are in frames
+    int64_t d_whole_period;
+    double d_delay;
+    int d_channel;
+    std::vector<complex> d_shape; //!< The replica, or else the first direct path
+
+    bool d_locked = false;
+    int64_t d_search_from = 0;
+    double d_lock_frame = 0;
+    int64_t d_since_lock = 0;
+    double d_size = 0;
+
+    double d_origin = 0;
+    double d_last_time = 0; //!< By the clock, of the last pulse emitted or dropped
+    const char* d_cause = "";
+};
+
+} // namespace
+
+std::unique_ptr<cutter> make_direct_path_cutter(const cutting_context& context)
+{
+    return std::make_unique<direct_path_cutter>(context);
+}
+
+} // namespace gr::sar

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/require.h"
+#include <gnuradio/sar/pulse.h>
+#include <gnuradio/sar/pulse_framing.h>
+
+#include <numeric>
+#include <set>
+
+namespace gr::sar {
+namespace {
+
+void validate_numbers(const pulse_framing& options)
+{
+    const auto positive = [](const char* name, std::optional<double> given) {
+        const double value = given.value_or(1);
+        require(std::isnormal(value) && value > 0,
+                "{} must be positive and finite, not {}",
+                name,
+                value);
+    };
+    positive("sample_rate", options.sample_rate);
+    positive("pri", options.pri);
+    positive("silence", options.silence);
+    require(std::isfinite(options.delay), "delay is NaN or infinite");
+    require(std::isfinite(options.start_time.value_or(0)),
+            "start_time is NaN or infinite");
+
+    const int64_t most = collection::max_samples / (options.reference_channel ? 2 : 1);
+    const int64_t samples = options.samples.value_or(2);
+    require(samples >= 2 && samples <= most,
+            "samples must be 2 to {}, not {}",
+            most,
+            samples);
+
+    const auto size = [](float sum, complex sample) { return sum + std::norm(sample); };
+    require(options.replica.empty() ||
+                std::isnormal(std::accumulate(
+                    options.replica.begin(), options.replica.end(), 0.F, size)),
+            "the replica must be finite and not all zeros");
+}
+
+void validate_method(const pulse_framing& options)
+{
+    const std::string name = name_of(options.method);
+    const auto is = [&](pulse_boundary method) { return options.method == method; };
+    require(options.samples || is(pulse_boundary::pdu),
+            "the method '{}' needs samples, the number to keep from each pulse",
+            name);
+    require(options.pri || !(is(pulse_boundary::pri) || is(pulse_boundary::direct_path)),
+            "the method '{}' needs pri, the seconds from one pulse to the next",
+            name);
+
+    const auto only = [&](bool given, const char* option, bool applies) {
+        require(!given || applies, "{} does not apply to the method '{}'", option, name);
+    };
+    only(options.start_time.has_value(), "start_time", is(pulse_boundary::pri));
+    only(options.pulse_times.has_value(),
+         "pulse_times",
+         is(pulse_boundary::count) || is(pulse_boundary::pdu));
+    only(options.sync_channel.has_value(), "sync_channel", is(pulse_boundary::sync));
+    only(options.average_stops, "average_stops", is(pulse_boundary::sync));
+    only(options.silence.has_value(), "silence", is(pulse_boundary::sync));
+    only(!options.replica.empty(), "replica", is(pulse_boundary::direct_path));
+}
+
+void validate_channels(const pulse_framing& options)
+{
+    constexpr int most = 64;
+    const int least = 1 + (options.reference_channel ? 1 : 0) +
+                      (options.method == pulse_boundary::sync ? 1 : 0);
+    require(
+        options.channels >= least && options.channels <= most,
+        "channels must be {} to {}, not {}; the echo, any reference and any sync each "
+        "need their own",
+        least,
+        most,
+        options.channels);
+
+    std::set<int> taken;
+    const auto claim = [&](const char* name, std::optional<int> channel) {
+        if (!channel)
+            return;
+        require(*channel >= 0 && *channel < options.channels,
+                "{} must be 0 to {}, not {}",
+                name,
+                options.channels - 1,
+                *channel);
+        require(taken.insert(*channel).second, "{} {} already has a use", name, *channel);
+    };
+    claim("echo_channel", options.echo_channel);
+    claim("reference_channel", options.reference_channel);
+    claim("sync_channel", options.sync_channel);
+}
+
+void validate_times(const std::vector<double>& times)
+{
+    require(!times.empty(), "pulse_times is empty");
+    for (size_t i = 0; i < times.size(); ++i) {
+        require(std::isfinite(times[i]), "the time of pulse {} is NaN or infinite", i);
+        require(i == 0 || times[i] >= times[i - 1],
+                "the time of pulse {} is before that of the one before it",
+                i);
+    }
+}
+
+} // namespace
+
+void validate(const pulse_framing& options)
+{
+    validate_numbers(options);
+    validate_method(options);
+    validate_channels(options);
+    if (options.pulse_times)
+        validate_times(*options.pulse_times);
+}
+
+} // namespace gr::sar

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/pulse_framing/pulse_outlet.h"
+
+#include <fmt/format.h>
+
+namespace gr::sar {
+
+pulse_outlet::pulse_outlet(const pulse_framing& options,
+                           const sample_window& window,
+                           const radio_clock& clock,
+                           framer_handlers handlers)
+    : d_options(options),
+      d_window(window),
+      d_clock(clock),
+      d_handlers(std::move(handlers)),
+      d_samples(options.samples.value_or(0))
+{
+    choose_echo(options.sync_channel);
+}
+
+void pulse_outlet::choose_echo(std::optional<int> sync_channel)
+{
+    int unused = 0;
+    while (unused == sync_channel || unused == d_options.reference_channel)
+        ++unused;
+    d_echo_channel = d_options.echo_channel.value_or(unused);
+}
+
+void pulse_outlet::emit(int64_t frame, double time, double first)
+{
+    gather(frame, add(time, first));
+}
+
+complex* pulse_outlet::add(double time, double first)
+{
+    if (d_pulses == 0)
+        d_handlers.begin(describe());
+    pulse described;
+    described.index = next_index();
+    described.time = time;
+    described.first = first;
+    described.step = 1 / d_clock.rate;
+    described.carrier = d_carrier;
+    ++d_pulses;
+    return d_handlers.add(described);
+}
+
+void pulse_outlet::gather(int64_t frame, complex* out) const
+{
+    d_window.copy(d_echo_channel, frame, d_samples, out);
+    if (const auto reference = d_options.reference_channel)
+        d_window.copy(*reference, frame, d_samples, out + d_samples);
+}
+
+void pulse_outlet::lose(int64_t count, std::string_view cause)
+{
+    if (count <= 0)
+        return;
+    const int64_t first = next_index();
+    warn(count == 1
+             ? fmt::format("pulse {} is dropped: {}", first, cause)
+             : fmt::format(
+                   "pulses {} to {} are dropped: {}", first, first + count - 1, cause));
+    d_dropped += count;
+}
+
+collection pulse_outlet::describe() const
+{
+    collection described;
+    described.domain = domain::raw;
+    described.channels = channels();
+    described.samples = channels() * d_samples;
+    if (const auto& times = d_options.pulse_times)
+        described.expected_pulses = static_cast<int64_t>(times->size());
+    else if (!d_options.average_stops)
+        described.epoch = d_clock.epoch;
+    return described;
+}
+
+} // namespace gr::sar

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace gr::sar {
+
+//! In two parts, because one double holds Unix time to only 0.2 microseconds.
+struct radio_time {
+    int64_t seconds = 0;
+    double fraction = 0;
+};
+
+//! What a radio says of the next frame and those after it.
+struct radio_report {
+    std::optional<radio_time> time;
+    std::optional<double> rate;
+    std::optional<double> carrier;
+};
+
+//! Relates frames to seconds since the epoch, from the last jump in time onward.
+struct radio_clock {
+    double rate = 0; //!< 0 until it is known
+    std::optional<int64_t> epoch;
+    int64_t anchor_frame = 0;
+    double anchor_time = 0;
+
+    double time_at(double frame) const
+    {
+        return anchor_time + (frame - static_cast<double>(anchor_frame)) / rate;
+    }
+
+    double frame_at(double time) const
+    {
+        return static_cast<double>(anchor_frame) + (time - anchor_time) * rate;
+    }
+};
+
+} // namespace gr::sar

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/pulse_framing/stream_framer.h"
+#include "core/require.h"
+
+#include <utility>
+
+namespace gr::sar {
+namespace {
+
+pulse_framing validated(pulse_framing options)
+{
+    validate(options);
+    return options;
+}
+
+} // namespace
+
+stream_framer::stream_framer(pulse_framing options, framer_handlers handlers)
+    : d_options(validated(std::move(options))),
+      d_window(d_options.channels),
+      d_outlet(d_options, d_window, d_clock, std::move(handlers))
+{
+    d_clock.rate = d_options.sample_rate.value_or(0);
+}
+
+void stream_framer::report(const radio_report& news)
+{
+    if (news.rate)
+        set_rate(*news.rate);
+    const double carrier = news.carrier.value_or(d_outlet.carrier());
+    require(std::isfinite(carrier) && carrier >= 0,
+            "rx_freq must be finite and not negative, not {}",
+            carrier);
+    const std::optional<double> time = news.time ? jump_to(*news.time) : std::nullopt;
+
+    if (d_cutter && (time || carrier != d_outlet.carrier()) &&
+        !std::exchange(d_broken, true)) {
+        d_cutter->drain();
+        d_window.keep_from(d_window.end());
+    }
+    d_outlet.set_carrier(carrier);
+    if (time) {
+        d_clock.anchor_frame = d_window.end();
+        d_clock.anchor_time = *time;
+    }
+}
+
+void stream_framer::set_rate(double rate)
+{
+    require(std::isnormal(rate) && rate > 0,
+            "rx_rate must be positive and finite, not {}",
+            rate);
+    const bool differs = d_clock.rate > 0 && std::abs(rate / d_clock.rate - 1) > 1e-6;
+    if (d_cutter) {
+        require(
+            !differs,
+            "the sample rate changes from {} to {} Hz at sample {}; an aperture has one",
+            d_clock.rate,
+            rate,
+            d_window.end());
+        return;
+    }
+    // A radio gives the nearest rate that it can, and its times follow from that.
+    if (differs)
+        d_outlet.warn(
+            fmt::format("using the stream's sample rate of {} Hz, not the {} Hz given",
+                        rate,
+                        d_clock.rate));
+    d_clock.rate = rate;
+}
+
+//! The seconds since the epoch, unless the clock reads that already.
+std::optional<double> stream_framer::jump_to(const radio_time& time)
+{
+    if (!d_cutter)
+        d_clock.epoch = time.seconds;
+    require(
+        d_clock.epoch.has_value(),
+        "the first rx_time is at sample {}, so the samples before it have no time; no "
+        "block before the framer may drop the radio's first tags",
+        d_window.end());
+    const double seconds =
+        static_cast<double>(time.seconds - d_clock.epoch.value_or(0)) + time.fraction;
+    if (!d_cutter)
+        return seconds;
+    const double jump = seconds - d_clock.time_at(static_cast<double>(d_window.end()));
+    if (std::abs(jump) * d_clock.rate < 0.5)
+        return {};
+    require(jump > 0,
+            "rx_time goes back by {:g} s at sample {}; check the sample rate and the "
+            "channels, and do not set the radio's clock while it streams",
+            -jump,
+            d_window.end());
+    return seconds;
+}
+
+void stream_framer::push(const complex* items, size_t count)
+{
+    const int64_t frames = d_window.end();
+    d_window.lend(items, count);
+    // A frame's reports may come with any of its items, so nothing starts until it is
+    // whole.
+    if (d_window.end() == frames)
+        return d_window.keep_from(d_window.begin());
+    if (!d_cutter) {
+        require(d_clock.rate > 0,
+                "the stream does not give its sample rate (rx_rate); set sample_rate");
+        d_cutter = make_cutter({ d_options, d_window, d_clock, d_outlet });
+    }
+    if (std::exchange(d_broken, false))
+        d_cutter->resume();
+    d_window.keep_from(d_cutter->cut());
+}
+
+void stream_framer::finish()
+{
+    if (std::exchange(d_finished, true))
+        return;
+    if (d_cutter) {
+        if (!d_broken)
+            d_cutter->drain();
+        d_cutter->finish();
+    }
+    require(pulses() > 0,
+            "the stream ends after {} samples, with no whole pulse of {}",
+            d_window.end(),
+            d_outlet.samples());
+}
+
+} // namespace gr::sar

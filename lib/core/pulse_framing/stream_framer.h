@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/pulse_framing/cutter.h"
+
+namespace gr::sar {
+
+//! Cuts a stream into raw pulses. It keeps the time and leaves the finding to a cutter.
+class stream_framer
+{
+public:
+    //! \p options has its `samples`.
+    stream_framer(pulse_framing options, framer_handlers handlers);
+
+    // Its parts refer to one another.
+    stream_framer(const stream_framer&) = delete;
+    stream_framer& operator=(const stream_framer&) = delete;
+
+    //! Applies to the frame that the next item belongs to. Saying it again changes
+    //! nothing.
+    void report(const radio_report& news);
+
+    void push(const complex* items, size_t count);
+
+    //! Throws if the stream has ended where it should not, or held no pulse.
+    void finish();
+
+    int64_t pulses() const { return d_outlet.pulses(); }
+    int64_t dropped() const { return d_outlet.dropped(); }
+
+private:
+    void set_rate(double rate);
+    std::optional<double> jump_to(const radio_time& time);
+
+    pulse_framing d_options;
+    sample_window d_window;
+    radio_clock d_clock;
+    pulse_outlet d_outlet;
+    std::unique_ptr<cutter> d_cutter; //!< From the first whole frame on
+    bool d_broken = false;            //!< The cutter is drained and has yet to resume
+    bool d_finished = false;
+};
+
+} // namespace gr::sar

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/pulse_framing/stream_framer.h"
+#include "core/require.h"
+#include "stream/pulse_writer.h"
+#include "stream/radio_reports.h"
+#include <gnuradio/sar/pulse_framer.h>
+
+namespace gr::sar {
+namespace {
+
+class pulse_framer_impl final : public pulse_framer
+{
+public:
+    explicit pulse_framer_impl(const pulse_framing& options)
+        : gr::block("pulse_framer",
+                    ports(options.method == pulse_boundary::pdu ? 0 : 1),
+                    ports(1)),
+          d_options(options)
+    {
+        validate(options);
+        if (options.method == pulse_boundary::pdu) {
+            take_input_from("pdus");
+            return;
+        }
+        make_framer();
+        // Posing as a decimator gets a stock radio block a 4 MiB buffer in place of 64
+        // KiB.
+        set_relative_rate(1, 1 << 18);
+    }
+
+    int64_t pulses() const override
+    {
+        const std::lock_guard lock(work_mutex());
+        return d_framer ? d_framer->pulses() : 0;
+    }
+
+    int64_t dropped() const override
+    {
+        const std::lock_guard lock(work_mutex());
+        return d_framer ? d_framer->dropped() : 0;
+    }
+
+private:
+    void make_framer()
+    {
+        d_framer = std::make_unique<stream_framer>(
+            d_options,
+            framer_handlers{
+                [this](const collection& described) { d_writer.begin(described); },
+                [this](const pulse& described) { return d_writer.add(described); },
+                [this](const std::string& message) { warn(message); } });
+    }
+
+    size_t take(const input_span& in) override
+    {
+        // Small bites keep the pulses in the cache until they are given out.
+        const size_t count = std::min<size_t>(in.count, 1 << 15);
+        size_t used = 0;
+        for (auto tag = in.tags.begin(); tag != in.tags.end();) {
+            const size_t place = tag->offset - in.offset;
+            if (place >= count)
+                break;
+            radio_report report;
+            bool is_news = false;
+            for (; tag != in.tags.end() && tag->offset == in.offset + place; ++tag)
+                is_news = read_radio_tag(tag->key, tag->value, report) || is_news;
+            if (!is_news)
+                continue;
+            d_framer->push(in.samples + used, place - used);
+            d_framer->report(report);
+            used = place;
+        }
+        d_framer->push(in.samples + used, count - used);
+        return count;
+    }
+
+    void take_message(const pmt::pmt_t& message) override
+    {
+        const radio_pdu pdu = read_radio_pdu(message);
+        const auto count = static_cast<int64_t>(pdu.count);
+        const int64_t samples = d_options.samples.value_or(count / d_options.channels);
+        require(
+            count == samples * d_options.channels,
+            "a PDU has {} samples, but a pulse has {}; send one pulse a PDU, all of one "
+            "length",
+            count,
+            samples * d_options.channels);
+        if (!d_framer) {
+            d_options.samples = samples;
+            if (!d_options.pri)
+                d_options.pri = pdu.pri;
+            make_framer();
+        }
+        d_framer->report(pdu.report);
+        d_framer->push(pdu.items, pdu.count);
+    }
+
+    void finish() override
+    {
+        require(d_framer != nullptr, "the input ends with no PDU");
+        d_framer->finish();
+    }
+
+    bool has_output() override { return d_writer.waiting() > 0; }
+    size_t give(output_span& out) override { return d_writer.write(out); }
+
+    pulse_framing d_options;
+    pulse_writer d_writer;
+    std::unique_ptr<stream_framer> d_framer; //!< For PDUs, from the first on
+};
+
+} // namespace
+
+pulse_framer::sptr pulse_framer::make(const pulse_framing& options)
+{
+    return gnuradio::make_block_sptr<pulse_framer_impl>(options);
+}
+
+} // namespace gr::sar

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "stream/radio_reports.h"
+#include "stream/dictionary.h"
+
+namespace gr::sar {
+namespace {
+
+bool is_whole_number(const pmt::pmt_t& value)
+{
+    return pmt::is_uint64(value) || pmt::is_integer(value);
+}
+
+double to_hertz(const pmt::pmt_t& key, const pmt::pmt_t& value)
+{
+    if (pmt::is_uint64(value))
+        return static_cast<double>(pmt::to_uint64(value));
+    if (!pmt::is_real(value) && !pmt::is_integer(value))
+        refuse("{} must be a number of hertz", pmt::symbol_to_string(key));
+    return pmt::to_double(value);
+}
+
+radio_time to_radio_time(const pmt::pmt_t& value)
+{
+    constexpr auto fault = "rx_time must be a tuple of whole seconds and their fraction";
+    require(pmt::is_tuple(value) && pmt::length(value) == 2, fault);
+    const pmt::pmt_t seconds = pmt::tuple_ref(value, 0);
+    const pmt::pmt_t fraction = pmt::tuple_ref(value, 1);
+    require(is_whole_number(seconds) &&
+                (pmt::is_real(fraction) || pmt::is_integer(fraction)),
+            fault);
+    const radio_time time{ pmt::is_uint64(seconds)
+                               ? static_cast<int64_t>(pmt::to_uint64(seconds))
+                               : pmt::to_long(seconds),
+                           pmt::to_double(fraction) };
+    require(std::isfinite(time.fraction), fault);
+    return time;
+}
+
+} // namespace
+
+bool read_radio_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, radio_report& report)
+{
+    static const pmt::pmt_t time_key = pmt::mp("rx_time");
+    static const pmt::pmt_t rate_key = pmt::mp("rx_rate");
+    static const pmt::pmt_t carrier_key = pmt::mp("rx_freq");
+    if (pmt::eq(key, time_key))
+        report.time = to_radio_time(value);
+    else if (pmt::eq(key, rate_key))
+        report.rate = to_hertz(key, value);
+    else if (pmt::eq(key, carrier_key))
+        report.carrier = to_hertz(key, value);
+    else
+        return false;
+    return true;
+}
+
+radio_pdu read_radio_pdu(const pmt::pmt_t& message)
+{
+    require(
+        pmt::is_pair(message) && pmt::is_c32vector(pmt::cdr(message)),
+        "a pulse must be a PDU of complex samples: a pair of metadata and a c32vector");
+    radio_pdu pdu;
+    pdu.items = pmt::c32vector_elements(pmt::cdr(message), pdu.count);
+
+    const dictionary metadata(pmt::car(message), "the PDU's metadata");
+    pdu.report.rate = metadata.find<double>("core:sample_rate");
+    pdu.report.carrier = metadata.find<double>("core:rx_freq");
+    if (const auto prf = metadata.find<double>("radar:prf"); prf && *prf > 0)
+        pdu.pri = 1 / *prf;
+    for (pmt::pmt_t rest = metadata.value(); pmt::is_pair(rest); rest = pmt::cdr(rest))
+        read_radio_tag(pmt::caar(rest), pmt::cdar(rest), pdu.report);
+    return pdu;
+}
+
+} // namespace gr::sar

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What radios say of their samples, in stream tags and in the metadata of PDUs.
+
+#include "core/pulse_framing/radio_clock.h"
+#include <gnuradio/sar/types.h>
+#include <pmt/pmt.h>
+
+namespace gr::sar {
+
+//! Adds a tag to \p report, and returns whether it was one of a radio's.
+bool read_radio_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, radio_report& report);
+
+struct radio_pdu {
+    const complex* items = nullptr; //!< These belong to the message
+    size_t count = 0;
+    radio_report report;
+    std::optional<double> pri;
+};
+
+radio_pdu read_radio_pdu(const pmt::pmt_t& message);
+
+} // namespace gr::sar
