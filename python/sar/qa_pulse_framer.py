@@ -157,6 +157,7 @@ class Pri(FramerCase):
         for words, tags in {
             "set sample_rate": [],
             "goes back": start + radio_tags(500, 0.4),
+            "leaps": start + radio_tags(500, 1e9),
             "rate changes": start + radio_tags(500, 0.5005, rate=2e6),
             "first rx_time is at sample 500": start[1:] + radio_tags(500, 0.5),
             "must be a tuple": [tag(0, pmt.intern("rx_time"), pmt.from_double(1))],
@@ -164,6 +165,7 @@ class Pri(FramerCase):
         }.items():
             with self.subTest(words):
                 self.assertFails(words, np.zeros(2000), "pri", 200, pri=1e-3, tags=tags)
+        self.assertFails("too long", np.zeros(999), "pri", 200, pri=1e20, tags=start)
         self.assertFails("no whole pulse", np.zeros(199), "pri", 200, pri=1e-3, tags=start)
 
     def test_unusable_options_are_refused(self):

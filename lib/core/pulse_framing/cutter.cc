@@ -21,6 +21,11 @@ double cutter::frames_a_pulse() const
 
 std::unique_ptr<cutter> make_cutter(const cutting_context& context)
 {
+    const bool counts = context.options.method == pulse_boundary::count ||
+                        context.options.method == pulse_boundary::pdu;
+    require(counts || (context.clock.resolves(context.options.pri.value_or(0)) &&
+                       context.clock.resolves(context.options.delay)),
+            "the pri or the delay is too long to count in samples; both are in seconds");
     switch (context.options.method) {
     case pulse_boundary::pri:
         return make_pri_cutter(context);

@@ -13,7 +13,8 @@ public:
     {
         frames_a_pulse();
         if (const auto start = options.start_time)
-            d_origin = *start - static_cast<double>(clock.epoch.value_or(0));
+            d_origin =
+                std::fmod(*start - static_cast<double>(clock.epoch.value_or(0)), d_pri);
         // Pulse 0 is the first that the stream holds whole.
         if (options.start_time || options.delay < 0)
             d_origin = start_of(first_whole_pulse());

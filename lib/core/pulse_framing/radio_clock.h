@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -25,6 +26,9 @@ struct radio_clock {
     std::optional<int64_t> epoch;
     int64_t anchor_frame = 0;
     double anchor_time = 0;
+
+    //! Whether a double holds this long a time to a small part of a sample.
+    bool resolves(double seconds) const { return std::abs(seconds) * rate < 0x1p48; }
 
     double time_at(double frame) const
     {

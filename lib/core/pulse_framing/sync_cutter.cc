@@ -136,14 +136,14 @@ private:
         outlet.choose_echo(d_channel);
         d_finder = edge_finder(wave.step);
         d_half = options.edge == sync_edge::rising ? wave.high : wave.low;
-        const double reach =
+        const double last_kept =
             options.delay * clock.rate + static_cast<double>(outlet.samples());
-        if (reach > d_half && !same_length(reach, d_half))
+        if (last_kept > d_half && !same_length(last_kept, d_half))
             outlet.warn(
                 fmt::format("a pulse ends {:.0f} samples after its edge, but that "
                             "half of the sync lasts {:.0f}; keep fewer samples if "
                             "the ramp turns there",
-                            reach,
+                            last_kept,
                             d_half));
     }
 
