@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <random>
 #include <system_error>
+#include <tuple>
 
 namespace gr::sar::io {
 namespace {
@@ -59,6 +60,14 @@ pending_file::pending_file(path target) : d_target(std::move(target))
 
 pending_file::~pending_file()
 {
+    if (d_file && d_published_bytes) {
+        // Closing writes what is buffered, so the cut comes after it. It goes by
+        // descriptor, because the name may be another file's by now.
+        const int descriptor = dup(fileno(d_file.get()));
+        d_file.reset();
+        std::ignore = ftruncate(descriptor, *d_published_bytes);
+        close(descriptor);
+    }
     std::error_code ignored;
     std::filesystem::remove(d_temporary, ignored);
 }
@@ -69,17 +78,37 @@ void pending_file::write(const void* bytes, size_t count)
         fail();
 }
 
+void pending_file::sync()
+{
+    if (std::fflush(d_file.get()) != 0 || fsync(fileno(d_file.get())) != 0)
+        fail();
+}
+
 void pending_file::finish()
 {
-    if (d_file && (std::fflush(d_file.get()) != 0 || fsync(fileno(d_file.get())) != 0 ||
-                   std::fclose(d_file.release()) != 0))
+    if (!d_file)
+        return;
+    sync();
+    if (std::fclose(d_file.release()) != 0)
         fail();
 }
 
 void pending_file::commit()
 {
     finish();
-    if (std::rename(d_temporary.c_str(), d_place.c_str()) != 0)
+    move_into_place();
+}
+
+void pending_file::publish()
+{
+    sync();
+    move_into_place();
+    d_published_bytes = ftello(d_file.get());
+}
+
+void pending_file::move_into_place()
+{
+    if (!d_published_bytes && std::rename(d_temporary.c_str(), d_place.c_str()) != 0)
         fail();
 }
 

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace gr::sar::io {
@@ -35,13 +36,20 @@ public:
     void finish();
     void commit();
 
+    //! Commits a file that may still grow. What is written after the last publish() is
+    //! cut off again when this object goes.
+    void publish();
+
 private:
+    void sync();
+    void move_into_place();
     [[noreturn]] void fail() const;
 
     path d_target;
     path d_place; //!< The target, with links followed
     path d_temporary;
     file d_file{ nullptr, std::fclose };
+    std::optional<off_t> d_published_bytes;
 };
 
 } // namespace gr::sar::io
