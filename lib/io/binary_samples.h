@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "io/capture.h"
+#include "io/sample_format.h"
+
+namespace gr::sar::io {
+
+//! Where the samples lie in a raw file or a SigMF dataset.
+struct binary_layout {
+    struct chunk {
+        int64_t start;        //!< Its first frame
+        int64_t header_bytes; //!< Just before that
+    };
+
+    const sample_format* format;
+    int channels;
+    std::vector<chunk> chunks; //!< In order, from frame 0. The last runs to the end
+    int64_t trailing_bytes;
+};
+
+class binary_samples final : public sample_reader
+{
+public:
+    //! Refuses a file that is empty or whose size does not fit \p layout.
+    binary_samples(path name, file data, const binary_layout& layout);
+
+    int64_t frames() const { return d_frames; }
+    void read(int64_t first, int64_t count, complex* samples) override;
+
+private:
+    struct extent {
+        int64_t first;  //!< Sample
+        int64_t offset; //!< In bytes
+    };
+
+    void decode(int64_t offset, int64_t count, complex* samples);
+
+    path d_name;
+    file d_data;
+    const sample_format& d_format;
+    std::vector<extent> d_extents; //!< And one more, where the samples end
+    int64_t d_frames = 0;
+    std::vector<unsigned char> d_stored;
+    std::vector<complex> d_group;
+};
+
+} // namespace gr::sar::io

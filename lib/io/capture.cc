@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/capture.h"
+#include "io/binary_samples.h"
+#include "io/capture_checks.h"
+#include "io/sigmf_meta.h"
+#include "io/sigmf_timeline.h"
+#include "io/wav.h"
+
+namespace gr::sar::io {
+namespace {
+
+bool is_file(const path& name)
+{
+    std::error_code ignored;
+    return is_regular_file(name, ignored);
+}
+
+template <class Stated, class Given>
+[[noreturn]] void contradict(const char* option, const Stated& stated, const Given& given)
+{
+    refuse("{0} is {1} in the file, but {2} was asked for; correct {0} or leave it out",
+           option,
+           stated,
+           given);
+}
+
+//! What the file states, or else what was given.
+template <class Number>
+std::optional<Number>
+agreed(const char* option, std::optional<Number> stated, std::optional<Number> given)
+{
+    if (stated && given && !nearly_equal(*stated, *given))
+        contradict(option, *stated, *given);
+    return stated ? stated : given;
+}
+
+capture open_raw(const path& name, const capture_options& options)
+{
+    file data = open_to_read(name);
+    return naming_file(name, [&] {
+        if (!options.format)
+            refuse("it does not say how its samples are stored; give a format such as "
+                   "cf32_le, ci16_le or dca1000");
+        const sample_format& format = raw_format(*options.format);
+        const int channels = options.channels.value_or(1);
+        require(format.group == 1 || channels == 1,
+                "a DCA1000 stores its receivers one after another within each chirp, not "
+                "interleaved; read it as one channel");
+        auto samples = std::make_unique<binary_samples>(
+            name,
+            std::move(data),
+            binary_layout{ &format, channels, { { 0, options.header_bytes } }, 0 });
+        return capture{ { format.name,
+                          channels,
+                          options.sample_rate,
+                          samples->frames(),
+                          { { 0, {}, options.frequency } } },
+                        std::move(samples) };
+    });
+}
+
+capture open_checked_wav(const path& name, const capture_options& options)
+{
+    wav_file wav = open_wav(name);
+    capture_info& info = wav.contents.info;
+    naming_file(name, [&] {
+        if (options.format && options.format != "wav" &&
+            raw_format(*options.format).name != wav.datatype)
+            contradict("format", wav.datatype, *options.format);
+        require(options.header_bytes == 0,
+                "header_bytes is for raw files; leave it out, or give a format with it");
+        agreed<int>("channels", info.channels, options.channels);
+        agreed("sample_rate", info.sample_rate, options.sample_rate);
+    });
+    info.segments = { { 0, {}, options.frequency } };
+    return std::move(wav.contents);
+}
+
+void apply_options(const capture_options& options, sigmf_meta& meta)
+{
+    if (options.format && options.format != "sigmf" &&
+        &raw_format(*options.format) != meta.datatype)
+        contradict("format", meta.datatype->name, *options.format);
+    if (options.header_bytes != 0 &&
+        options.header_bytes != meta.captures[0].header_bytes)
+        contradict("header_bytes", meta.captures[0].header_bytes, options.header_bytes);
+    agreed<int>("channels", meta.channels, options.channels);
+    meta.sample_rate = agreed("sample_rate", meta.sample_rate, options.sample_rate);
+    for (sigmf_capture& each : meta.captures)
+        each.frequency = agreed("frequency", each.frequency, options.frequency);
+}
+
+capture open_sigmf(const path& meta_name, const capture_options& options)
+{
+    sigmf_meta meta = read_sigmf_meta(meta_name);
+    naming_file(meta_name, [&] { apply_options(options, meta); });
+
+    binary_layout layout{ meta.datatype, meta.channels, {}, meta.trailing_bytes };
+    for (const sigmf_capture& each : meta.captures)
+        layout.chunks.push_back({ each.start, each.header_bytes });
+    const path data_name = sigmf_dataset_of(meta_name, meta);
+    file data = open_to_read(data_name);
+    auto samples = naming_file(data_name, [&] {
+        return std::make_unique<binary_samples>(data_name, std::move(data), layout);
+    });
+
+    if (meta.captures.back().start == samples->frames())
+        meta.captures.pop_back();
+    return { { meta.datatype->name,
+               meta.channels,
+               meta.sample_rate,
+               samples->frames(),
+               naming_file(meta_name, [&] { return segments_of(meta); }) },
+             std::move(samples) };
+}
+
+//! The SigMF metadata that \p name stands for, if it stands for any.
+std::optional<path> find_sigmf_meta(const path& name, const capture_options& options)
+{
+    const path meta = sigmf_meta_name(name);
+    const std::string extension = extension_of(name);
+    if (extension == ".sigmf-meta" || options.format == "sigmf")
+        return meta;
+    if (extension == ".sigmf-data" && (is_file(meta) || !options.format))
+        return meta;
+    if (!is_file(name)) {
+        const bool either = is_file(meta) || is_file(sigmf_data_name(name));
+        return either ? std::optional(meta) : std::nullopt;
+    }
+    // A dataset may have any name, if metadata beside it claims it.
+    for (const path& beside : { meta, path(name).replace_extension(".sigmf-meta") })
+        if (is_file(beside) &&
+            read_sigmf_meta(beside).dataset == name.filename().string())
+            return beside;
+    return {};
+}
+
+} // namespace
+
+capture open_capture(const path& name, const capture_options& options)
+{
+    require(!name.empty(), "no capture file is named; name one");
+    const std::string extension = extension_of(name);
+    naming_file(name, [&] {
+        check_channels(options.channels.value_or(1));
+        check_sample_rate(options.sample_rate);
+        check_frequency(options.frequency);
+        require(options.header_bytes >= 0, "header_bytes must not be negative");
+        require(
+            extension != ".sigmf" || !is_file(name),
+            "this is a SigMF archive; unpack it with tar and name its .sigmf-meta file");
+    });
+    if (options.format == "wav")
+        return open_checked_wav(name, options);
+    if (const std::optional<path> meta = find_sigmf_meta(name, options))
+        return open_sigmf(*meta, options);
+    // Stepping over its header is the way to read what is left of a damaged WAV file.
+    if (extension == ".wav" && !(options.format && options.header_bytes > 0))
+        return open_checked_wav(name, options);
+    return open_raw(name, options);
+}
+
+} // namespace gr::sar::io

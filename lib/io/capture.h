@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Files of a radio's samples, whatever their format. A frame is one sample of every
+// channel.
+
+#include "io/capture_time.h"
+#include "io/files.h"
+#include <gnuradio/sar/capture_options.h>
+#include <gnuradio/sar/types.h>
+
+#include <vector>
+
+namespace gr::sar::io {
+
+//! Frames that follow each other with no break and no retune.
+struct capture_segment {
+    int64_t start = 0;                //!< Its first frame
+    std::optional<capture_time> time; //!< Only if it does not follow from the last
+    std::optional<double> frequency;
+};
+
+struct capture_info {
+    std::string format;
+    int channels = 1;
+    std::optional<double> sample_rate;
+    int64_t frames = 0;
+    std::vector<capture_segment> segments; //!< In order, from frame 0; none is empty
+};
+
+class sample_reader
+{
+public:
+    virtual ~sample_reader() = default;
+
+    //! \p first and \p count are in samples, and need not make whole frames.
+    virtual void read(int64_t first, int64_t count, complex* samples) = 0;
+};
+
+struct capture {
+    capture_info info;
+    std::unique_ptr<sample_reader> samples;
+};
+
+//! Refuses a file that is damaged or contradicts \p options.
+capture open_capture(const path& name, const capture_options& options);
+
+} // namespace gr::sar::io

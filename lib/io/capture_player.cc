@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/capture_player.h"
+#include "core/require.h"
+
+#include <utility>
+
+namespace gr::sar::io {
+
+capture_player::capture_player(capture played, int64_t laps)
+    : d_capture(std::move(played)), d_laps(laps)
+{
+    require(laps >= 0, "laps must be 0 (for ever) or more, not {}", laps);
+    std::vector<std::pair<size_t, capture_time>> timed;
+    for (size_t i = 0; i < info().segments.size(); ++i)
+        if (const std::optional<capture_time>& time = info().segments[i].time)
+            timed.emplace_back(i, *time);
+    if (timed.empty())
+        return;
+    d_first_timed = timed.front().first;
+    const std::optional<double> rate = info().sample_rate;
+    require(rate || laps == 1 || timed.size() == 1,
+            "timing its laps takes a sample rate; give one");
+    const int64_t outside = info().frames - info().segments[timed.back().first].start +
+                            info().segments[d_first_timed].start;
+    if (rate)
+        d_lap_seconds = timed.back().second - timed.front().second +
+                        static_cast<double>(outside) / *rate;
+}
+
+int64_t capture_player::available() const
+{
+    if (d_laps > 0 && d_lap == d_laps)
+        return 0;
+    const bool last = d_segment + 1 == info().segments.size();
+    const int64_t end = last ? info().frames : info().segments[d_segment + 1].start;
+    return end * info().channels - d_next;
+}
+
+capture_player::announcement capture_player::play(int64_t count, complex* samples)
+{
+    const bool starts = d_next == info().segments[d_segment].start * info().channels;
+    const announcement news = starts || d_afresh ? announce() : announcement{};
+    d_capture.samples->read(d_next, count, samples);
+    d_next += count;
+    if (available() == 0 && ++d_segment == info().segments.size()) {
+        d_segment = 0;
+        d_next = 0;
+        ++d_lap;
+    }
+    return news;
+}
+
+void capture_player::resume()
+{
+    d_next -= d_next % info().channels;
+    d_afresh = true;
+}
+
+capture_player::announcement capture_player::announce()
+{
+    const capture_segment& segment = info().segments[d_segment];
+    // One lap runs into the next without a break.
+    const bool breaks = segment.time && (d_lap == 0 || d_segment != d_first_timed);
+    announcement news;
+    if (std::exchange(d_afresh, false) || breaks)
+        news = { time_now(), info().sample_rate, segment.frequency };
+    else if (segment.frequency != d_frequency)
+        news.frequency = segment.frequency;
+    d_frequency = segment.frequency;
+    return news;
+}
+
+std::optional<capture_time> capture_player::time_now() const
+{
+    size_t latest = d_segment;
+    while (latest > 0 && !info().segments[latest].time)
+        --latest;
+    const capture_segment& timed = info().segments[latest];
+    const int64_t frames = d_next / info().channels - timed.start;
+    const std::optional<double> rate = info().sample_rate;
+    if (!timed.time || (!rate && (frames > 0 || d_lap > 0)))
+        return {};
+    return *timed.time + static_cast<double>(d_lap) * d_lap_seconds +
+           static_cast<double>(frames) / rate.value_or(1);
+}
+
+} // namespace gr::sar::io

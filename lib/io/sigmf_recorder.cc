@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/sigmf_recorder.h"
+#include "io/capture_checks.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace gr::sar::io {
+namespace {
+
+//! Gives every capture from the first timed one on a global_index and a datetime.
+void count_and_date(std::vector<sigmf_capture>& captures, double rate)
+{
+    std::optional<capture_time> timed_at;
+    int64_t timed_start = 0;
+    int64_t lost = 0;
+    for (sigmf_capture& each : captures) {
+        const double elapsed = static_cast<double>(each.start - timed_start) / rate;
+        if (each.datetime) {
+            // A clock that was set is no count of lost samples.
+            const double gap =
+                timed_at ? (each.datetime->time - *timed_at - elapsed) * rate : 0;
+            if (gap > 0 && gap + static_cast<double>(lost) < 0x1p53)
+                lost += std::llround(gap);
+            timed_at = each.datetime->time;
+            timed_start = each.start;
+        } else if (timed_at) {
+            each.datetime = written_time{ *timed_at + elapsed, 0 };
+        }
+        if (timed_at)
+            each.global_index = each.start + lost;
+    }
+}
+
+} // namespace
+
+sigmf_recorder::sigmf_recorder(const path& name,
+                               const recording_options& options,
+                               warning_handler warn)
+    : d_meta_name(sigmf_meta_name(name)), d_warn(std::move(warn))
+{
+    require(
+        name.has_filename(), "{:?} names no file to record to; name one", name.string());
+    naming_file(name, [&] {
+        const std::string extension = extension_of(name);
+        require(extension != ".wav" && extension != ".sigmf",
+                "recordings are a pair of SigMF files; end the name in .sigmf-meta");
+        check_channels(options.channels);
+        check_sample_rate(options.sample_rate);
+        check_frequency(options.frequency);
+        d_meta.datatype = &sigmf_datatype(options.datatype);
+    });
+    d_meta.channels = options.channels;
+    d_meta.sample_rate = options.sample_rate;
+    d_meta.captures.emplace_back().frequency = options.frequency;
+    const pending_file trial(d_meta_name);
+    d_data.emplace(sigmf_data_name(name));
+}
+
+void sigmf_recorder::set_time(capture_time time)
+{
+    sigmf_capture& capture = current_capture();
+    capture.datetime = written_time{ time, 0 };
+    capture.had_rx_time = true;
+}
+
+void sigmf_recorder::set_frequency(double frequency)
+{
+    check_frequency(frequency);
+    current_capture().frequency = frequency;
+}
+
+void sigmf_recorder::set_sample_rate(double rate)
+{
+    check_sample_rate(rate);
+    if (!d_tagged_rate) {
+        if (d_meta.sample_rate && !nearly_equal(rate, *d_meta.sample_rate))
+            complain(fmt::format("recording the radio's sample rate, {}, instead of {}",
+                                 rate,
+                                 *d_meta.sample_rate));
+        d_meta.sample_rate = rate;
+    } else if (rate != *d_tagged_rate) {
+        complain(
+            fmt::format("the sample rate changed to {} at sample {}, but SigMF holds "
+                        "only the first; record each rate on its own",
+                        rate,
+                        d_frames));
+    }
+    d_tagged_rate = rate;
+}
+
+template <class Action>
+void sigmf_recorder::writing(Action action)
+{
+    if (!d_data)
+        return;
+    try {
+        action(*d_data);
+    } catch (const std::exception&) {
+        d_data.reset();
+        throw;
+    }
+}
+
+void sigmf_recorder::write(const complex* samples, size_t count)
+{
+    constexpr size_t fits_the_cache = 1 << 15;
+    const sample_format& format = *d_meta.datatype;
+    const size_t frame_bytes = format.bytes * d_meta.channels;
+    d_stored.resize(frame_bytes + fits_the_cache * format.bytes);
+    for (size_t done = 0; done < count; done += fits_the_cache) {
+        const size_t part = std::min(count - done, fits_the_cache);
+        if (format.encode(samples + done, part, &d_stored[d_waiting]) > 0 &&
+            !std::exchange(d_clipped, true))
+            complain(fmt::format("some samples do not fit {} and are clipped; lower the "
+                                 "gain, or record cf32_le",
+                                 format.name));
+        const size_t bytes = d_waiting + part * format.bytes;
+        d_waiting = bytes % frame_bytes;
+        writing(
+            [&](pending_file& data) { data.write(d_stored.data(), bytes - d_waiting); });
+        std::memmove(d_stored.data(), &d_stored[bytes - d_waiting], d_waiting);
+        d_frames += static_cast<int64_t>(bytes / frame_bytes);
+    }
+}
+
+void sigmf_recorder::save()
+{
+    if (d_frames == d_saved_frames)
+        return;
+    writing([&](pending_file& data) {
+        pending_file meta(d_meta_name);
+        write_sigmf_meta(meta, meta_so_far());
+        meta.finish();
+        data.publish();
+        meta.commit();
+    });
+    d_saved_frames = d_frames;
+}
+
+void sigmf_recorder::finish()
+{
+    require(d_frames > 0,
+            "{}: no samples arrived, so nothing was recorded; check the source",
+            d_meta_name.string());
+    save();
+    if (d_waiting > 0)
+        complain("the stream ended with a sample of only some channels, which is left "
+                 "out; check the number of channels");
+}
+
+sigmf_capture& sigmf_recorder::current_capture()
+{
+    if (d_meta.captures.back().start < d_frames) {
+        sigmf_capture next;
+        next.start = d_frames;
+        next.frequency = d_meta.captures.back().frequency;
+        d_meta.captures.push_back(next);
+    }
+    return d_meta.captures.back();
+}
+
+sigmf_meta sigmf_recorder::meta_so_far() const
+{
+    sigmf_meta meta = d_meta;
+    if (meta.captures.back().start == d_frames)
+        meta.captures.pop_back();
+    if (meta.sample_rate)
+        count_and_date(meta.captures, *meta.sample_rate);
+    return meta;
+}
+
+void sigmf_recorder::complain(const std::string& message) const
+{
+    d_warn(d_meta_name.string() + ": " + message);
+}
+
+} // namespace gr::sar::io

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/wav.h"
+#include "core/portable.h"
+#include "io/capture_checks.h"
+
+#include <boost/endian/conversion.hpp>
+#include <sndfile.h>
+
+#include <algorithm>
+#include <array>
+
+namespace gr::sar::io {
+namespace {
+
+using sound_file = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
+
+struct encoding {
+    int subtype;
+    uint64_t bytes;
+    const char* datatype;
+};
+
+encoding encoding_of(const SF_INFO& info)
+{
+    constexpr std::array<encoding, 6> known{ { { SF_FORMAT_PCM_U8, 1, "ru8" },
+                                               { SF_FORMAT_PCM_16, 2, "ri16_le" },
+                                               { SF_FORMAT_PCM_24, 3, "ri24_le" },
+                                               { SF_FORMAT_PCM_32, 4, "ri32_le" },
+                                               { SF_FORMAT_FLOAT, 4, "rf32_le" },
+                                               { SF_FORMAT_DOUBLE, 8, "rf64_le" } } };
+    const int type = info.format & SF_FORMAT_TYPEMASK;
+    if (type == SF_FORMAT_WAV || type == SF_FORMAT_WAVEX || type == SF_FORMAT_RF64)
+        for (const encoding& each : known)
+            if (each.subtype == (info.format & SF_FORMAT_SUBMASK))
+                return each;
+    refuse("this is compressed or not WAV; save it as a PCM or floating-point WAV file");
+}
+
+SF_CHUNK_ITERATOR* find_chunk(SNDFILE* sound, std::string_view id)
+{
+    SF_CHUNK_INFO wanted{};
+    wanted.id_size = static_cast<unsigned>(id.copy(wanted.id, id.size()));
+    return sf_get_chunk_iterator(sound, &wanted);
+}
+
+//! The bytes of samples that the header promises, or 0 if it was written to a pipe and
+//! does not say. libsndfile itself quietly settles for what is there.
+uint64_t promised_bytes(SNDFILE* sound)
+{
+    SF_CHUNK_INFO found{};
+    if (SF_CHUNK_ITERATOR* sizes = find_chunk(sound, "ds64")) {
+        std::array<unsigned char, 16> file_then_data{};
+        found.data = file_then_data.data();
+        found.datalen = file_then_data.size();
+        sf_get_chunk_data(sizes, &found);
+        return boost::endian::load_little_u64(&file_then_data[8]);
+    }
+    if (SF_CHUNK_ITERATOR* data = find_chunk(sound, "data"))
+        sf_get_chunk_size(data, &found);
+    return found.datalen == UINT32_MAX ? 0 : found.datalen;
+}
+
+class wav_samples final : public sample_reader
+{
+public:
+    wav_samples(path name, sound_file sound, int channels)
+        : d_name(std::move(name)), d_sound(std::move(sound)), d_channels(channels)
+    {
+    }
+
+    void read(int64_t first, int64_t count, complex* samples) override
+    {
+        const int64_t frame = first / d_channels;
+        const int64_t frames = divide_up(first + count, d_channels) - frame;
+        d_values.resize(frames * d_channels);
+        if (sf_seek(d_sound.get(), frame, SEEK_SET) != frame ||
+            sf_readf_float(d_sound.get(), d_values.data(), frames) != frames)
+            throw unreadable(d_name);
+        std::copy_n(d_values.begin() + first % d_channels, count, samples);
+    }
+
+private:
+    path d_name;
+    sound_file d_sound;
+    int64_t d_channels;
+    std::vector<float> d_values;
+};
+
+} // namespace
+
+wav_file open_wav(const path& name)
+{
+    open_to_read(name); // For its better messages
+    return naming_file(name, [&] {
+        require(file_size(name) > 0, "it is empty; record or copy it again");
+        SF_INFO info{};
+        sound_file sound(sf_open(name.c_str(), SFM_READ, &info), sf_close);
+        if (!sound)
+            refuse("this is not a whole WAV file ({}); record or copy it again",
+                   sf_strerror(nullptr));
+        const encoding stored = encoding_of(info);
+        const uint64_t held = info.frames * info.channels * stored.bytes;
+        const uint64_t promised = promised_bytes(sound.get());
+        require(
+            held >= promised,
+            "it is shorter than its header says, with {} of {} bytes of samples; copy "
+            "it again, or save what is left from a sound editor",
+            held,
+            promised);
+        require(held > 0, "it holds a header but no samples; record or copy it again");
+        return wav_file{ { { "wav", info.channels, info.samplerate, info.frames, {} },
+                           std::make_unique<wav_samples>(
+                               name, std::move(sound), info.channels) },
+                         stored.datatype };
+    });
+}
+
+} // namespace gr::sar::io
