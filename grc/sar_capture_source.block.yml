@@ -1,0 +1,88 @@
+id: sar_capture_source
+label: Capture Source
+flags: [python]
+
+parameters:
+- id: path
+  label: File
+  dtype: file_open
+  default: capture.sigmf-meta
+- id: kind
+  label: Kind
+  dtype: enum
+  default: described
+  options: [described, raw]
+  option_labels: [SigMF or WAV, Raw]
+- id: datatype
+  label: Format
+  dtype: string
+  default: cf32_le
+  options: [cf32_le, ci16_le, ci8, cu8, rf32_le, ri32_le, ri16_le, ri16_be, dca1000]
+  hide: ${ 'none' if kind == 'raw' else 'all' }
+- id: channels
+  label: Channels
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if kind == 'raw' else 'all' }
+- id: header_bytes
+  label: Header (bytes)
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if kind == 'raw' else 'all' }
+- id: sample_rate
+  label: Sample Rate (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if kind == 'raw' or sample_rate else 'part' }
+- id: frequency
+  label: Centre Frequency (Hz)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if frequency else 'part' }
+- id: real_time
+  label: Real Time
+  dtype: bool
+  default: 'False'
+- id: laps
+  label: Laps
+  dtype: int
+  default: '1'
+  hide: part
+
+outputs:
+- {label: samples, domain: stream, dtype: complex}
+
+asserts:
+- ${ channels >= 1 }
+- ${ header_bytes >= 0 }
+- ${ sample_rate >= 0 }
+- ${ laps >= 0 }
+- ${ sample_rate > 0 or not (real_time and kind == 'raw') }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.capture_source(
+        ${path},
+    % if kind == 'raw':
+        format=${datatype},
+        channels=${channels},
+        header_bytes=${header_bytes},
+    % endif
+        sample_rate=(${sample_rate}) or None,
+        frequency=(${frequency}) or None,
+        real_time=${real_time},
+        laps=${laps})
+
+documentation: |-
+  Plays a SigMF recording, a WAV file or a raw file as a radio would deliver it, with the rx_time, rx_rate and rx_freq tags of a USRP. Connect it to Pulse Framer.
+
+  Integers are scaled so that full scale is 1. Channels come interleaved: a0 b0 a1 b1.
+
+  File: for SigMF, either of its two files.
+  Format: any SigMF datatype, or dca1000 (int16 as I0 I1 Q0 Q1).
+  Sample Rate, Centre Frequency: 0 takes them from the file. The rate is that of one channel.
+  Real Time: keep to the sample rate, instead of running at full speed.
+  Laps: how many times to play the file, or 0 for ever.
+
+file_format: 1

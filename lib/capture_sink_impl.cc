@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/sigmf_recorder.h"
+#include "stream/capture_tags.h"
+#include "stream/tag_checks.h"
+#include <gnuradio/sar/capture_sink.h>
+
+#include <atomic>
+#include <utility>
+
+namespace gr::sar {
+namespace {
+
+class capture_sink_impl final : public capture_sink
+{
+public:
+    capture_sink_impl(const std::filesystem::path& path, const recording_options& options)
+        : gr::block("capture_sink", ports(1), ports(0)),
+          d_recorder(path, options, [this](const std::string& message) { warn(message); })
+    {
+    }
+
+    int64_t frames() const override { return d_frames; }
+
+private:
+    size_t take(const input_span& in) override
+    {
+        if (in.offset == 0 && std::exchange(d_has_run, true))
+            resume(in);
+        size_t done = 0;
+        for (const tag_t& tag : in.tags) {
+            const size_t place = tag.offset - in.offset;
+            d_recorder.write(in.samples + done, place - done);
+            done = place;
+            note(tag);
+        }
+        d_recorder.write(in.samples + done, in.count - done);
+        d_frames = d_recorder.frames();
+        return in.count;
+    }
+
+    //! A restart, as by unlock(), empties GNU Radio's buffers and counts from 0 again.
+    void resume(const input_span& in)
+    {
+        d_recorder.drop_partial_frame();
+        if (!find_tag(in.tags.begin(), in.tags.end(), 0, d_keys.time))
+            warn(fmt::format("restarting the flowgraph may have lost samples before "
+                             "sample {} of the recording, and no rx_time says how many; "
+                             "avoid lock() while recording this source",
+                             d_recorder.frames()));
+    }
+
+    void note(const tag_t& tag)
+    {
+        try {
+            if (pmt::eq(tag.key, d_keys.time))
+                d_recorder.set_time(capture_tags::to_time(tag.value));
+            else if (pmt::eq(tag.key, d_keys.rate))
+                d_recorder.set_sample_rate(capture_tags::to_number(tag.value));
+            else if (pmt::eq(tag.key, d_keys.frequency))
+                d_recorder.set_frequency(capture_tags::to_number(tag.value));
+        } catch (const std::invalid_argument& error) {
+            // Live samples do not come again, so one bad tag must not cost them all.
+            warn(fmt::format("the {} tag at sample {} is not recorded: {}",
+                             pmt::symbol_to_string(tag.key),
+                             tag.offset,
+                             error.what()));
+        }
+    }
+
+    void finish() override { d_recorder.finish(); }
+
+    // Ctrl-C is how a live recording ends, and lock() looks just the same from here.
+    void interrupted() override { d_recorder.save(); }
+
+    io::sigmf_recorder d_recorder;
+    capture_tags::keys d_keys;
+    bool d_has_run = false;
+    std::atomic<int64_t> d_frames = 0;
+};
+
+} // namespace
+
+capture_sink::sptr capture_sink::make(const std::filesystem::path& path,
+                                      const recording_options& options)
+{
+    return gnuradio::make_block_sptr<capture_sink_impl>(path, options);
+}
+
+} // namespace gr::sar

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <thread>
+
+namespace gr::sar {
+
+//! Lets samples out at a steady rate, and catches up after a stall.
+class sample_pacer
+{
+public:
+    explicit sample_pacer(double rate) : d_rate(rate) {}
+
+    //! How many of \p wanted samples may go now. It waits a millisecond at most, so that
+    //! the caller stays free to stop.
+    int64_t admit(int64_t wanted)
+    {
+        // Nothing goes straight after a wait: if the flowgraph stopped meanwhile, nobody
+        // would read it.
+        d_waited = !d_waited && due() < static_cast<double>(wanted);
+        if (d_waited) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+            return 0;
+        }
+        const auto admitted =
+            static_cast<int64_t>(std::min(due(), static_cast<double>(wanted)));
+        d_admitted += admitted;
+        return admitted;
+    }
+
+    //! The time until the next admit() is not caught up.
+    void pause()
+    {
+        d_start.reset();
+        d_admitted = 0;
+    }
+
+private:
+    double due()
+    {
+        const auto now = std::chrono::steady_clock::now();
+        if (!d_start)
+            d_start = now;
+        return std::chrono::duration<double>(now - *d_start).count() * d_rate -
+               static_cast<double>(d_admitted);
+    }
+
+    double d_rate;
+    std::optional<std::chrono::steady_clock::time_point> d_start;
+    int64_t d_admitted = 0;
+    bool d_waited = false;
+};
+
+} // namespace gr::sar
