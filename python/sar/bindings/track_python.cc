@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/track.h>
+
+#include <limits>
+
+namespace gr::sar::bindings {
+namespace {
+
+using optional_array = std::optional<dense<double>>;
+
+std::vector<vec3> to_track_rows(const dense<double>& table, const std::string& name)
+{
+    if (table.ndim() != 2 || table.shape(1) != 3)
+        throw py::value_error(name + " must have the shape (fixes, 3)");
+    std::vector<vec3> rows;
+    for (py::ssize_t row = 0; row < table.shape(0); ++row)
+        rows.push_back({ table.at(row, 0), table.at(row, 1), table.at(row, 2) });
+    return rows;
+}
+
+template <class Item, class Pick>
+dense<double> from_track_rows(const std::vector<Item>& items, Pick pick)
+{
+    dense<double> table({ items.size(), size_t{ 3 } });
+    double* cell = table.mutable_data();
+    for (const Item& item : items) {
+        const vec3 row = std::invoke(pick, item);
+        cell = std::copy_n(std::array{ row.x, row.y, row.z }.begin(), 3, cell);
+    }
+    return table;
+}
+
+track make_track(const dense<double>& positions,
+                 const optional_array& times,
+                 const optional_array& boresights,
+                 std::optional<int64_t> epoch,
+                 std::optional<geodetic> origin)
+{
+    const std::vector<vec3> places = to_track_rows(positions, "positions");
+    const std::vector<vec3> aims = boresights ? to_track_rows(*boresights, "boresights")
+                                              : std::vector<vec3>(places.size());
+    if (aims.size() != places.size() ||
+        (times && static_cast<size_t>(times->size()) != places.size()))
+        throw py::value_error("times and boresights need one entry for each position");
+    track result{ {}, !times, epoch, origin };
+    for (size_t i = 0; i < places.size(); ++i)
+        if (!std::isnan(length(places[i])))
+            result.fixes.push_back({ times ? times->data()[i] : static_cast<double>(i),
+                                     places[i],
+                                     aims[i] });
+    validate(result);
+    return result;
+}
+
+track make_geodetic_track(const dense<double>& places,
+                          const optional_array& times,
+                          const optional_array& boresights,
+                          std::optional<int64_t> epoch,
+                          std::optional<geodetic> origin)
+{
+    const auto local = [&](vec3 row) {
+        if (!is_finite(row))
+            return row;
+        const geodetic place{ row.x, row.y, row.z };
+        origin = origin.value_or(place);
+        return to_local(place, *origin);
+    };
+    const auto positions = from_track_rows(to_track_rows(places, "places"), local);
+    return make_track(positions, times, boresights, epoch, origin);
+}
+
+dense<double> track_times(const track& path)
+{
+    dense<double> times(static_cast<py::ssize_t>(path.fixes.size()));
+    std::transform(path.fixes.begin(),
+                   path.fixes.end(),
+                   times.mutable_data(),
+                   std::mem_fn(&fix::time));
+    return times;
+}
+
+dense<double> track_positions_at(const track& path,
+                                 const dense<double>& times,
+                                 std::optional<double> max_gap)
+{
+    return from_track_rows(positions_at(path, to_vector(times), max_gap),
+                           [](const std::optional<vec3>& position) {
+                               const double none =
+                                   std::numeric_limits<double>::quiet_NaN();
+                               return position.value_or(vec3{ none, none, none });
+                           });
+}
+
+} // namespace
+
+void bind_track(py::module& m)
+{
+    py::class_<track>(m,
+                      "track",
+                      "The path of a platform, in metres east, north and up.\n\n"
+                      "`times` are seconds since `epoch`, a Unix time. With no times, "
+                      "row n places pulse n. A row with a NaN is a missing fix.")
+        .def(py::init(&make_track),
+             "positions"_a,
+             "times"_a = py::none(),
+             py::kw_only(),
+             "boresights"_a = py::none(),
+             "epoch"_a = py::none(),
+             "geodetic_origin"_a = py::none())
+        .def_static("from_geodetic",
+                    &make_geodetic_track,
+                    "From rows of latitude and longitude in degrees and WGS 84 height. "
+                    "The origin is by default the first.",
+                    "places"_a,
+                    "times"_a = py::none(),
+                    py::kw_only(),
+                    "boresights"_a = py::none(),
+                    "epoch"_a = py::none(),
+                    "geodetic_origin"_a = py::none())
+        .def_readonly("by_pulse", &track::by_pulse)
+        .def_readonly("epoch", &track::epoch)
+        .def_readonly("geodetic_origin", &track::geodetic_origin)
+        .def_property_readonly("times", &track_times, "Pulse indices if `by_pulse`.")
+        .def_property_readonly(
+            "positions",
+            [](const track& path) { return from_track_rows(path.fixes, &fix::position); })
+        .def_property_readonly("boresights",
+                               [](const track& path) {
+                                   return from_track_rows(path.fixes, &fix::boresight);
+                               })
+        .def("positions_at",
+             &track_positions_at,
+             "One row for each time: NaN in a gap or outside the track.",
+             "times"_a,
+             py::kw_only(),
+             "max_gap"_a = py::none())
+        .def("__len__", [](const track& path) { return path.fixes.size(); });
+}
+
+} // namespace gr::sar::bindings
