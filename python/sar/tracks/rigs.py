@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Tracks of rigs that move in even steps."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..pulses import straight_track
+from ..sar_python import track
+
+
+def rail_track(
+    start: ArrayLike, end: ArrayLike, pulses: int | None = None, *, speed: float | None = None
+) -> track:
+    """A straight rail, in metres.
+
+    With `pulses`, the first is at `start` and the last at `end`. With a `speed` in metres
+    a second instead, the radar leaves `start` at time 0.
+    """
+    ends = straight_track(start, end, 2)
+    times = _times(float(np.linalg.norm(ends[1] - ends[0])), pulses, speed, fixes=2)
+    return track(straight_track(start, end, pulses or 2), times)
+
+
+def arc_track(
+    radius: float,
+    start: float,
+    end: float,
+    pulses: int | None = None,
+    *,
+    speed: float | None = None,
+    center: ArrayLike = (0.0, 0.0, 0.0),
+    facing: str = "outward",
+) -> track:
+    """An arm that turns about `center`, in degrees anticlockwise from east.
+
+    With `pulses`, the first is at `start` and the last at `end`. With a `speed` in degrees
+    a second instead, the arm leaves `start` at time 0. The antenna faces "outward" or
+    "inward" along the arm; "none" leaves the boresight to track_tagger.
+    """
+    signs = {"outward": 1, "inward": -1, "none": 0}
+    if facing not in signs:
+        raise ValueError(f"unknown facing '{facing}'; use one of {', '.join(signs)}")
+    if not (radius > 0 and np.isfinite([radius, start, end]).all()):
+        raise ValueError("an arc needs a positive radius and finite angles")
+    # Ten fixes a degree keep the curve within a billionth of the radius.
+    fixes = pulses or 3 + int(10 * abs(end - start))
+    times = _times(abs(end - start), pulses, speed, fixes)
+    angles = np.radians(np.linspace(start, end, fixes))
+    arms = np.column_stack((np.cos(angles), np.sin(angles), np.zeros(fixes)))
+    return track(np.asarray(center) + radius * arms, times, boresights=signs[facing] * arms)
+
+
+def _times(
+    travel: float, pulses: int | None, speed: float | None, fixes: int
+) -> NDArray[np.float64] | None:
+    if (pulses is None) == (speed is None):
+        raise ValueError("give either the number of pulses or the speed")
+    if pulses is not None and pulses < 2:
+        raise ValueError(f"a track needs at least 2 pulses, not {pulses}")
+    if speed is None:
+        return None
+    if not (speed > 0 and travel > 0):
+        raise ValueError("the speed must be positive, and the start and end must differ")
+    return np.linspace(0, travel / speed, fixes)
