@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/track/pulse_placer.h"
+#include "core/require.h"
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gr::sar {
+namespace {
+
+double seconds_between(std::optional<int64_t> from, std::optional<int64_t> to)
+{
+    return from && to ? static_cast<double>(*to) - static_cast<double>(*from) : 0;
+}
+
+std::string time_span(double from, double to, std::optional<int64_t> epoch)
+{
+    const std::string span = fmt::format("{:.3f} to {:.3f} s", from, to);
+    return epoch ? fmt::format("{} after {:%F %T} UTC", span, fmt::gmtime(*epoch)) : span;
+}
+
+vec3 from_travel_frame(vec3 offset, vec3 forward)
+{
+    constexpr vec3 up{ 0, 0, 1 };
+    return offset.x * forward + offset.y * cross(up, forward) + offset.z * up;
+}
+
+} // namespace
+
+pulse_placer::pulse_placer(const std::optional<track>& path,
+                           const track_options& options,
+                           warning_handler warn)
+    : d_options(options),
+      d_warn(std::move(warn)),
+      d_curve(path ? trajectory(*path, options.max_gap) : trajectory(options.max_gap)),
+      d_live(!path),
+      d_by_pulse(path && path->by_pulse),
+      d_reach(d_by_pulse ? 1 : options.motion_window / 2),
+      d_epoch(path ? path->epoch : std::nullopt),
+      d_origin(path ? path->geodetic_origin : options.geodetic_origin)
+{
+    validate(options);
+    require(d_live || !options.geodetic_origin,
+            "geodetic_origin is for live fixes; give it to the track instead");
+    require(!d_by_pulse || (options.min_speed == 0 && options.clock_offset == 0),
+            "the track has one position a pulse and no times, so min_speed and "
+            "clock_offset cannot apply");
+}
+
+void pulse_placer::append(live_fix next)
+{
+    require(d_live, "the block was given a whole track");
+    require(d_curve.empty() || next.epoch.has_value() == d_epoch.has_value(),
+            "either every fix has an epoch or none has");
+    const auto epoch = d_curve.empty() ? next.epoch : d_epoch;
+    const auto origin = d_curve.empty() && !d_origin ? next.place : d_origin;
+    if (next.place) {
+        require(origin.has_value(), "mixing local and geodetic fixes needs an origin");
+        next.fix.position = to_local(*next.place, *origin);
+    }
+    next.fix.time += seconds_between(epoch, next.epoch);
+    d_curve.append(next.fix);
+    d_epoch = epoch;
+    d_origin = origin;
+}
+
+void pulse_placer::begin(const collection& described) { d_aperture = { described }; }
+
+collection pulse_placer::placed_collection() const
+{
+    collection result = d_aperture.described;
+    if (d_origin)
+        result.geodetic_origin = d_origin;
+    if (d_options.min_speed > 0)
+        result.expected_pulses.reset();
+    return result;
+}
+
+double pulse_placer::track_time(const pulse& described) const
+{
+    if (d_by_pulse)
+        return static_cast<double>(described.index);
+    const instant now{ d_aperture.described.epoch, described.time };
+    const instant zero =
+        d_options.align_start ? d_first_pulse.value_or(now) : instant{ d_epoch, 0 };
+    return seconds_between(zero.epoch, now.epoch) + (now.time - zero.time) +
+           d_options.clock_offset + (d_options.align_start ? d_curve.start() : 0);
+}
+
+bool pulse_placer::needs_course() const
+{
+    const auto turns = [](vec3 arm) { return arm.x != 0 || arm.y != 0; };
+    return d_options.look != look::none || turns(d_options.lever_arm) ||
+           turns(d_options.rx_lever_arm.value_or(vec3{}));
+}
+
+bool pulse_placer::is_ready(const pulse& described) const
+{
+    const bool needs_motion = d_options.min_speed > 0 || needs_course();
+    return d_curve.is_settled(track_time(described) + (needs_motion ? d_reach : 0));
+}
+
+std::optional<pulse> pulse_placer::place(pulse described)
+{
+    require(described.index >= d_aperture.next_input,
+            "pulse {} comes after pulse {}; indices must rise within an aperture",
+            described.index,
+            d_aperture.next_input - 1);
+    d_aperture.next_input = described.index + 1;
+    const double time = track_time(described);
+    d_last_pulse = { d_aperture.described.epoch, described.time };
+    d_first_pulse = d_first_pulse.value_or(d_last_pulse);
+    d_track_times = { d_track_times ? d_track_times->front() : time, time };
+
+    if (!d_curve.covers(time)) {
+        const bool within =
+            !d_curve.empty() && time > d_curve.start() && time < d_curve.end();
+        drop(described, within ? "in a gap in the track" : "outside the track");
+        return {};
+    }
+    if (is_parked(time)) {
+        ++d_aperture.gated;
+        ++d_gated;
+        return {};
+    }
+    const auto forward = needs_course() ? d_curve.course(time, d_reach) : vec3{};
+    if (!forward) {
+        drop(described, "where the track has no course to turn the antenna by");
+        return {};
+    }
+
+    const fix here = d_curve.at(time);
+    const vec3 rx_arm = d_options.rx_lever_arm.value_or(d_options.lever_arm);
+    described.tx = here.position + from_travel_frame(d_options.lever_arm, *forward);
+    described.rx = here.position + from_travel_frame(rx_arm, *forward);
+    if (const vec3 aim = boresight(here, *forward); length(aim) > 0)
+        described.boresight = 1 / length(aim) * aim;
+    described.index -= d_aperture.gated;
+    d_aperture.next_output = described.index + 1;
+    d_aperture.is_dropping = false;
+    ++d_placed;
+    return described;
+}
+
+bool pulse_placer::is_parked(double time)
+{
+    if (d_options.min_speed == 0)
+        return false;
+    const double speed = length(d_curve.velocity(time, d_reach));
+    d_top_speed = std::max(d_top_speed, speed);
+    return speed < d_options.min_speed;
+}
+
+vec3 pulse_placer::boresight(const fix& here, vec3 forward) const
+{
+    if (here.boresight != vec3{})
+        return here.boresight;
+    if (d_options.look == look::none)
+        return d_options.boresight;
+    const double down = d_options.depression * pi / 180;
+    const double side = d_options.look == look::left ? 1 : -1;
+    return from_travel_frame({ 0, side * std::cos(down), -std::sin(down) }, forward);
+}
+
+void pulse_placer::drop(const pulse& described, const char* cause)
+{
+    constexpr int most_reported = 10;
+    ++d_dropped;
+    if (std::exchange(d_aperture.is_dropping, true) || d_reports == most_reported)
+        return;
+    d_warn(fmt::format(
+        "dropping pulses from pulse {}{}, which is {}; {}{}",
+        described.index,
+        d_by_pulse ? "" : fmt::format(" at track time {:.3f} s", track_time(described)),
+        cause,
+        track_span(),
+        ++d_reports == most_reported ? "; later drops are counted but not reported"
+                                     : ""));
+}
+
+std::optional<int64_t> pulse_placer::end(std::optional<int64_t> count)
+{
+    const int64_t input = std::max({ count.value_or(0),
+                                     d_aperture.described.expected_pulses.value_or(0),
+                                     d_aperture.next_input });
+    if (d_by_pulse && static_cast<double>(input) <= d_curve.end())
+        d_warn(fmt::format("there are only {} pulses, but {}", input, track_span()));
+    const int64_t output = input - d_aperture.gated;
+    if (count || output > d_aperture.next_output)
+        return output;
+    return {};
+}
+
+std::string pulse_placer::track_span() const
+{
+    if (d_curve.empty())
+        return "no fix has come to the position port";
+    if (d_by_pulse)
+        return fmt::format(
+            "the track is for pulses {:.0f} to {:.0f}", d_curve.start(), d_curve.end());
+    return "the track spans " + time_span(d_curve.start(), d_curve.end(), d_epoch);
+}
+
+std::string pulse_placer::pulse_span() const
+{
+    const instant first = d_first_pulse.value_or(d_last_pulse);
+    const auto [from, to] = d_track_times.value_or(std::array<double, 2>{});
+    if (d_by_pulse)
+        return fmt::format("they are pulses {:.0f} to {:.0f}", from, to);
+    const double last =
+        seconds_between(first.epoch, d_last_pulse.epoch) + d_last_pulse.time;
+    return fmt::format("they span {}, which is {} in track time",
+                       time_span(first.time, last, first.epoch),
+                       time_span(from, to, {}));
+}
+
+void pulse_placer::finish() const
+{
+    if (d_placed > 0 || !d_first_pulse)
+        return;
+    require(d_gated == 0,
+            "the motion gate left no pulses: their top speed is {:.3g} m/s; lower "
+            "min_speed from {} m/s, or check clock_offset ({}, and {})",
+            d_top_speed,
+            d_options.min_speed,
+            pulse_span(),
+            track_span());
+    refuse("none of the {} pulses has a place on the track: {}, and {}; check "
+           "clock_offset, align_start and max_gap{}",
+           dropped(),
+           pulse_span(),
+           track_span(),
+           needs_course() ? ", and that the platform moves" : "");
+}
+
+} // namespace gr::sar

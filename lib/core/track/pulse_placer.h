@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/track/trajectory.h"
+#include <gnuradio/sar/pulse.h>
+
+#include <atomic>
+
+namespace gr::sar {
+
+//! A fix as a receiver reports it.
+struct live_fix {
+    sar::fix fix;
+    std::optional<int64_t> epoch;
+    std::optional<geodetic> place; //!< Instead of the fix's position
+};
+
+//! Gives pulses their positions from a track, and keeps count of those that it cannot.
+class pulse_placer
+{
+public:
+    //! With no \p path, fixes come through append().
+    pulse_placer(const std::optional<track>& path,
+                 const track_options& options,
+                 warning_handler warn);
+
+    void append(live_fix next);
+
+    void begin(const collection& described);
+
+    //! The aperture's description once its pulses are placed.
+    collection placed_collection() const;
+
+    //! Whether every fix that bears on this pulse has come.
+    bool is_ready(const pulse& described) const;
+
+    //! Returns nothing for a pulse that is dropped or gated.
+    std::optional<pulse> place(pulse described);
+
+    //! Ends the aperture. Returns its pulse count, gated pulses aside, if that was given
+    //! or pulses are missing from its end.
+    std::optional<int64_t> end(std::optional<int64_t> count);
+
+    //! Throws if there were pulses and none was placed.
+    void finish() const;
+
+    //! Any thread may read these.
+    int64_t placed() const { return d_placed; }
+    int64_t dropped() const { return d_dropped; }
+    int64_t gated() const { return d_gated; }
+
+private:
+    struct instant {
+        std::optional<int64_t> epoch;
+        double time;
+    };
+
+    struct aperture {
+        collection described;
+        int64_t next_input = 0;
+        int64_t next_output = 0;
+        int64_t gated = 0;
+        bool is_dropping = false;
+    };
+
+    double track_time(const pulse& described) const;
+    bool needs_course() const;
+    bool is_parked(double time);
+    vec3 boresight(const fix& here, vec3 forward) const;
+    void drop(const pulse& described, const char* cause);
+    std::string track_span() const;
+    std::string pulse_span() const;
+
+    track_options d_options;
+    warning_handler d_warn;
+    trajectory d_curve;
+    bool d_live;
+    bool d_by_pulse;
+    double d_reach; //!< Half the motion window, in track time
+    std::optional<int64_t> d_epoch;
+    std::optional<geodetic> d_origin;
+
+    aperture d_aperture;
+    std::optional<instant> d_first_pulse;
+    instant d_last_pulse{};
+    std::optional<std::array<double, 2>> d_track_times; //!< Of those two
+    double d_top_speed = 0;
+    std::atomic<int64_t> d_placed = 0;
+    std::atomic<int64_t> d_dropped = 0;
+    std::atomic<int64_t> d_gated = 0;
+    int d_reports = 0;
+};
+
+} // namespace gr::sar

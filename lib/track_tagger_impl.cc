@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/track/pulse_placer.h"
+#include "stream/dictionary.h"
+#include "stream/pulse_backlog.h"
+#include "stream/pulse_reader.h"
+#include "stream/pulse_writer.h"
+#include <gnuradio/sar/track_tagger.h>
+
+#include <thread>
+
+namespace gr::sar {
+namespace {
+
+live_fix to_live_fix(const pmt::pmt_t& message)
+{
+    const dictionary fields(message, "the message");
+    const auto position = fields.find<vec3>("position");
+    const auto place = fields.find<vec3>("geodetic");
+    require(position.has_value() != place.has_value(),
+            "the message needs either 'position' or 'geodetic'");
+    live_fix result{ { fields.get<double>("time"),
+                       position.value_or(vec3{}),
+                       fields.find<vec3>("boresight").value_or(vec3{}) },
+                     fields.find<int64_t>("epoch"),
+                     {} };
+    if (place)
+        result.place = { place->x, place->y, place->z };
+    if (!result.epoch && result.fix.time >= 1e9) {
+        require(result.fix.time < 1e11, "'time' must be in seconds");
+        result.epoch = static_cast<int64_t>(result.fix.time);
+        result.fix.time -= std::floor(result.fix.time);
+    }
+    return result;
+}
+
+class track_tagger_impl final : public track_tagger, private pulse_listener
+{
+public:
+    track_tagger_impl(const std::optional<track>& path, const track_options& options)
+        : gr::block("track_tagger", ports(1), ports(1)),
+          d_placer(path, options, [this](const std::string& message) { warn(message); }),
+          d_max_wait(options.max_wait)
+    {
+        message_port_register_in(pmt::mp("position"));
+        set_msg_handler(pmt::mp("position"),
+                        [this](const pmt::pmt_t& message) { on_position(message); });
+    }
+
+    int64_t pulses() const override { return d_placer.placed(); }
+    int64_t dropped_pulses() const override { return d_placer.dropped(); }
+    int64_t gated_pulses() const override { return d_placer.gated(); }
+
+private:
+    // One bad fix should not end a live run.
+    void on_position(const pmt::pmt_t& message)
+    {
+        constexpr int most_reported = 10;
+        const std::lock_guard lock(work_mutex());
+        try {
+            d_placer.append(to_live_fix(message));
+        } catch (const std::exception& error) {
+            if (d_bad_fixes < most_reported)
+                warn(fmt::format("ignoring a fix: {}{}",
+                                 error.what(),
+                                 ++d_bad_fixes == most_reported ? "; no more are reported"
+                                                                : ""));
+        }
+    }
+
+    size_t take(const input_span& in) override
+    {
+        d_input_ended = false;
+        return d_reader.read(in, *this);
+    }
+
+    bool on_collection(const collection& described) override
+    {
+        d_backlog.begin(described);
+        return true;
+    }
+
+    bool on_pulse(const pulse& described,
+                  const complex* samples,
+                  std::optional<int64_t> final_count) override
+    {
+        d_backlog.push(described, samples, final_count);
+        advance();
+        return !has_batch() && !d_backlog.is_full();
+    }
+
+    void finish() override
+    {
+        d_reader.finish();
+        d_input_ended = true;
+        advance();
+    }
+
+    // Small batches stay in the cache between the copies.
+    bool has_batch() const { return d_writer.waiting() >= size_t{ 1 } << 16; }
+
+    bool can_advance()
+    {
+        if (d_backlog.empty())
+            return false;
+        const pulse_backlog::entry& next = d_backlog.front();
+        return next.opens || d_placer.is_ready(next.described) ||
+               pulse_backlog::clock::now() - next.arrival >= d_max_wait;
+    }
+
+    void advance()
+    {
+        while (!has_batch() && can_advance()) {
+            if (const auto opens = std::exchange(d_backlog.front().opens, {})) {
+                close_aperture({});
+                d_placer.begin(*opens);
+                d_is_open = true;
+            } else {
+                place(d_backlog.pop());
+            }
+        }
+        if (d_input_ended && d_backlog.empty()) {
+            close_aperture({});
+            d_placer.finish();
+        }
+    }
+
+    void place(pulse_backlog::entry next)
+    {
+        const auto final_count = next.final_count;
+        if (const auto placed = d_placer.place(next.described)) {
+            if (d_latest)
+                write_latest();
+            else
+                d_writer.begin(d_placer.placed_collection());
+            next.described = *placed;
+            d_latest = std::move(next);
+        } else {
+            d_backlog.recycle(std::move(next));
+        }
+        if (final_count)
+            close_aperture(final_count);
+    }
+
+    void write_latest()
+    {
+        if (auto latest = std::exchange(d_latest, {})) {
+            const std::vector<complex>& samples = latest->samples;
+            std::copy(samples.begin(), samples.end(), d_writer.add(latest->described));
+            d_backlog.recycle(std::move(*latest));
+        }
+    }
+
+    void close_aperture(std::optional<int64_t> final_count)
+    {
+        if (!std::exchange(d_is_open, false))
+            return;
+        const auto total = d_placer.end(final_count);
+        if (!d_latest)
+            return;
+        write_latest();
+        if (total)
+            d_writer.end(*total);
+    }
+
+    // Claiming to have output keeps input away and the block alive while fixes come.
+    bool is_stalled() const
+    {
+        return d_backlog.is_full() || (d_input_ended && !d_backlog.empty());
+    }
+
+    bool has_output() override
+    {
+        return d_writer.waiting() > 0 || can_advance() || is_stalled();
+    }
+
+    size_t give(output_span& out) override
+    {
+        if (d_writer.waiting() == 0)
+            advance();
+        if (d_writer.waiting() == 0 && is_stalled())
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        return d_writer.write(out);
+    }
+
+    pulse_placer d_placer;
+    std::chrono::duration<double> d_max_wait;
+    pulse_reader d_reader;
+    pulse_backlog d_backlog;
+    std::optional<pulse_backlog::entry> d_latest; //!< Placed, and may be the last
+    pulse_writer d_writer;
+    bool d_is_open = false;
+    bool d_input_ended = false;
+    int d_bad_fixes = 0;
+};
+
+} // namespace
+
+track_tagger::sptr track_tagger::make(const std::optional<track>& path,
+                                      const track_options& options)
+{
+    return gnuradio::make_block_sptr<track_tagger_impl>(path, options);
+}
+
+} // namespace gr::sar
