@@ -71,7 +71,17 @@ private:
     size_t take(const input_span& in) override
     {
         d_input_ended = false;
-        return d_reader.read(in, *this);
+        d_input = &in;
+        const size_t used = d_reader.read(in, *this);
+        keep_samples();
+        return used;
+    }
+
+    void keep_samples()
+    {
+        d_backlog.keep();
+        if (d_latest)
+            d_latest->keep();
     }
 
     bool on_collection(const collection& described) override
@@ -86,6 +96,11 @@ private:
     {
         d_backlog.push(described, samples, final_count);
         advance();
+        // A pulse that came in pieces is in the reader's buffer, which the next one
+        // reuses.
+        if (std::less<>()(samples, d_input->samples) ||
+            std::greater_equal<>()(samples, d_input->samples + d_input->count))
+            keep_samples();
         return !has_batch() && !d_backlog.is_full();
     }
 
@@ -135,8 +150,6 @@ private:
                 d_writer.begin(d_placer.placed_collection());
             next.described = *placed;
             d_latest = std::move(next);
-        } else {
-            d_backlog.recycle(std::move(next));
         }
         if (final_count)
             close_aperture(final_count);
@@ -144,11 +157,9 @@ private:
 
     void write_latest()
     {
-        if (auto latest = std::exchange(d_latest, {})) {
-            const std::vector<complex>& samples = latest->samples;
-            std::copy(samples.begin(), samples.end(), d_writer.add(latest->described));
-            d_backlog.recycle(std::move(*latest));
-        }
+        if (const auto latest = std::exchange(d_latest, {}))
+            std::copy_n(
+                latest->samples(), latest->length, d_writer.add(latest->described));
     }
 
     void close_aperture(std::optional<int64_t> final_count)
@@ -186,6 +197,7 @@ private:
     pulse_placer d_placer;
     std::chrono::duration<double> d_max_wait;
     pulse_reader d_reader;
+    const input_span* d_input = nullptr; //!< During take()
     pulse_backlog d_backlog;
     std::optional<pulse_backlog::entry> d_latest; //!< Placed, and may be the last
     pulse_writer d_writer;

@@ -9,7 +9,12 @@
 
 namespace gr::sar {
 
-//! Pulses that wait their turn, with their samples.
+/*!
+ * \brief Pulses that wait their turn.
+ *
+ * Most leave during the call that brought them, so their samples are only borrowed until
+ * keep() is called.
+ */
 class pulse_backlog
 {
 public:
@@ -19,8 +24,18 @@ public:
         std::optional<collection> opens; //!< The aperture that it is the first of
         pulse described;
         std::optional<int64_t> final_count;
-        std::vector<complex> samples;
         clock::time_point arrival;
+        size_t length;
+        const complex* borrowed;
+        std::vector<complex> kept;
+
+        const complex* samples() const { return borrowed ? borrowed : kept.data(); }
+
+        void keep()
+        {
+            if (const complex* from = std::exchange(borrowed, nullptr))
+                kept.assign(from, from + length);
+        }
     };
 
     //! The next pulse starts this aperture.
@@ -34,12 +49,13 @@ public:
               const complex* samples,
               std::optional<int64_t> final_count)
     {
-        d_spare.assign(samples, samples + d_length);
         d_entries.push_back({ std::exchange(d_opens, {}),
                               described,
                               final_count,
-                              std::exchange(d_spare, {}),
-                              clock::now() });
+                              clock::now(),
+                              d_length,
+                              samples,
+                              {} });
         d_bytes += bytes(d_entries.back());
     }
 
@@ -51,8 +67,13 @@ public:
         return first;
     }
 
-    //! The next pulse uses this memory, which is still in the cache.
-    void recycle(entry used) { d_spare = std::move(used.samples); }
+    //! Copies all the samples that are borrowed.
+    void keep()
+    {
+        for (auto each = d_entries.rbegin(); each != d_entries.rend() && each->borrowed;
+             ++each)
+            each->keep();
+    }
 
     bool empty() const { return d_entries.empty(); }
     bool is_full() const { return d_bytes >= size_t{ 512 } << 20; }
@@ -61,14 +82,13 @@ public:
 private:
     static size_t bytes(const entry& held)
     {
-        return sizeof(entry) + held.samples.size() * sizeof(complex);
+        return sizeof(entry) + held.length * sizeof(complex);
     }
 
     std::deque<entry> d_entries;
     size_t d_bytes = 0;
     std::optional<collection> d_opens;
     size_t d_length = 0;
-    std::vector<complex> d_spare;
 };
 
 } // namespace gr::sar

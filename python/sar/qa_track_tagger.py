@@ -139,6 +139,13 @@ class Dropping(qa.Case):
             self.assertEqual((tagger.pulses(), tagger.dropped_pulses()), (3, 5))
             self.assertEqual(["gap" in each for each in tagger.warnings()], [False, True, False])
 
+    def test_long_pulses_outlast_the_input_buffer(self):
+        times = np.linspace(0, 9, 60)
+        samples = ramp(60, 3001)
+        # A stock block's small buffer is written over many times, and cuts pulses anywhere.
+        stages = source(times, samples=3001), blocks.copy(8), sar.track_tagger(northward(range(9)))
+        assert_array_equal(qa.pulses_from(*stages)[2], samples[times <= 8])
+
     def test_max_gap_bridges_a_gap(self):
         tagger = sar.track_tagger(northward(self.gappy), max_gap=7)
         self.assertEqual(indices(qa.pulses_from(source(self.times), tagger)[1]), [1, 2, 3, 4, 5])
