@@ -63,7 +63,8 @@ def nearest_day(time_of_day: Decimal, near: Decimal) -> Decimal:
 
 def past_midnight(times_of_day: Iterable[Decimal | None]) -> list[Decimal | None]:
     """Goes on counting where the clock returns to 0."""
-    times, latest = [], None
+    times = []
+    latest: Decimal | None = None
     for time in times_of_day:
         if time is not None:
             latest = time if latest is None else nearest_day(time, latest)

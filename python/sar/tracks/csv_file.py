@@ -92,7 +92,7 @@ def _axes(
     table: Table, chosen: Mapping[str, int], roles: Mapping[str, tuple[str, ...]]
 ) -> list[int]:
     """The columns of the two level axes, and of the height if there is one."""
-    axes = []
+    axes: list[int] = []
     for role, names in roles.items():
         column = chosen[role] if role in chosen else table.guess(role, names, _UNITS)
         if column is None and role == "z":
@@ -125,5 +125,6 @@ def _with_z_up(
 ) -> NDArray[np.float64]:
     if up is None and "up" in y_label:
         raise ValueError("its y is named as up; set up to 'y', or choose x, y and z in columns")
+    x, y, z = points.T
     # A quarter turn about x, so that the scene is not mirrored.
-    return points[:, [0, 2, 1]] * np.array([1, -1, 1]) if up == "y" else points
+    return np.column_stack((x, -z, y)) if up == "y" else points

@@ -20,7 +20,8 @@ MEASURED = (1, 2, 3, 4, 5, 9)  # Not 0 (no fix), 6 (dead reckoning), 7 (typed) o
 
 
 def read_nmea(text: str, qualities: Collection[int], name: object) -> Log:
-    fixes, dates, damaged = [], [], []
+    fixes: list[tuple[int, Decimal, tuple[float, float, float]]] = []
+    dates, damaged = [], []
     for line, sentence in _sentences(text):
         try:
             if sentence is None:

@@ -16,7 +16,7 @@ _SPELLINGS = {
         rf"[+-]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{group}]\d{{2,3}})*[{group}]\d{{3}})"
         rf"([{mark}]\d*)?([eE][+-]?\d{{1,3}})?"
     )
-    for mark, group in (".,", ",.")
+    for mark, group in ((".", ","), (",", "."))
 }
 
 
