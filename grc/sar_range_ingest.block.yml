@@ -8,6 +8,11 @@ parameters:
   dtype: raw
   default: None
   hide: ${ 'none' if geometry else 'part' }
+- id: waveform
+  label: Waveform
+  dtype: raw
+  default: None
+  hide: ${ 'none' if waveform else 'part' }
 - id: window
   label: Window
   dtype: enum
@@ -44,6 +49,74 @@ parameters:
   options: [auto, cuda, cpu, reference]
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
+- id: range_bias
+  label: Range Bias (m)
+  category: Calibration
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if range_bias else 'part' }
+- id: loopback_delay
+  label: Loopback Delay (s)
+  category: Calibration
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if loopback_delay else 'part' }
+- id: range_corrections
+  label: Range Corrections (m)
+  category: Calibration
+  dtype: raw
+  default: None
+  hide: part
+- id: phase_corrections
+  label: Phase Corrections (rad)
+  category: Calibration
+  dtype: raw
+  default: None
+  hide: part
+- id: background_estimate
+  label: Background Estimate
+  category: Calibration
+  dtype: enum
+  default: none
+  options: [none, running, initial]
+  option_labels: [None, Running mean, Mean of the first pulses]
+  hide: part
+- id: background_pulses
+  label: Background Pulses
+  category: Calibration
+  dtype: int
+  default: '64'
+  hide: ${ 'all' if background_estimate == 'none' else 'part' }
+- id: background
+  label: Background
+  category: Calibration
+  dtype: raw
+  default: None
+  hide: ${ 'part' if background_estimate == 'none' else 'all' }
+- id: min_range
+  label: Minimum Range (m)
+  category: Reduction
+  dtype: raw
+  default: None
+  hide: ${ 'none' if min_range is not None else 'part' }
+- id: max_range
+  label: Maximum Range (m)
+  category: Reduction
+  dtype: raw
+  default: None
+  hide: ${ 'none' if max_range is not None else 'part' }
+- id: range_gain
+  label: Range Gain (power of range)
+  category: Reduction
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if range_gain else 'part' }
+- id: presum
+  label: Presum (pulses)
+  category: Reduction
+  dtype: int
+  default: '1'
+  hide: ${ 'none' if presum != 1 else 'part' }
 
 inputs:
 - {label: pulses, domain: stream, dtype: complex}
@@ -54,26 +127,54 @@ outputs:
 asserts:
 - ${ 14 <= taylor_sidelobes <= 100 }
 - ${ 0 <= kaiser_beta <= 30 }
+- ${ background_pulses >= 1 and presum >= 1 }
+- ${ min_range is None or max_range is None or min_range < max_range }
+- ${ 0 <= range_gain <= 4 }
 
 templates:
   imports: from gnuradio import sar
   make: |-
     sar.range_ingest(
         ${geometry},
+        waveform=${waveform},
         window='${window}',
         aperture_window='${aperture_window}',
         taylor_sidelobes=${taylor_sidelobes},
         kaiser_beta=${kaiser_beta},
         phase_sign=${phase_sign},
+        range_bias=${range_bias},
+        loopback_delay=${loopback_delay},
+        range_corrections=${range_corrections},
+        phase_corrections=${phase_corrections},
+    % if background_estimate == 'none':
+        background=${background},
+    % else:
+        background_estimate='${background_estimate}',
+        background_pulses=${background_pulses},
+    % endif
+        min_range=${min_range},
+        max_range=${max_range},
+        range_gain=${range_gain},
+        presum=${presum},
         backend='${backend}')
 
 documentation: |-
-  Turns frequency samples or range profiles into tagged range profiles for the Backprojector.
+  Turns raw pulses, frequency samples or range profiles into tagged range profiles for the Backprojector.
 
   Geometry: None where the input has gr-sar's tags. For a plain stream, the ID of a Pulse Geometry block.
+
+  Waveform: for raw pulses, the ID of a Radar Waveform block. Otherwise None.
 
   Window lowers sidelobes in range. Aperture Window does so across range, and needs a source that knows its pulse count.
 
   Phase Sign: the wrong one gives a mirrored or blurred image.
+
+  Range Bias: how much too long ranges read, as through a cable. Loopback Delay: how late the radio's samples are. Corrections: None, or one value a pulse, which is added.
+
+  Background: None, or the samples of one input pulse of the empty scene. It is subtracted, as is an estimate.
+
+  Minimum and Maximum Range: None, or the ends of the bins to keep, measured from the reference range (0 for raw pulses).
+
+  Presum averages that many pulses into one. The antenna should move under a quarter of a wavelength in that time.
 
 file_format: 1

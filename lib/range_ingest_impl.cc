@@ -4,6 +4,8 @@
 #include "stream/pulse_writer.h"
 #include <gnuradio/sar/range_ingest.h>
 
+#include <utility>
+
 namespace gr::sar {
 namespace {
 
@@ -23,14 +25,16 @@ private:
     size_t take(const input_span& in) override
     {
         const size_t used = d_reader.read(in, *this);
-        flush(); // A live stream should not wait for a full batch.
+        // A live stream should not wait for a full batch.
+        d_compressor->flush(d_destination);
         return used;
     }
 
     bool on_collection(const collection& described) override
     {
-        flush();
-        d_writer.begin(d_compressor->begin(described));
+        end({});
+        d_compressor->begin(described);
+        d_announced = false;
         return !has_output();
     }
 
@@ -39,26 +43,41 @@ private:
                   std::optional<int64_t> final_count) override
     {
         const bool has_room = d_compressor->add(described, samples);
-        if (final_count) {
-            flush();
-            d_writer.end(*final_count);
-        }
+        if (final_count)
+            end(final_count);
         return has_room && !final_count;
     }
 
-    void flush()
+    complex* place_for(const pulse& profile)
     {
-        d_compressor->flush(
-            [this](const pulse& profile) { return d_writer.add(profile); });
+        // A profile's length can depend on the aperture's first pulse.
+        if (!std::exchange(d_announced, true))
+            d_writer.begin(d_compressor->profiles());
+        return d_writer.add(profile);
+    }
+
+    void end(std::optional<int64_t> pulse_count)
+    {
+        if (const auto profile_count = d_compressor->end(pulse_count, d_destination))
+            d_writer.end(*profile_count);
     }
 
     bool has_output() override { return d_writer.waiting() > 0; }
     size_t give(output_span& out) override { return d_writer.write(out); }
-    void finish() override { d_reader.finish(); }
+
+    void finish() override
+    {
+        d_reader.finish();
+        end({});
+    }
 
     std::unique_ptr<range_compressor> d_compressor;
     pulse_reader d_reader;
     pulse_writer d_writer;
+    bool d_announced = false;
+    range_compressor::destination d_destination = [this](const pulse& profile) {
+        return place_for(profile);
+    };
 };
 
 } // namespace

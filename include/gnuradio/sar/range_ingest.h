@@ -7,8 +7,8 @@
 namespace gr::sar {
 
 /*!
- * \brief Takes pulses as range profiles or frequency samples, and gives tagged range
- * profiles in gr-sar's phase convention.
+ * \brief Takes pulses as raw samples, range profiles or frequency samples, and gives
+ * tagged range profiles in gr-sar's phase convention.
  *
  * The input carries `sar_collection` and `sar_pulse` tags, or else is a plain stream that
  * a geometry describes. A plain stream must hold exactly the geometry's pulses. Other

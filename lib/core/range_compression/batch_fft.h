@@ -8,6 +8,25 @@
 
 namespace gr::sar {
 
+//! The least multiple of 8, from \p least up, that has only small prime factors.
+inline int fast_length(int64_t least)
+{
+    for (int64_t length = (least + 7) / 8 * 8;; length += 8) {
+        int64_t rest = length;
+        for (const int prime : { 2, 3, 5, 7 })
+            while (rest % prime == 0)
+                rest /= prime;
+        if (rest == 1)
+            return static_cast<int>(length);
+    }
+}
+
+//! Which harmonic a transform puts at \p place: 0 and up, and then the negative ones.
+constexpr int harmonic(int place, int length)
+{
+    return place < length / 2 ? place : place - length;
+}
+
 //! Unscaled transforms, in place, of rows that lie end to end.
 class batch_fft
 {

@@ -1,239 +1,206 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// What the back ends share: laying out and weighting each pulse's spectrum.
+// The steps from pulses to profiles, in order.
 
-#include "core/range_compression/batch_fft.h"
+#include "core/range_compression/background.h"
+#include "core/range_compression/calibration.h"
+#include "core/range_compression/presummer.h"
+#include "core/range_compression/profile_maker.h"
 #include "core/range_compression/taper.h"
+#include "core/range_compression/waveform.h"
 #include "core/require.h"
-
-#include <algorithm>
-#include <numeric>
 
 namespace gr::sar {
 namespace {
 
-// The least multiple of 8, from `least` up, that has only small prime factors.
-int fast_length(int64_t least)
-{
-    for (int64_t length = (least + 7) / 8 * 8;; length += 8) {
-        int64_t rest = length;
-        for (const int prime : { 2, 3, 5, 7 })
-            while (rest % prime == 0)
-                rest /= prime;
-        if (rest == 1)
-            return static_cast<int>(length);
-    }
-}
-
-// The samples of a spectrum that lie in a pulse's band.
-struct band {
-    int first;
-    int count;
-
-    band(const pulse& described, double first_frequency, double step, int samples)
-        : first(0), count(samples)
-    {
-        if (!described.has_band())
-            return;
-        constexpr double slack = 1e-3; // keeps a sample that is on the edge
-        const double low = std::max(
-            std::ceil((described.band_low - first_frequency) / step - slack), 0.0);
-        const double high =
-            std::min(std::floor((described.band_high - first_frequency) / step + slack),
-                     samples - 1.0);
-        require(low <= high,
-                "pulse {}: none of its samples is in its band, {:g} to {:g} Hz",
-                described.index,
-                described.band_low,
-                described.band_high);
-        first = static_cast<int>(low);
-        count = static_cast<int>(high - low) + 1;
-    }
-};
-
 class compressor final : public range_compressor
 {
 public:
-    explicit compressor(const range_options& options)
-        : d_backend(resolve(options.backend)),
-          d_conjugate(options.phase_sign > 0),
-          d_range_taper(options.window, options),
-          d_aperture_taper(options.aperture_window, options)
+    explicit compressor(range_options options)
+        : d_options(std::move(options)),
+          d_aperture_taper(d_options.aperture_window, d_options),
+          d_background(d_options),
+          d_calibration(d_options),
+          d_presummer(d_options.presum)
     {
-        require(std::abs(options.phase_sign) == 1,
+        d_options.backend = resolve(d_options.backend);
+        [[maybe_unused]] const taper refused_now_if_bad(d_options.window, d_options);
+        require(std::abs(d_options.phase_sign) == 1,
                 "the phase sign must be -1 or +1, not {}",
-                options.phase_sign);
+                d_options.phase_sign);
+        if (d_options.waveform)
+            validate(*d_options.waveform);
     }
 
     collection begin(const collection& input) override
     {
-        validate(input);
-        require(input.domain != domain::raw,
-                "raw echoes cannot be compressed here; give range profiles or frequency "
-                "samples");
-        require(
-            d_aperture_taper.is_flat() || input.expected_pulses,
-            "an aperture window needs the pulse count, which this stream does not give; "
-            "use 'none'");
-        d_input = input;
-        collection output = input;
-        output.domain = domain::range;
-        if (input.domain == domain::frequency)
-            output.samples = fast_length((5 * input.samples + 3) / 4);
-        validate(output);
-        d_bins = static_cast<int>(output.samples);
-        // The window spreads each sample, which must not wrap round to the other end.
-        constexpr int guard = 32;
-        prepare(input.domain == domain::frequency ? d_bins
-                : passes_through()                ? 0
-                                                  : fast_length(d_bins + guard));
-        return output;
+        check(input);
+        if (input.domain != d_input.domain || input.samples != d_input.samples ||
+            input.channels != d_input.channels)
+            d_maker.reset();
+        d_input = d_output = input;
+        d_output.domain = domain::range;
+        d_output.channels = 1;
+        d_output.samples = 0;
+        d_output.expected_pulses = d_presummer.groups_in(input.expected_pulses);
+        d_presummer.begin(input.expected_pulses);
+        d_started = false;
+        if (input.domain != domain::raw) {
+            const auto samples = static_cast<int>(input.samples);
+            if (!d_maker)
+                d_maker = input.domain == domain::range
+                              ? from_range(d_options, samples)
+                              : from_frequency(d_options, samples, samples);
+            if (!d_calibration.gates())
+                set_length(d_maker->bins());
+        }
+        return d_output;
     }
+
+    collection profiles() const override { return d_output; }
 
     bool add(const pulse& described, const complex* samples) override
     {
         validate(described, samples, d_input.samples);
-        complex* out = row(d_batch.size());
-        entry added{ described, 0 };
-        if (!d_aperture_taper.is_flat()) {
-            require(described.index < *d_input.expected_pulses,
-                    "pulse {} is past the {} that the aperture window was fitted to",
-                    described.index,
-                    *d_input.expected_pulses);
-            added.profile.weight *=
-                d_aperture_taper(described.index, *d_input.expected_pulses);
-        }
-        if (d_input.domain == domain::frequency) {
-            lay_out_spectrum(samples, out, added);
-        } else {
-            require(
-                passes_through() || described.has_band(),
-                "pulse {} has no bandwidth, which windowing a range profile needs; give "
-                "one, or use the window 'none'",
+        if (!d_started)
+            prepare_for(described);
+        require(d_input.domain != domain::raw || has_raw_step(described),
+                "pulse {}: the sample rate changes within an aperture",
                 described.index);
-            std::fill(std::copy_n(samples, d_bins, out), out + row_length(), complex());
-        }
-        if (d_conjugate)
-            std::transform(
-                out, out + row_length(), out, [](complex s) { return std::conj(s); });
-        d_batch.push_back(added);
-        return d_batch.size() < d_rows;
+        const double weight = aperture_weight(described.index);
+        pulse profile =
+            d_maker->load(static_cast<int>(d_batch.size()), described, samples);
+        profile.weight *= weight;
+        if (!d_started)
+            set_length(d_calibration.begin(profile, d_maker->bins()));
+        d_started = true;
+        d_batch.push_back(profile);
+        return static_cast<int>(d_batch.size()) < d_maker->rows();
     }
 
     void flush(const destination& place_for) override
     {
-        const int rows = static_cast<int>(d_batch.size());
-        if (rows > 0 && !passes_through()) {
-            if (d_input.domain == domain::range) {
-                d_fft->run(rows, batch_fft::forward);
-                for (int r = 0; r < rows; ++r)
-                    weight_spectrum(d_batch[r].profile, row(r));
-            }
-            d_fft->run(rows, batch_fft::inverse);
-        }
-        for (int r = 0; r < rows; ++r)
-            std::rotate_copy(row(r),
-                             row(r) + d_bins - d_batch[r].negative_bins,
-                             row(r) + d_bins,
-                             place_for(d_batch[r].profile));
+        const auto rows = static_cast<int>(d_batch.size());
+        if (rows > 0)
+            d_maker->transform(rows);
+        for (int row = 0; row < rows; ++row)
+            pass_on(d_batch[row], d_maker->profile(row, d_batch[row]), place_for);
         d_batch.clear();
     }
 
-    sar::backend backend() const override { return d_backend; }
+    std::optional<int64_t> end(std::optional<int64_t> pulse_count,
+                               const destination& place_for) override
+    {
+        flush(place_for);
+        return d_presummer.end(pulse_count, place_for);
+    }
+
+    sar::backend backend() const override { return d_options.backend; }
 
 private:
-    struct entry {
-        pulse profile;
-        int negative_bins; // Those before the reference range, which a transform puts
-                           // last
-    };
-
-    bool passes_through() const
+    void check(const collection& input) const
     {
-        return d_input.domain == domain::range && d_range_taper.is_flat();
-    }
-    size_t row_length() const { return d_fft ? d_fft_length : d_bins; }
-    complex* row(size_t r)
-    {
-        return (d_fft ? d_fft->data() : d_plain.data()) + r * row_length();
-    }
-
-    void prepare(int fft_length)
-    {
-        constexpr int samples_a_batch = 1 << 18;
-        d_rows = std::clamp(samples_a_batch / std::max(fft_length, d_bins), 1, 1024);
-        if (fft_length != d_fft_length)
-            d_fft = fft_length > 0
-                        ? batch_fft::make(d_backend, fft_length, static_cast<int>(d_rows))
-                        : nullptr;
-        d_fft_length = fft_length;
-        d_plain.resize(d_fft ? 0 : d_rows * d_bins);
+        validate(input);
+        const std::optional<waveform>& sent = d_options.waveform;
+        require(input.domain != domain::raw || sent,
+                "raw echoes cannot be compressed without their waveform; give one");
+        require(
+            input.domain == domain::raw || !sent,
+            "a waveform describes raw pulses, but these are in the {} domain; leave it "
+            "out",
+            name_of(input.domain));
+        require(
+            input.channels == 1 || (sent && sent->kind == waveform_kind::pulsed),
+            "only a pulsed waveform can use a reference channel; leave the channel out");
+        require(
+            d_aperture_taper.is_flat() || input.expected_pulses,
+            "an aperture window needs the pulse count, which this stream does not give; "
+            "use 'none'");
+        const auto background_samples = static_cast<int64_t>(d_options.background.size());
+        require(background_samples == 0 || background_samples == input.samples,
+                "the background has {} samples, but a pulse has {}",
+                background_samples,
+                input.samples);
     }
 
-    // The window over `count` samples, scaled to sum to 1.
-    const std::vector<float>& weights(int count)
+    void set_length(int bins)
     {
-        if (static_cast<int>(d_weights.size()) != count) {
-            d_weights.resize(count);
-            for (int n = 0; n < count; ++n)
-                d_weights[n] = static_cast<float>(d_range_taper(n, count));
-            const double sum = std::accumulate(d_weights.begin(), d_weights.end(), 0.0);
-            for (float& weight : d_weights)
-                weight = static_cast<float>(weight / sum);
+        d_output.samples = bins;
+        validate(d_output);
+    }
+
+    bool has_raw_step(const pulse& raw) const
+    {
+        return std::abs(raw.step - d_raw_step) <= 1e-9 * d_raw_step;
+    }
+
+    void prepare_for(const pulse& first)
+    {
+        if (d_input.domain == domain::raw && !(d_maker && has_raw_step(first))) {
+            d_maker = from_raw(first);
+            d_raw_step = first.step;
         }
-        return d_weights;
-    }
-
-    // Puts the middle of the band, which becomes the carrier, at frequency 0.
-    void lay_out_spectrum(const complex* samples, complex* out, entry& added)
-    {
-        pulse& p = added.profile;
-        const band used(p, p.first, p.step, static_cast<int>(d_input.samples));
-        const float* weight = weights(used.count).data();
-        const complex* in = samples + used.first;
-        const int below = used.count / 2;
-        for (int n = below; n < used.count; ++n)
-            out[n - below] = weight[n] * in[n];
-        std::fill(out + used.count - below, out + d_bins - below, complex());
-        for (int n = 0; n < below; ++n)
-            out[d_bins - below + n] = weight[n] * in[n];
-
-        p.carrier = p.first + (used.first + below) * p.step;
-        p.band_low = p.first + (used.first - 0.5) * p.step;
-        p.band_high = p.band_low + used.count * p.step;
-        p.step = speed_of_light / (2 * p.step * d_bins);
-        added.negative_bins =
-            static_cast<int>(std::clamp(p.ref_range / p.step, 0.0, d_bins / 2.0));
-        p.first = -added.negative_bins * p.step;
-    }
-
-    // Windows the transform of a range profile, keeping a target's peak as it was.
-    void weight_spectrum(const pulse& p, complex* spectrum)
-    {
-        const int half = d_fft_length / 2;
-        const double step = speed_of_light / (2 * p.step * d_fft_length);
-        const band used(p, p.carrier - half * step, step, d_fft_length);
-        const std::vector<float>& weight = weights(used.count);
-        const float scale =
-            static_cast<float>(used.count) / static_cast<float>(d_fft_length);
-        for (int k = 0; k < d_fft_length; ++k) {
-            const int n = (k < half ? k + half : k - half) - used.first;
-            spectrum[k] *= n >= 0 && n < used.count ? scale * weight[n] : 0;
+        std::vector<complex> empty_scene;
+        if (!d_options.background.empty()) {
+            const pulse profile = d_maker->load(0, first, d_options.background.data());
+            d_maker->transform(1);
+            const complex* bins = d_maker->profile(0, profile);
+            empty_scene.assign(bins, bins + d_maker->bins());
         }
+        d_background.begin(std::move(empty_scene));
     }
 
-    sar::backend d_backend;
-    bool d_conjugate;
-    taper d_range_taper;
+    std::unique_ptr<profile_maker> from_raw(const pulse& first) const
+    {
+        const waveform& sent = *d_options.waveform;
+        const auto samples = static_cast<int>(d_input.samples / d_input.channels);
+        validate(sent, first.step, samples);
+        if (sent.kind == waveform_kind::fmcw)
+            return from_fmcw(d_options, samples, first);
+        if (sent.kind == waveform_kind::impulse)
+            return from_impulse(d_options, samples, first);
+        return from_pulsed(d_options, samples, static_cast<int>(d_input.channels), first);
+    }
+
+    double aperture_weight(int64_t index) const
+    {
+        if (d_aperture_taper.is_flat())
+            return 1;
+        require(index < *d_input.expected_pulses,
+                "pulse {} is past the {} that the aperture window was fitted to",
+                index,
+                *d_input.expected_pulses);
+        return d_aperture_taper(index, *d_input.expected_pulses);
+    }
+
+    void pass_on(const pulse& profile, complex* bins, const destination& place_for)
+    {
+        d_background.subtract(bins, d_maker->bins());
+        if (d_options.presum == 1) {
+            d_calibration.apply(profile, bins, place_for);
+            return;
+        }
+        pulse calibrated;
+        d_calibrated.resize(d_output.samples);
+        d_calibration.apply(profile, bins, [&](const pulse& described) {
+            calibrated = described;
+            return d_calibrated.data();
+        });
+        d_presummer.add(calibrated, d_calibrated, place_for);
+    }
+
+    range_options d_options;
     taper d_aperture_taper;
-    std::vector<float> d_weights;
+    background d_background;
+    calibration d_calibration;
+    presummer d_presummer;
     collection d_input;
-    int d_bins = 0;
-    int d_fft_length = 0;
-    size_t d_rows = 0;
-    std::unique_ptr<batch_fft> d_fft;
-    std::vector<complex> d_plain; // The batch, where there is nothing to transform
-    std::vector<entry> d_batch;
+    collection d_output;
+    bool d_started = false; // Whether the aperture has had a pulse
+    double d_raw_step = 0;
+    std::unique_ptr<profile_maker> d_maker; // Kept while apertures keep their shape
+    std::vector<pulse> d_batch;
+    std::vector<complex> d_calibrated;
 };
 
 } // namespace

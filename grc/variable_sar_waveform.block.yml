@@ -1,0 +1,117 @@
+id: variable_sar_waveform
+label: Radar Waveform
+flags: [show_id, python]
+
+parameters:
+- id: kind
+  label: Kind
+  dtype: enum
+  default: chirp
+  options: [chirp, replica, fmcw, impulse]
+  option_labels: [Pulsed chirp, Pulsed replica, FMCW, Impulse]
+- id: carrier
+  label: Carrier (Hz)
+  dtype: real
+  default: '5.8e9'
+  hide: ${ 'all' if kind == 'fmcw' else 'none' }
+- id: bandwidth
+  label: Bandwidth (Hz)
+  dtype: real
+  default: '40e6'
+  hide: ${ 'all' if kind == 'fmcw' else 'none' }
+- id: duration
+  label: Duration (s)
+  dtype: real
+  default: '4e-6'
+  hide: ${ 'none' if kind == 'chirp' else 'all' }
+- id: ramp
+  label: Ramp
+  dtype: enum
+  default: up
+  options: [up, down]
+  option_labels: [Up, Down]
+  hide: ${ 'part' if kind == 'chirp' else 'all' }
+- id: replica
+  label: Replica
+  dtype: raw
+  default: '[1, 1, 1, 1, 1, -1, -1, 1, 1, -1, 1, -1, 1]'
+  hide: ${ 'part' if kind == 'replica' else 'all' }
+- id: start_frequency
+  label: Start Frequency (Hz)
+  dtype: real
+  default: '2.26e9'
+  hide: ${ 'none' if kind == 'fmcw' else 'all' }
+- id: slope
+  label: Slope (Hz/s)
+  dtype: real
+  default: '16.5e9'
+  hide: ${ 'none' if kind == 'fmcw' else 'all' }
+- id: sampling_start
+  label: Sampling Start (s)
+  dtype: real
+  default: '0'
+  hide: ${ 'part' if kind == 'fmcw' else 'all' }
+- id: real_beat
+  label: Beat
+  dtype: enum
+  default: 'False'
+  options: ['False', 'True']
+  option_labels: [Complex, Real]
+  hide: ${ 'none' if kind == 'fmcw' else 'all' }
+- id: first_range
+  label: First Range (m)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if kind == 'impulse' else 'all' }
+- id: range_step
+  label: Range Step (m)
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if kind == 'impulse' else 'all' }
+
+value: >-
+  ${ sar.waveform('fmcw', start_frequency=start_frequency, slope=slope,
+  sampling_start=sampling_start, real=str(real_beat) == 'True') if kind == 'fmcw' else
+  sar.waveform('impulse' if kind == 'impulse' else 'pulsed', carrier=carrier, bandwidth=bandwidth,
+  **(dict(first_range=first_range, range_step=range_step) if kind == 'impulse' else
+  dict(replica=replica) if kind == 'replica' else dict(duration=duration, ramp=str(ramp)))) }
+
+asserts:
+- ${ carrier >= 0 and bandwidth > 0 and duration >= 0 }
+- ${ start_frequency > 0 and slope != 0 and sampling_start >= 0 and range_step >= 0 }
+
+templates:
+  imports: from gnuradio import sar
+  var_make: |-
+    self.${id} = ${id} = sar.waveform(
+    % if kind == 'fmcw':
+        'fmcw',
+        start_frequency=${start_frequency},
+        slope=${slope},
+        sampling_start=${sampling_start},
+        real=${real_beat})
+    % else:
+        '${ "impulse" if kind == "impulse" else "pulsed" }',
+    % if kind == 'impulse':
+        first_range=${first_range},
+        range_step=${range_step},
+    % elif kind == 'replica':
+        replica=${replica},
+    % else:
+        duration=${duration},
+        ramp='${ramp}',
+    % endif
+        carrier=${carrier},
+        bandwidth=${bandwidth})
+    % endif
+
+documentation: |-
+  Describes what a radar sends. Type this block's ID into the Waveform field of Range Ingest or the Raw Radar Simulator.
+
+  Pulsed: complex baseband echoes. A Carrier of 0 takes the radio's. Where pulses have a reference channel, Range Ingest matches to that, and Duration may be 0.
+
+  FMCW: the beat signal. Slope is negative for a falling ramp. Sampling Start is the time from the ramp's start to the pulse's.
+
+  Impulse: real radio-frequency samples, of which the band about the Carrier is kept. A Range Step of 0 takes it from the sample rate.
+
+file_format: 1

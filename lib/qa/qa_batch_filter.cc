@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/range_compression/batch_filter.h"
+#include "qa/support.h"
+
+namespace gr::sar::qa {
+
+class batch_filter_test : public CppUnit::TestFixture
+{
+    CPPUNIT_TEST_SUITE(batch_filter_test);
+    CPPUNIT_TEST(every_shape_is_the_sum_that_defines_it);
+    CPPUNIT_TEST_SUITE_END();
+
+    using wide = std::complex<double>;
+
+    static wide spectrum_at(const complex* row, const filter_shape& shape, int k)
+    {
+        wide sum;
+        for (int n = 0; n < shape.samples; ++n)
+            sum += wide(row[n]) * std::polar(1.0, -2 * pi * k * n / shape.forward_length);
+        return sum;
+    }
+
+    static std::vector<complex> defined(const filter_shape& shape,
+                                        const std::vector<complex>& response,
+                                        const std::vector<complex>& row)
+    {
+        const int length = shape.inverse_length;
+        std::vector<wide> bins(shape.bins);
+        for (int k = -length / 2; k < length / 2; ++k) {
+            wide term = spectrum_at(row.data(), shape, k + shape.shift) *
+                        wide(response[(k + length) % length]);
+            if (shape.channels == 2)
+                term *=
+                    std::conj(spectrum_at(&row[shape.samples], shape, k + shape.shift));
+            for (int n = 0; n < shape.bins; ++n)
+                bins[n] += term * std::polar(1.0, 2 * pi * k * n / length);
+        }
+        return { bins.begin(), bins.end() };
+    }
+
+    static void check(backend where, const filter_shape& shape)
+    {
+        std::mt19937_64 random(1);
+        const std::vector<complex> response = noise(random, shape.inverse_length);
+        const auto filter = make_host_filter(where, shape, response, 2);
+        // The second round would show padding that the first had left dirty.
+        for (const int last : { 1, 0 }) {
+            const std::vector<complex> row =
+                noise(random, shape.channels * shape.samples);
+            for (int r = 0; r <= last; ++r)
+                for (int channel = 0; channel < shape.channels; ++channel)
+                    std::copy_n(&row[channel * shape.samples],
+                                shape.samples,
+                                filter->input(r, channel));
+            filter->start(last + 1);
+            const complex* out = filter->output(last);
+            CPPUNIT_ASSERT_GREATER(
+                110.0, ser({ out, out + shape.bins }, defined(shape, response, row)));
+        }
+    }
+
+    void every_shape_is_the_sum_that_defines_it()
+    {
+        for (const backend where : { backend::reference, backend::cpu }) {
+            check(where, { 37, 1, 48, 48, 0, 40 });
+            check(where, { 20, 2, 40, 56, 0, 56 });
+            check(where, { 50, 1, 64, 16, 19, 13 });
+            check(where, { 50, 1, 64, 24, 60, 24 });
+        }
+    }
+};
+
+SAR_REGISTER_SUITE(batch_filter_test, "batch_filter");
+
+} // namespace gr::sar::qa
