@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/types.h>
+#include <gnuradio/sar/waveform.h>
 
 #include <vector>
 
@@ -21,6 +21,39 @@ struct simulated_scene {
     double noise = 0;               //!< In each sample, root mean square
     double beamwidth = 360;         //!< Degrees; targets outside the beam return nothing
     uint64_t seed = 0;
+};
+
+enum class second_channel {
+    none,
+    reference, //!< A copy of a pulsed radar's transmission
+    sync       //!< +1 during each pulse's samples, and -1 between pulses
+};
+
+template <>
+struct names<second_channel> {
+    static constexpr auto what = "second channel";
+    static constexpr std::array list{ "none", "reference", "sync" };
+};
+
+//! A radio that sends a waveform and samples without a break. Times are in seconds.
+struct simulated_radio {
+    sar::waveform waveform;
+    double sample_rate = 0; //!< Of each channel
+    int64_t samples = 0;    //!< That hold each pulse's echoes; the rest are only noise
+    double pri = 0;         //!< From pulse to pulse; 0 leaves no gap
+    sar::second_channel second_channel = second_channel::none;
+    int64_t epoch = 0;         //!< The Unix time of the first sample
+    double lead_in = 0;        //!< From the first sample to the first pulse
+    double loopback_delay = 0; //!< By which a pulsed radar's echo and reference lag
+    bool random_phase = false; //!< Whether a pulsed radar starts each pulse at any phase
+    int phase_sign = -1;       //!< +1 conjugates the samples
+};
+
+//! Where the antennas are for one pulse.
+struct antenna_pose {
+    vec3 tx;
+    vec3 rx;
+    vec3 boresight; //!< Needed only for a beamwidth
 };
 
 } // namespace gr::sar

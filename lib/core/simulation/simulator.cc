@@ -1,86 +1,17 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/simulator.h"
-#include "core/backprojection/beam.h"
-#include "core/parallel.h"
-#include "core/portable.h"
 #include "core/require.h"
 
-#include <boost/math/special_functions/sinc.hpp>
-
-#include <algorithm>
-#include <array>
-
 namespace gr::sar {
-namespace {
 
-using exact = std::complex<double>;
-
-struct echo {
-    double range; // Relative to the reference
-    exact amplitude;
-
-    exact at(double frequency) const
-    {
-        return amplitude *
-               std::polar(1.0, -2 * pi * wrap(2 * frequency * range / speed_of_light));
-    }
-};
-
-// From one frequency to the next each echo turns by a fixed step. Several go abreast so
-// that their multiplications overlap.
-void add_spectrum(const pulse& p,
-                  const echo* echoes,
-                  size_t count,
-                  std::vector<exact>& sum)
+simulator::simulator(sar::geometry track, simulated_scene scene)
+    : pulse_supply(std::move(track)), d_scene(std::move(scene))
 {
-    constexpr size_t abreast = 8;
-    for (size_t first = 0; first < count; first += abreast) {
-        std::array<double, abreast> re{};
-        std::array<double, abreast> im{};
-        std::array<double, abreast> step_re{};
-        std::array<double, abreast> step_im{};
-        for (size_t i = 0; i < std::min(abreast, count - first); ++i) {
-            const exact start = echoes[first + i].at(p.first);
-            const exact step = echo{ echoes[first + i].range, 1 }.at(p.step);
-            re[i] = start.real();
-            im[i] = start.imag();
-            step_re[i] = step.real();
-            step_im[i] = step.imag();
-        }
-        for (exact& sample : sum) {
-            exact total;
-            for (size_t i = 0; i < abreast; ++i) {
-                total += exact(re[i], im[i]);
-                const double turned = re[i] * step_re[i] - im[i] * step_im[i];
-                im[i] = re[i] * step_im[i] + im[i] * step_re[i];
-                re[i] = turned;
-            }
-            sample += total;
-        }
-    }
-}
-
-void add_profile(const pulse& p,
-                 const echo* echoes,
-                 size_t count,
-                 std::vector<exact>& sum)
-{
-    const double cells_per_metre = 2 * (p.band_high - p.band_low) / speed_of_light;
-    for (const echo* each = echoes; each < echoes + count; ++each) {
-        const exact peak = each->at(p.carrier);
-        for (size_t k = 0; k < sum.size(); ++k) {
-            const double off_peak =
-                p.first + static_cast<double>(k) * p.step - each->range;
-            sum[k] += peak * boost::math::sinc_pi(pi * cells_per_metre * off_peak);
-        }
-    }
-}
-
-void validate(const geometry& described, const simulated_scene& scene)
-{
+    const sar::geometry& described = geometry();
     require(described.collection.domain != domain::raw,
-            "the simulator makes range profiles or frequency samples, not raw echoes");
+            "the simulator makes range profiles or frequency samples, not raw echoes; "
+            "use raw_simulator_source");
     for (const pulse& p : described.pulses)
         require(
             described.collection.domain != domain::range ||
@@ -88,73 +19,15 @@ void validate(const geometry& described, const simulated_scene& scene)
             "pulse {}: simulating a range profile needs a bandwidth, centred on the "
             "carrier",
             p.index);
-    for (size_t n = 0; n < scene.targets.size(); ++n)
-        require(is_finite(scene.targets[n].position) &&
-                    std::isfinite(std::abs(scene.targets[n].amplitude)),
-                "target {} is NaN or infinite",
-                n);
-    constexpr int64_t most_clutter = 10'000'000;
-    require(scene.clutter_count >= 0 && scene.clutter_count <= most_clutter,
-            "the clutter count must be 0 to {}, not {}",
-            most_clutter,
-            scene.clutter_count);
-    for (const double value :
-         { scene.clutter_size, scene.clutter_amplitude, scene.noise })
-        require(
-            std::isfinite(value) && value >= 0,
-            "clutter size, clutter amplitude and noise must be finite and not negative");
-    bp::beam::validate(scene.beamwidth);
-}
-
-} // namespace
-
-simulator::simulator(sar::geometry described, simulated_scene scene)
-    : pulse_supply(std::move(described)),
-      d_scene(std::move(scene)),
-      d_random(d_scene.seed)
-{
-    validate(geometry(), d_scene);
-    std::uniform_real_distribution<double> place(-d_scene.clutter_size / 2,
-                                                 d_scene.clutter_size / 2);
-    for (int64_t n = 0; n < d_scene.clutter_count; ++n)
-        d_scene.targets.push_back({ { place(d_random), place(d_random), 0 },
-                                    gaussian(d_scene.clutter_amplitude) });
-}
-
-exact simulator::gaussian(double rms)
-{
-    return rms / std::sqrt(2.0) * exact{ d_normal(d_random), d_normal(d_random) };
 }
 
 void simulator::read(size_t n, complex* out)
 {
     const pulse& p = geometry().pulses[n];
-    const bp::beam cone(p, d_scene.beamwidth);
-    std::vector<echo> echoes;
-    for (const target& each : d_scene.targets)
-        if (!cone.gates() || cone.lights(each.position - p.tx))
-            echoes.push_back(
-                { (length(p.tx - each.position) + length(p.rx - each.position)) / 2 -
-                      p.ref_range,
-                  each.amplitude });
-
-    // The shares do not depend on the number of threads, so neither does the result.
-    constexpr size_t most_shares = 16;
-    const size_t share = std::max<size_t>(divide_up(echoes.size(), most_shares), 64);
-    const auto samples = static_cast<size_t>(geometry().collection.samples);
-    std::vector<std::vector<exact>> sums(divide_up(echoes.size(), share),
-                                         std::vector<exact>(samples));
-    const auto add =
-        geometry().collection.domain == domain::frequency ? add_spectrum : add_profile;
-    parallel_for(static_cast<int>(sums.size()), 0, [&](int s) {
-        add(p, &echoes[s * share], std::min(share, echoes.size() - s * share), sums[s]);
-    });
-    for (size_t k = 0; k < samples; ++k) {
-        exact total = d_scene.noise > 0 ? gaussian(d_scene.noise) : 0;
-        for (const auto& sum : sums)
-            total += sum[k];
-        out[k] = complex(total);
-    }
+    const collection& described = geometry().collection;
+    for (const exact sample :
+         sum_echoes(d_scene.echoes_of(p), p, described.domain, described.samples))
+        *out++ = complex(sample + d_scene.noise());
 }
 
 } // namespace gr::sar

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "core/pulse_supply.h"
-#include <gnuradio/sar/simulation.h>
-
-#include <random>
+#include "core/simulation/scatterers.h"
 
 namespace gr::sar {
 
@@ -12,16 +10,12 @@ namespace gr::sar {
 class simulator final : public pulse_supply
 {
 public:
-    simulator(sar::geometry described, simulated_scene scene);
+    simulator(sar::geometry track, simulated_scene scene);
 
     void read(size_t n, complex* out) override;
 
 private:
-    std::complex<double> gaussian(double rms);
-
-    simulated_scene d_scene;
-    std::mt19937_64 d_random;
-    std::normal_distribution<double> d_normal;
+    scatterers d_scene;
 };
 
 } // namespace gr::sar

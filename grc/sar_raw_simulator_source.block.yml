@@ -1,0 +1,167 @@
+id: sar_raw_simulator_source
+label: Raw Radar Simulator
+flags: [python]
+
+parameters:
+- id: waveform
+  label: Waveform
+  dtype: raw
+  default: sar.waveform('pulsed', carrier=5.8e9, bandwidth=40e6, duration=4e-6)
+- id: sample_rate
+  label: Sample Rate (Hz)
+  dtype: real
+  default: '50e6'
+- id: samples
+  label: Samples a Pulse
+  dtype: int
+  default: '512'
+- id: pri
+  label: PRI (s)
+  dtype: real
+  default: '20e-6'
+- id: positions
+  label: Positions (m)
+  dtype: raw
+  default: sar.straight_track((-2, -100, 30), (2, -100, 30), 256)
+  hide: part
+- id: rx_positions
+  label: Receiver Positions (m)
+  dtype: raw
+  default: None
+  hide: part
+- id: boresight
+  label: Boresight
+  dtype: raw
+  default: (0, 1, 0)
+  hide: ${ 'part' if beamwidth < 360 else 'all' }
+- id: targets
+  label: Targets (m)
+  dtype: raw
+  default: '[(0, 0, 0), (10, 5, 0), (-15, 12, 0)]'
+- id: clutter_count
+  label: Clutter Scatterers
+  dtype: int
+  default: '0'
+- id: clutter_size
+  label: Clutter Square (m)
+  dtype: real
+  default: '50'
+  hide: ${ 'part' if clutter_count else 'all' }
+- id: clutter_amplitude
+  label: Clutter Amplitude (rms)
+  dtype: real
+  default: '0.02'
+  hide: ${ 'part' if clutter_count else 'all' }
+- id: noise
+  label: Noise (rms)
+  dtype: real
+  default: '0'
+  hide: part
+- id: beamwidth
+  label: Beamwidth (degrees)
+  dtype: real
+  default: '360'
+  hide: part
+- id: seed
+  label: Seed
+  dtype: int
+  default: '0'
+  hide: part
+- id: laps
+  label: Laps
+  dtype: int
+  default: '1'
+  hide: ${ 'part' if laps == 1 else 'none' }
+- id: second_channel
+  label: Second Channel
+  category: Radio
+  dtype: enum
+  default: none
+  options: [none, reference, sync]
+  option_labels: [None, Reference, Sync]
+  hide: ${ 'part' if second_channel == 'none' else 'none' }
+- id: epoch
+  label: Start (Unix time, s)
+  category: Radio
+  dtype: int
+  default: '0'
+  hide: part
+- id: lead_in
+  label: Lead-in (s)
+  category: Radio
+  dtype: real
+  default: '0'
+  hide: part
+- id: loopback_delay
+  label: Loopback Delay (s)
+  category: Radio
+  dtype: real
+  default: '0'
+  hide: part
+- id: random_phase
+  label: Random Phase
+  category: Radio
+  dtype: bool
+  default: 'False'
+  hide: part
+- id: phase_sign
+  label: Phase Sign
+  category: Radio
+  dtype: enum
+  default: '-1'
+  options: ['-1', '1']
+  option_labels: ['-1 (phase falls with range)', '+1 (phase rises with range)']
+  hide: part
+
+outputs:
+- {label: samples, domain: stream, dtype: complex}
+
+asserts:
+- ${ clutter_count >= 0 and noise >= 0 and seed >= 0 and laps >= 0 }
+- ${ 0 < beamwidth <= 360 }
+- ${ sample_rate > 0 and samples >= 2 }
+- ${ pri == 0 or pri * sample_rate > samples - 1e-6 }
+- ${ epoch >= 0 and lead_in >= 0 and loopback_delay >= 0 }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.raw_simulator_source(
+        ${waveform},
+        ${positions},
+        ${targets},
+        sample_rate=${sample_rate},
+        samples=${samples},
+        pri=${pri},
+        rx_positions=${rx_positions},
+        boresight=${boresight},
+        second_channel='${second_channel}',
+        epoch=${epoch},
+        lead_in=${lead_in},
+        loopback_delay=${loopback_delay},
+        random_phase=${random_phase},
+        phase_sign=${phase_sign},
+        clutter_count=${clutter_count},
+        clutter_size=${clutter_size},
+        clutter_amplitude=${clutter_amplitude},
+        noise=${noise},
+        beamwidth=${beamwidth},
+        seed=${seed},
+        laps=${laps})
+
+documentation: |-
+  Simulates the unbroken samples of a radar's radio, with UHD's tags on the first. Connect it to a Pulse Framer, through a Throttle for real time.
+
+  Waveform: the ID of a Radar Waveform block. Positions: one (x, y, z) a pulse.
+
+  Samples a Pulse hold the echoes, and the rest of the PRI only noise. A PRI of 0 leaves no gap.
+
+  Second Channel is interleaved with the first: a copy of the transmission, or a square wave that is high during each pulse's samples.
+
+  A reference channel, Loopback Delay and Random Phase need a pulsed waveform.
+
+  Targets: a list of (x, y, z), or of (x, y, z, amplitude).
+
+  Laps: how many times to fly the track, as one aperture. 0 is for ever.
+
+file_format: 1

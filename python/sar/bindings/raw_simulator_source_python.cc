@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/raw_simulator_source.h>
+
+namespace gr::sar::bindings {
+namespace {
+
+std::vector<target> raw_targets(const dense<std::complex<double>>& rows)
+{
+    std::vector<target> targets;
+    if (rows.size() == 0)
+        return targets;
+    if (rows.ndim() != 2 || (rows.shape(1) != 3 && rows.shape(1) != 4))
+        throw py::value_error(
+            "targets must be a list of (x, y, z) or of (x, y, z, amplitude)");
+    for (py::ssize_t n = 0; n < rows.shape(0); ++n) {
+        const std::complex<double>* row = rows.data(n, 0);
+        targets.push_back({ { row[0].real(), row[1].real(), row[2].real() },
+                            rows.shape(1) == 4 ? row[3] : 1 });
+    }
+    return targets;
+}
+
+std::vector<antenna_pose> to_antenna_poses(const dense<double>& tx,
+                                           const dense<double>& rx,
+                                           const dense<double>& boresight)
+{
+    if (tx.ndim() != 2 || tx.shape(1) != 3)
+        throw py::value_error("positions must have the shape (pulses, 3)");
+    const auto row = [&](const dense<double>& values, py::ssize_t n) {
+        const bool shared = values.size() == 3;
+        if (!shared && (values.size() != tx.size() || values.shape(0) != tx.shape(0)))
+            throw py::value_error("rx_positions and boresight must each be one vector of "
+                                  "three, or one for each pulse");
+        const double* xyz = values.data() + (shared ? 0 : 3 * n);
+        return vec3{ xyz[0], xyz[1], xyz[2] };
+    };
+    std::vector<antenna_pose> track;
+    for (py::ssize_t n = 0; n < tx.shape(0); ++n)
+        track.push_back({ row(tx, n), row(rx, n), row(boresight, n) });
+    return track;
+}
+
+} // namespace
+
+void bind_raw_simulator_source(py::module& m)
+{
+    const auto make = [](const waveform& sent,
+                         const dense<double>& positions,
+                         const dense<std::complex<double>>& targets,
+                         double sample_rate,
+                         int64_t samples,
+                         double pri,
+                         const std::optional<dense<double>>& rx_positions,
+                         const dense<double>& boresight,
+                         second_channel second,
+                         int64_t epoch,
+                         double lead_in,
+                         double loopback_delay,
+                         bool random_phase,
+                         int phase_sign,
+                         int64_t clutter_count,
+                         double clutter_size,
+                         double clutter_amplitude,
+                         double noise,
+                         double beamwidth,
+                         uint64_t seed,
+                         int64_t laps) {
+        return raw_simulator_source::make(
+            { sent,
+              sample_rate,
+              samples,
+              pri,
+              second,
+              epoch,
+              lead_in,
+              loopback_delay,
+              random_phase,
+              phase_sign },
+            to_antenna_poses(positions, rx_positions.value_or(positions), boresight),
+            { raw_targets(targets),
+              clutter_count,
+              clutter_size,
+              clutter_amplitude,
+              noise,
+              beamwidth,
+              seed },
+            laps);
+    };
+    const simulated_radio radio;
+    const simulated_scene scene;
+    py::class_<raw_simulator_source, stream_block, raw_simulator_source::sptr>(
+        m,
+        "raw_simulator_source",
+        "Simulates the unbroken samples of a radio that sends `waveform` once from each "
+        "position.\n\nTargets are (x, y, z[, amplitude]). Times are in seconds.")
+        .def(py::init(make),
+             "waveform"_a,
+             "positions"_a,
+             "targets"_a = py::list(),
+             py::kw_only(),
+             "sample_rate"_a,
+             "samples"_a,
+             "pri"_a = radio.pri,
+             "rx_positions"_a = py::none(),
+             "boresight"_a = vec3{},
+             "second_channel"_a = radio.second_channel,
+             "epoch"_a = radio.epoch,
+             "lead_in"_a = radio.lead_in,
+             "loopback_delay"_a = radio.loopback_delay,
+             "random_phase"_a = radio.random_phase,
+             "phase_sign"_a = radio.phase_sign,
+             "clutter_count"_a = scene.clutter_count,
+             "clutter_size"_a = scene.clutter_size,
+             "clutter_amplitude"_a = scene.clutter_amplitude,
+             "noise"_a = scene.noise,
+             "beamwidth"_a = scene.beamwidth,
+             "seed"_a = scene.seed,
+             "laps"_a = 1);
+}
+
+} // namespace gr::sar::bindings
