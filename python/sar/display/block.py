@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The image_display block: a collector in the flowgraph, and a timer that draws what it holds."""
+
+from __future__ import annotations
+
+import atexit
+import math
+import os
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from gnuradio import gr
+
+from ..sar_python import stream_block
+from .feed import Feed, State
+from .image_feed import ImageFeed
+from .profile_feed import ProfileFeed
+from .shading import Levels, Stretch
+
+if TYPE_CHECKING:
+    from PyQt5.QtWidgets import QWidget
+
+    from .window import Window
+
+# However large the picture, the window rests this many times as long as it took to draw.
+REST_RATIO = 2
+
+
+class image_display(gr.hier_block2):  # type: ignore[misc]
+    """Shows the backprojector's images in dB or, with view="profiles", range against time.
+
+    It never holds the stream up: what comes faster than `update_rate` (Hz) is skipped.
+    `levels` fixes the ends of the colour bar, in dB. If it is None they follow `percentiles`
+    of the non-zero pixels, but lie at most `dynamic_range` dB apart. The profiles view has
+    `rows` rows. Each is one pulse in `every`, or in as many more as it takes to span about
+    `history` seconds.
+
+    Make a QApplication first, and put qwidget() in a layout or show() it.
+    """
+
+    def __init__(
+        self,
+        *,
+        view: str = "image",
+        title: str = "",
+        levels: Levels | None = None,
+        percentiles: tuple[float, float] = (5.0, 99.9),
+        dynamic_range: float = 50.0,
+        colormap: str | None = None,
+        update_rate: float = 20.0,
+        rows: int = 400,
+        every: int = 1,
+        history: float = 10.0,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(
+            "image_display", gr.io_signature(1, 1, gr.sizeof_gr_complex), gr.io_signature(0, 0, 0)
+        )
+        if view not in ("image", "profiles"):
+            raise ValueError(f"there is no view {view!r}; use 'image' or 'profiles'")
+        if not 0.01 <= update_rate < math.inf:
+            raise ValueError(f"the update rate must be 0.01 Hz or more, not {update_rate}")
+        stretch = Stretch(levels, percentiles, dynamic_range)
+        self._feed: Feed
+        if view == "image":
+            self._feed = ImageFeed()
+        else:
+            self._feed = ProfileFeed(rows, every, history)
+        self._period = 1 / update_rate
+        self._failure = ""
+        self.connect(self, self._feed.collector)
+
+        try:
+            from .window import Window
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError(
+                f"image_display needs {error.name}; install python3-pyqt5 and python3-pyqtgraph"
+            ) from None
+        self._window = Window(title, stretch, colormap or self._feed.colormap, parent)
+        self._window.show_counts(self._feed.counts(), self._feed.state())
+        self._window.timer.timeout.connect(self._tick)
+        self._window.timer.start()
+
+    def qwidget(self) -> Window:
+        """The display, as a PyQt5 widget."""
+        return self._window
+
+    def set_levels(self, levels: Levels | None) -> None:
+        """Fixes the ends of the colour bar, in dB, or with None frees them. For any thread."""
+        self._window.levels_requested.emit(Stretch.checked(levels))
+
+    def counts(self) -> dict[str, int]:
+        """The counts that the window shows."""
+        return self._feed.counts()
+
+    def failure(self) -> str:
+        """Why the block failed, or an empty string."""
+        _unnoticed.discard(self)
+        self._failure = self._failure or self._feed.collector.failure()
+        return self._failure
+
+    def raise_if_failed(self) -> None:
+        """Raises RuntimeError if the block failed."""
+        if cause := self.failure():
+            raise RuntimeError(cause)
+
+    def refresh(self) -> None:
+        """Draws what has arrived, without waiting for the timer. For Qt's thread only."""
+        if not self._failure:
+            self._failure = self._draw()
+            if self._failure:
+                _unnoticed.add(self)
+        state = State.FAILED if self._failure else self._feed.state()
+        self._window.show_counts(self._feed.counts(), state)
+        elsewhere = "Another block failed; its log line gives the cause."
+        self._window.show_failure(
+            self._failure or (elsewhere if stream_block.unnoticed_failures() > 0 else "")
+        )
+
+    def _draw(self) -> str:
+        """Returns the cause of a failure, as PyQt aborts on an exception from a timer."""
+        try:
+            if picture := self._feed.poll():
+                self._window.canvas.show_picture(picture)
+        except (ValueError, MemoryError) as error:
+            cause = "out of memory" if isinstance(error, MemoryError) else str(error)
+            gr.logger("image_display").error(cause)
+            return cause
+        return str(self._feed.collector.failure())
+
+    def _tick(self) -> None:
+        start = time.monotonic()
+        self.refresh()
+        spent = time.monotonic() - start
+        self._window.timer.start(round(1000 * max(self._period - spent, REST_RATIO * spent)))
+
+
+# Asking a block for its failure, as the window must, stops it from setting the exit status.
+# These displays show a failure that the program itself has not asked about.
+_unnoticed: set[image_display] = set()
+
+
+@atexit.register
+def _exit_on_unnoticed_failure() -> None:
+    if _unnoticed:
+        sys.stdout.flush()
+        print(f"gr-sar: image_display: {_unnoticed.pop().failure()}", file=sys.stderr, flush=True)
+        os._exit(1)

@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The display's widget: the plot, with controls above it and counts below."""
+
+from __future__ import annotations
+
+from PyQt5 import QtCore, QtWidgets
+
+from .canvas import ALARM, BACKGROUND, FOREGROUND, Canvas
+from .feed import State
+from .shading import Levels, Stretch
+
+GOOD = "#46c07a"
+STATE_COLOURS = {
+    State.COMPLETE: GOOD,
+    State.UNBROKEN: GOOD,
+    State.PARTIAL: "#e0b341",
+    State.INCOMPLETE: ALARM,
+    State.BROKEN: ALARM,
+    State.FAILED: ALARM,
+}
+
+STYLE = f"""
+    #display {{ background: {BACKGROUND}; }}
+    QLabel, QCheckBox {{ color: {FOREGROUND}; background: transparent; }}
+    QPushButton, QDoubleSpinBox {{
+        color: {FOREGROUND}; background: #262a33; padding: 3px 8px;
+        border: 1px solid #3a404c; border-radius: 3px;
+    }}
+    QCheckBox::indicator {{
+        width: 11px; height: 11px; border: 1px solid #838a96; border-radius: 3px;
+    }}
+    QCheckBox::indicator:checked {{ background: #4c9aff; border-color: #4c9aff; }}
+    QPushButton:hover {{ background: #323743; }}
+    QDoubleSpinBox:disabled {{ color: #838a96; background: {BACKGROUND}; }}
+    #title {{ color: white; font-weight: bold; }}
+    #failure {{ color: white; background: #8c2529; padding: 6px 10px; border-radius: 3px; }}
+"""
+
+
+class Window(QtWidgets.QFrame):
+    #: Carries levels, or None, from any thread to Qt's.
+    levels_requested = QtCore.pyqtSignal(object)
+
+    def __init__(
+        self, title: str, stretch: Stretch, colormap: str, parent: QtWidgets.QWidget | None
+    ) -> None:
+        if not isinstance(QtWidgets.QApplication.instance(), QtWidgets.QApplication):
+            raise RuntimeError(
+                "image_display needs a QApplication; make one first, or in GRC set "
+                "Generate Options to QT GUI"
+            )
+        super().__init__(parent)
+        self.setObjectName("display")
+        self.setStyleSheet(STYLE)
+        self.setWindowTitle(title or "gr-sar")
+        self.timer = QtCore.QTimer(self)
+        self.timer.setSingleShot(True)
+
+        self.canvas = Canvas(stretch, colormap)
+        self.canvas.setMinimumSize(420, 280)
+        self.automatic = QtWidgets.QCheckBox("Auto levels")
+        self.low, self.high = _level_box("Darkest level"), _level_box("Brightest level")
+        self.fit = QtWidgets.QPushButton("Fit")
+        self.fit.setToolTip("Show it all. The wheel zooms, a drag pans and a double click fits.")
+        self.failure = _label("failure")
+        self.failure.setWordWrap(True)
+        self.failure.hide()
+        self.read_out, self.counts, self.state = _label(), _label(), _label()
+        heading = _label("title")
+        heading.setText(title)
+
+        layout = QtWidgets.QVBoxLayout(self)
+        layout.addLayout(_row(heading, self.automatic, self.low, self.high, self.fit))
+        layout.addWidget(self.failure)
+        layout.addWidget(self.canvas, 1)
+        layout.addLayout(_row(self.read_out))
+        layout.addLayout(_row(self.counts, self.state))
+
+        self._show_levels(*self.canvas.levels())
+        self.canvas.levels_changed.connect(self._show_levels)
+        self.canvas.read_out_changed.connect(self.read_out.setText)
+        self.levels_requested.connect(self.canvas.set_levels)
+        self.automatic.clicked.connect(self._take_levels)
+        self.low.valueChanged.connect(self._take_levels)
+        self.high.valueChanged.connect(self._take_levels)
+        self.fit.clicked.connect(lambda: self.canvas.fit())
+
+    def sizeHint(self) -> QtCore.QSize:
+        return QtCore.QSize(800, 760)
+
+    def show_counts(self, counts: dict[str, int], state: State) -> None:
+        self.counts.setText(
+            "    ".join(
+                f"{name.replace('_', ' ').capitalize()} {n:,}" for name, n in counts.items()
+            )
+        )
+        if self.state.text() != (text := f"● {state.value}"):
+            self.state.setText(text)
+            self.state.setStyleSheet(f"color: {STATE_COLOURS.get(state, FOREGROUND)}")
+
+    def show_failure(self, cause: str) -> None:
+        self.failure.setText(cause)
+        self.failure.setVisible(bool(cause))
+
+    def _show_levels(self, low: float, high: float) -> None:
+        automatic = self.canvas.stretch.fixed is None
+        self.automatic.setChecked(automatic)
+        for box, level in ((self.low, low), (self.high, high)):
+            box.setEnabled(not automatic)
+            # Setting a box to the value that it has would wipe what is being typed into it.
+            if box.value() != round(level, box.decimals()):
+                with QtCore.QSignalBlocker(box):
+                    box.setValue(level)
+
+    def _take_levels(self) -> None:
+        low = self.low.value()
+        levels: Levels = low, max(self.high.value(), low + 1)
+        self.canvas.set_levels(None if self.automatic.isChecked() else levels)
+
+
+def _label(name: str = "") -> QtWidgets.QLabel:
+    label = QtWidgets.QLabel()
+    label.setObjectName(name)
+    label.setTextFormat(QtCore.Qt.TextFormat.PlainText)
+    return label
+
+
+def _level_box(tip: str) -> QtWidgets.QDoubleSpinBox:
+    box = QtWidgets.QDoubleSpinBox()
+    box.setRange(-500, 500)
+    box.setDecimals(1)
+    box.setSuffix(" dB")
+    box.setToolTip(tip)
+    box.setKeyboardTracking(False)
+    box.setButtonSymbols(QtWidgets.QAbstractSpinBox.ButtonSymbols.NoButtons)
+    box.setAlignment(QtCore.Qt.AlignmentFlag.AlignRight)
+    return box
+
+
+def _row(text: QtWidgets.QLabel, *others: QtWidgets.QWidget) -> QtWidgets.QHBoxLayout:
+    """The text takes the spare width, and never widens the window as it changes."""
+    text.setSizePolicy(QtWidgets.QSizePolicy.Policy.Ignored, QtWidgets.QSizePolicy.Policy.Fixed)
+    row = QtWidgets.QHBoxLayout()
+    row.addWidget(text, 1)
+    for widget in others:
+        row.addWidget(widget)
+    return row
