@@ -2,23 +2,8 @@
 add_subdirectory(core)
 add_subdirectory(io)
 
-# GNU Radio's headers take longer to parse than these files, so they compile as one.
-add_library(
-    sar_blocks OBJECT
-    backprojector_impl.cc
-    gotcha_source_impl.cc
-    image_collector_impl.cc
-    image_sink_impl.cc
-    pulse_source_impl.cc
-    range_ingest_impl.cc
-    simulator_source_impl.cc
-    stream/image_reader.cc
-    stream/pulse_reader.cc
-    stream/pulse_writer.cc
-    stream/stream_block.cc
-    stream/supply_streamer.cc
-    stream/tags.cc)
-set_target_properties(sar_blocks PROPERTIES UNITY_BUILD ON)
+add_library(sar_blocks OBJECT)
+sar_add_sources(sar_blocks . stream)
 target_link_libraries(sar_blocks PUBLIC sar_io gnuradio::gnuradio-runtime)
 
 add_library(gnuradio-sar SHARED)

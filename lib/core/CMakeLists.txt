@@ -5,38 +5,19 @@ find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
+pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET GLOBAL geographiclib)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 find_library(FFTW_THREADS fftw3f_threads HINTS ${fftw_LIBRARY_DIRS} REQUIRED)
 
-add_library(
-    sar_core OBJECT
-    backend.cc
-    grid.cc
-    memory_limit.cc
-    pulse.cc
-    backprojection/beam.cc
-    backprojection/cpu.cc
-    backprojection/cpu_oversample.cc
-    backprojection/cpu_scalar.cc
-    backprojection/cpu_simd.cc
-    backprojection/engines.cc
-    backprojection/oversampler.cc
-    backprojection/plan.cc
-    backprojection/reference.cc
-    backprojection/scene.cc
-    backprojection/staging.cc
-    framing/image_former.cc
-    framing/scrolling.cc
-    framing/sliding_sum.cc
-    framing/tally.cc
-    range_compression/compressor.cc
-    range_compression/cpu.cc
-    range_compression/reference.cc
-    range_compression/taper.cc
-    simulation/simulator.cc)
+add_library(sar_core OBJECT)
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(FILTER folders EXCLUDE REGEX "[.]")
+foreach(folder . ${folders})
+    sar_add_sources(sar_core ${folder})
+endforeach()
 target_include_directories(sar_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(sar_core PUBLIC Boost::headers fmt::fmt OpenMP::OpenMP_CXX PkgConfig::highway
-                                      PkgConfig::fftw ${FFTW_THREADS})
+                                      PkgConfig::geographiclib PkgConfig::fftw ${FFTW_THREADS})
 
 # These let square roots and selections vectorise. Neither changes a result.
 target_compile_options(sar_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")
@@ -44,22 +25,10 @@ target_compile_options(sar_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-err
 target_compile_definitions(sar_core PUBLIC "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV|HWY_SSSE3)")
 # Float-float arithmetic relies on every operation being rounded as it is written.
 set_source_files_properties(backprojection/cpu_scalar.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-set_source_files_properties(backprojection/cpu_simd.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+file(GLOB simd_sources */*_simd.cc)
+set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 if(SAR_WITH_CUDA)
-    target_sources(
-        sar_core
-        PRIVATE backprojection/cuda.cc
-                backprojection/cuda_costs.cc
-                backprojection/cuda_image.cc
-                backprojection/cuda_layers.cu
-                backprojection/cuda_oversample.cu
-                backprojection/cuda_per_pixel.cu
-                backprojection/cuda_tiled.cu
-                gpu/availability.cu
-                gpu/fft_plan.cc
-                gpu/runtime.cc
-                range_compression/cuda.cc)
     target_compile_definitions(sar_core PUBLIC SAR_WITH_CUDA)
     target_compile_options(sar_core PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
     # The static runtime looks for the driver only when asked, so this loads without one.

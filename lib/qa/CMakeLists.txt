@@ -5,8 +5,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cppunit REQUIRED IMPORTED_TARGET cppunit)
 
 file(GLOB suites CONFIGURE_DEPENDS qa_*.cc)
-add_executable(qa_sar main.cc random_geometry.cc ${suites})
-set_target_properties(qa_sar PROPERTIES UNITY_BUILD ON)
+add_executable(qa_sar)
+sar_add_sources(qa_sar .)
 # The objects, not the library, so that tests reach what it does not export.
 target_link_libraries(qa_sar PRIVATE sar_blocks sar_io sar_core PkgConfig::cppunit)
 

@@ -41,6 +41,13 @@ void bind_image_sink(py::module& m);
 void bind_pulse_source(py::module& m);
 void bind_range_ingest(py::module& m);
 void bind_simulator_source(py::module& m);
+void bind_capture_sink(py::module& m);
+void bind_capture_source(py::module& m);
+void bind_pulse_collector(py::module& m);
+void bind_pulse_framer(py::module& m);
+void bind_raw_simulator_source(py::module& m);
+void bind_track(py::module& m);
+void bind_track_tagger(py::module& m);
 
 } // namespace gr::sar::bindings
 

@@ -28,4 +28,11 @@ PYBIND11_MODULE(sar_python, m)
     bind_pulse_source(m);
     bind_range_ingest(m);
     bind_simulator_source(m);
+    bind_capture_sink(m);
+    bind_capture_source(m);
+    bind_pulse_collector(m);
+    bind_pulse_framer(m);
+    bind_raw_simulator_source(m);
+    bind_track(m);
+    bind_track_tagger(m);
 }
