@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/sigmf_recorder.h"
-#include "stream/capture_tags.h"
+#include "stream/radio_reports.h"
 #include "stream/tag_checks.h"
 #include <gnuradio/sar/capture_sink.h>
 
@@ -43,7 +43,7 @@ private:
     void resume(const input_span& in)
     {
         d_recorder.drop_partial_frame();
-        if (!find_tag(in.tags.begin(), in.tags.end(), 0, d_keys.time))
+        if (!find_tag(in.tags.begin(), in.tags.end(), 0, radio_time_key()))
             warn(fmt::format("restarting the flowgraph may have lost samples before "
                              "sample {} of the recording, and no rx_time says how many; "
                              "avoid lock() while recording this source",
@@ -53,12 +53,16 @@ private:
     void note(const tag_t& tag)
     {
         try {
-            if (pmt::eq(tag.key, d_keys.time))
-                d_recorder.set_time(capture_tags::to_time(tag.value));
-            else if (pmt::eq(tag.key, d_keys.rate))
-                d_recorder.set_sample_rate(capture_tags::to_number(tag.value));
-            else if (pmt::eq(tag.key, d_keys.frequency))
-                d_recorder.set_frequency(capture_tags::to_number(tag.value));
+            radio_report report;
+            read_radio_tag(tag.key, tag.value, report);
+            if (report.time) // The sums check its range.
+                d_recorder.set_time(radio_time{} +
+                                    static_cast<double>(report.time->seconds) +
+                                    report.time->fraction);
+            if (report.rate)
+                d_recorder.set_sample_rate(*report.rate);
+            if (report.carrier)
+                d_recorder.set_frequency(*report.carrier);
         } catch (const std::invalid_argument& error) {
             // Live samples do not come again, so one bad tag must not cost them all.
             warn(fmt::format("the {} tag at sample {} is not recorded: {}",
@@ -71,10 +75,13 @@ private:
     void finish() override { d_recorder.finish(); }
 
     // Ctrl-C is how a live recording ends, and lock() looks just the same from here.
-    void interrupted() override { d_recorder.save(); }
+    void interrupted() override
+    {
+        if (!upstream_failed())
+            d_recorder.save();
+    }
 
     io::sigmf_recorder d_recorder;
-    capture_tags::keys d_keys;
     bool d_has_run = false;
     std::atomic<int64_t> d_frames = 0;
 };

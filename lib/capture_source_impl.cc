@@ -2,7 +2,7 @@
 
 #include "io/capture_checks.h"
 #include "io/capture_player.h"
-#include "stream/capture_tags.h"
+#include "stream/radio_reports.h"
 #include "stream/sample_pacer.h"
 #include <gnuradio/sar/capture_source.h>
 
@@ -44,7 +44,7 @@ public:
     {
         for (const io::capture_segment& segment : info().segments)
             if (segment.time)
-                return *segment.time - io::capture_time{};
+                return *segment.time - radio_time{};
         return {};
     }
 
@@ -75,15 +75,10 @@ private:
         if (count == 0)
             return 0;
         const auto news = d_player.play(count, out.samples);
-        if (news.time)
-            out.tag(0, d_keys.time, capture_tags::from_time(*news.time));
-        else if (restarted)
+        write_radio_tags({ news.time, news.sample_rate, news.frequency }, out);
+        if (restarted && !news.time)
             warn("restarting the flowgraph may have lost samples, and this capture has "
                  "no times to show it; avoid lock() while it plays");
-        if (news.sample_rate)
-            out.tag(0, d_keys.rate, pmt::from_double(*news.sample_rate));
-        if (news.frequency)
-            out.tag(0, d_keys.frequency, pmt::from_double(*news.frequency));
         d_sent += count;
         return count;
     }
@@ -96,7 +91,6 @@ private:
 
     io::capture_player d_player;
     std::optional<sample_pacer> d_pacer;
-    capture_tags::keys d_keys;
     std::atomic<int64_t> d_sent = 0;
 };
 

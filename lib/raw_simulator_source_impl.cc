@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/raw_simulator.h"
+#include "stream/radio_reports.h"
 #include <gnuradio/sar/raw_simulator_source.h>
 
 #include <utility>
@@ -33,11 +34,7 @@ private:
         const waveform& sent = radio.waveform;
         const double tuned =
             sent.kind == waveform_kind::fmcw ? sent.start_frequency : sent.carrier;
-        out.tag(0,
-                pmt::mp("rx_time"),
-                pmt::make_tuple(pmt::from_uint64(radio.epoch), pmt::from_double(0)));
-        out.tag(0, pmt::mp("rx_rate"), pmt::from_double(radio.sample_rate));
-        out.tag(0, pmt::mp("rx_freq"), pmt::from_double(tuned));
+        write_radio_tags({ radio_time{ radio.epoch, 0 }, radio.sample_rate, tuned }, out);
     }
 
     raw_simulator d_simulator;

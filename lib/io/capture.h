@@ -15,8 +15,8 @@ namespace gr::sar::io {
 
 //! Frames that follow each other with no break and no retune.
 struct capture_segment {
-    int64_t start = 0;                //!< Its first frame
-    std::optional<capture_time> time; //!< Only if it does not follow from the last
+    int64_t start = 0;              //!< Its first frame
+    std::optional<radio_time> time; //!< Only if it does not follow from the last
     std::optional<double> frequency;
 };
 

@@ -11,9 +11,9 @@ capture_player::capture_player(capture played, int64_t laps)
     : d_capture(std::move(played)), d_laps(laps)
 {
     require(laps >= 0, "laps must be 0 (for ever) or more, not {}", laps);
-    std::vector<std::pair<size_t, capture_time>> timed;
+    std::vector<std::pair<size_t, radio_time>> timed;
     for (size_t i = 0; i < info().segments.size(); ++i)
-        if (const std::optional<capture_time>& time = info().segments[i].time)
+        if (const std::optional<radio_time>& time = info().segments[i].time)
             timed.emplace_back(i, *time);
     if (timed.empty())
         return;
@@ -71,7 +71,7 @@ capture_player::announcement capture_player::announce()
     return news;
 }
 
-std::optional<capture_time> capture_player::time_now() const
+std::optional<radio_time> capture_player::time_now() const
 {
     size_t latest = d_segment;
     while (latest > 0 && !info().segments[latest].time)

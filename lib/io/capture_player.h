@@ -11,7 +11,7 @@ class capture_player
 public:
     //! What is new at the first of some samples.
     struct announcement {
-        std::optional<capture_time> time;
+        std::optional<radio_time> time;
         std::optional<double> sample_rate;
         std::optional<double> frequency;
     };
@@ -33,7 +33,7 @@ public:
 
 private:
     announcement announce();
-    std::optional<capture_time> time_now() const;
+    std::optional<radio_time> time_now() const;
 
     capture d_capture;
     int64_t d_laps;

@@ -12,6 +12,27 @@
 #include <ctime>
 #include <string_view>
 
+namespace gr::sar {
+
+radio_time operator+(radio_time time, double seconds)
+{
+    const double whole = std::floor(seconds);
+    const double fraction = time.fraction + (seconds - whole);
+    const double total = static_cast<double>(time.seconds) + whole + std::floor(fraction);
+    require(total >= 0 && total <= static_cast<double>(io::last_datable_second),
+            "a sample's time falls outside the years 1970 to 9999; check the times and "
+            "the sample rate");
+    return { static_cast<int64_t>(total), fraction - std::floor(fraction) };
+}
+
+double operator-(radio_time later, radio_time earlier)
+{
+    return static_cast<double>(later.seconds - earlier.seconds) +
+           (later.fraction - earlier.fraction);
+}
+
+} // namespace gr::sar
+
 namespace gr::sar::io {
 namespace {
 
@@ -62,23 +83,6 @@ std::optional<int> seconds_ahead_of_utc(std::string_view zone)
 
 } // namespace
 
-capture_time operator+(capture_time time, double seconds)
-{
-    const double whole = std::floor(seconds);
-    const double fraction = time.fraction + (seconds - whole);
-    const double total = static_cast<double>(time.seconds) + whole + std::floor(fraction);
-    require(total >= 0 && total <= static_cast<double>(last_datable_second),
-            "a sample's time falls outside the years 1970 to 9999; check the times and "
-            "the sample rate");
-    return { static_cast<int64_t>(total), fraction - std::floor(fraction) };
-}
-
-double operator-(capture_time later, capture_time earlier)
-{
-    return static_cast<double>(later.seconds - earlier.seconds) +
-           (later.fraction - earlier.fraction);
-}
-
 std::optional<written_time> parse_datetime(const std::string& text)
 {
     constexpr size_t clock_end = 19;
@@ -97,11 +101,11 @@ std::optional<written_time> parse_datetime(const std::string& text)
     const std::string decimal = "0." + digits;
     double fraction = 0;
     std::from_chars(decimal.data(), decimal.data() + decimal.size(), fraction);
-    return written_time{ capture_time{ *seconds - *zone, 0 } + fraction,
+    return written_time{ radio_time{ *seconds - *zone, 0 } + fraction,
                          std::pow(10.0, -static_cast<double>(digits.size())) };
 }
 
-std::string format_datetime(capture_time time)
+std::string format_datetime(radio_time time)
 {
     std::array<char, 400> decimal{}; // The smallest double has 324 places
     std::to_chars(decimal.data(),

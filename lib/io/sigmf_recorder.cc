@@ -13,7 +13,7 @@ namespace {
 //! Gives every capture from the first timed one on a global_index and a datetime.
 void count_and_date(std::vector<sigmf_capture>& captures, double rate)
 {
-    std::optional<capture_time> timed_at;
+    std::optional<radio_time> timed_at;
     int64_t timed_start = 0;
     int64_t lost = 0;
     for (sigmf_capture& each : captures) {
@@ -59,7 +59,7 @@ sigmf_recorder::sigmf_recorder(const path& name,
     d_data.emplace(sigmf_data_name(name));
 }
 
-void sigmf_recorder::set_time(capture_time time)
+void sigmf_recorder::set_time(radio_time time)
 {
     sigmf_capture& capture = current_capture();
     capture.datetime = written_time{ time, 0 };

@@ -16,7 +16,7 @@ public:
                    warning_handler warn);
 
     //! These describe the frame of the next sample, and those after it.
-    void set_time(capture_time time);
+    void set_time(radio_time time);
     void set_frequency(double frequency);
     void set_sample_rate(double rate);
 

@@ -39,7 +39,7 @@ double tolerance_of(const captures& all, double rate)
 }
 
 //! The time of the first sample, if it is stated or can be counted back to.
-std::optional<capture_time>
+std::optional<radio_time>
 start_of(const captures& all, const std::vector<int64_t>& indices, double rate)
 {
     if (all[0].datetime)
@@ -49,7 +49,7 @@ start_of(const captures& all, const std::vector<int64_t>& indices, double rate)
     for (size_t i = 1; i < all.size(); ++i)
         if (const std::optional<written_time>& stated = all[i].datetime)
             return stated->time + static_cast<double>(indices[0] - indices[i]) / rate;
-    return capture_time{};
+    return radio_time{};
 }
 
 void time_by_counting(const captures& all,
@@ -63,8 +63,8 @@ void time_by_counting(const captures& all,
     for (size_t i = 1; i < all.size(); ++i) {
         const int64_t lost =
             (indices[i] - all[i].start) - (indices[i - 1] - all[i - 1].start);
-        std::optional<capture_time> counted;
-        if (const std::optional<capture_time>& known = segments[anchor].time;
+        std::optional<radio_time> counted;
+        if (const std::optional<radio_time>& known = segments[anchor].time;
             known && lost >= 0)
             counted = *known + static_cast<double>(indices[i] - indices[anchor]) / rate;
         const std::optional<written_time>& stated = all[i].datetime;

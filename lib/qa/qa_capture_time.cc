@@ -51,10 +51,10 @@ class capture_time_test : public CppUnit::TestFixture
         std::mt19937_64 random(1);
         std::uniform_real_distribution<double> uniform;
         for (int n = 0; n < 1000; ++n) {
-            const io::capture_time time{ static_cast<int64_t>(random() %
-                                                              io::last_datable_second),
-                                         std::ldexp(uniform(random), -n) };
-            const io::capture_time read =
+            const radio_time time{ static_cast<int64_t>(random() %
+                                                        io::last_datable_second),
+                                   std::ldexp(uniform(random), -n) };
+            const radio_time read =
                 io::parse_datetime(io::format_datetime(time)).value().time;
             CPPUNIT_ASSERT_EQUAL(time.seconds, read.seconds);
             CPPUNIT_ASSERT_EQUAL(time.fraction, read.fraction);
@@ -63,8 +63,8 @@ class capture_time_test : public CppUnit::TestFixture
 
     void keeps_a_picosecond_through_a_carry()
     {
-        const io::capture_time start{ billion, 0.75 };
-        const io::capture_time later = start + (0.25 + 1e-12);
+        const radio_time start{ billion, 0.75 };
+        const radio_time later = start + (0.25 + 1e-12);
         CPPUNIT_ASSERT_EQUAL(billion + 1, later.seconds);
         CPPUNIT_ASSERT_DOUBLES_EQUAL(1e-12, later.fraction, 1e-15);
         CPPUNIT_ASSERT_DOUBLES_EQUAL(-1.5, (start + -1.5) - start, 1e-15);

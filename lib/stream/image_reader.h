@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/image.h>
-#include <gnuradio/sar/stream_block.h>
+#include "stream/image_splitter.h"
 
 namespace gr::sar {
 
-//! Puts whole images together however the stream is cut, and holds it to the contract.
+//! Puts whole images together however the stream is cut.
 class image_reader
 {
 public:
@@ -14,13 +13,13 @@ public:
     void read(const input_span& in, const std::function<void(image&)>& on_image);
 
     //! Throws if the stream has ended inside an image.
-    void finish() const;
+    void finish() const { d_splitter.finish(); }
 
     //! Maps memory for an image now, instead of while its pixels wait.
     void reserve(size_t pixels);
 
 private:
-    pmt::pmt_t d_tag; //!< Null between images
+    image_splitter d_splitter;
     image d_image;
 };
 

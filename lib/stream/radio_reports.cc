@@ -6,6 +6,18 @@
 namespace gr::sar {
 namespace {
 
+const pmt::pmt_t& radio_rate_key()
+{
+    static const pmt::pmt_t key = pmt::mp("rx_rate");
+    return key;
+}
+
+const pmt::pmt_t& radio_carrier_key()
+{
+    static const pmt::pmt_t key = pmt::mp("rx_freq");
+    return key;
+}
+
 bool is_whole_number(const pmt::pmt_t& value)
 {
     return pmt::is_uint64(value) || pmt::is_integer(value);
@@ -39,16 +51,32 @@ radio_time to_radio_time(const pmt::pmt_t& value)
 
 } // namespace
 
+const pmt::pmt_t& radio_time_key()
+{
+    static const pmt::pmt_t key = pmt::mp("rx_time");
+    return key;
+}
+
+void write_radio_tags(const radio_report& report, output_span& out)
+{
+    if (report.time)
+        out.tag(0,
+                radio_time_key(),
+                pmt::make_tuple(pmt::from_uint64(report.time->seconds),
+                                pmt::from_double(report.time->fraction)));
+    if (report.rate)
+        out.tag(0, radio_rate_key(), pmt::from_double(*report.rate));
+    if (report.carrier)
+        out.tag(0, radio_carrier_key(), pmt::from_double(*report.carrier));
+}
+
 bool read_radio_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, radio_report& report)
 {
-    static const pmt::pmt_t time_key = pmt::mp("rx_time");
-    static const pmt::pmt_t rate_key = pmt::mp("rx_rate");
-    static const pmt::pmt_t carrier_key = pmt::mp("rx_freq");
-    if (pmt::eq(key, time_key))
+    if (pmt::eq(key, radio_time_key()))
         report.time = to_radio_time(value);
-    else if (pmt::eq(key, rate_key))
+    else if (pmt::eq(key, radio_rate_key()))
         report.rate = to_hertz(key, value);
-    else if (pmt::eq(key, carrier_key))
+    else if (pmt::eq(key, radio_carrier_key()))
         report.carrier = to_hertz(key, value);
     else
         return false;

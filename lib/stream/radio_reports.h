@@ -4,10 +4,14 @@
 // What radios say of their samples, in stream tags and in the metadata of PDUs.
 
 #include "core/pulse_framing/radio_clock.h"
-#include <gnuradio/sar/types.h>
-#include <pmt/pmt.h>
+#include <gnuradio/sar/stream_block.h>
 
 namespace gr::sar {
+
+const pmt::pmt_t& radio_time_key();
+
+//! Tags the first sample of \p out as a UHD source would.
+void write_radio_tags(const radio_report& report, output_span& out);
 
 //! Adds a tag to \p report, and returns whether it was one of a radio's.
 bool read_radio_tag(const pmt::pmt_t& key, const pmt::pmt_t& value, radio_report& report);

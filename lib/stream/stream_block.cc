@@ -15,6 +15,38 @@ namespace {
 
 std::atomic<int> unnoticed = 0;
 
+enum class input_state { ended, waiting, ready }; // in order of promise
+
+input_state state_of(const buffer_reader_sptr& reader)
+{
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    if (reader->items_available() > 0)
+        return input_state::ready;
+    return reader->done() ? input_state::ended : input_state::waiting;
+}
+
+//! Whether every block that feeds \p reader feeds nothing else.
+bool is_only_reader(const buffer_reader_sptr& reader)
+{
+    const block_detail_sptr writer = reader->buffer()->link()->detail();
+    if (reader->buffer()->nreaders() > 1 || !writer || writer->noutputs() > 1)
+        return false;
+    for (int port = 0; port < writer->ninputs(); ++port)
+        if (!is_only_reader(writer->input(port)))
+            return false;
+    return true;
+}
+
+int size_of(item_type type)
+{
+    return type == item_type::float32 ? sizeof(float) : sizeof(complex);
+}
+
+bool holds_floats(const io_signature::sptr& signature, int port)
+{
+    return signature->sizeof_stream_item(port) == size_of(item_type::float32);
+}
+
 } // namespace
 
 void output_span::tag(size_t sample, const pmt::pmt_t& key, const pmt::pmt_t& value)
@@ -25,9 +57,17 @@ void output_span::tag(size_t sample, const pmt::pmt_t& key, const pmt::pmt_t& va
     added.value = value;
 }
 
-io_signature::sptr stream_block::ports(int count)
+io_signature::sptr stream_block::ports(int count, item_type type)
 {
-    return io_signature::make(count, count, count > 0 ? sizeof(complex) : 0);
+    return io_signature::make(count, count, count > 0 ? size_of(type) : 0);
+}
+
+io_signature::sptr stream_block::ports(const std::vector<item_type>& types)
+{
+    std::vector<int> sizes(types.size());
+    std::transform(types.begin(), types.end(), sizes.begin(), size_of);
+    const int count = static_cast<int>(sizes.size());
+    return io_signature::makev(count, count, sizes);
 }
 
 stream_block::stream_block()
@@ -35,7 +75,7 @@ stream_block::stream_block()
     set_tag_propagation_policy(TPP_DONT);
     // Pulses move four times as fast through 4 MiB as through the default buffer.
     if (output_signature()->max_streams() > 0)
-        set_min_output_buffer((4L << 20) / static_cast<long>(sizeof(complex)));
+        set_min_output_buffer((4L << 20) / output_signature()->sizeof_stream_item(0));
 }
 
 size_t stream_block::take(const input_span& /*in*/) { return 0; }
@@ -65,9 +105,31 @@ void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
 {
     const std::lock_guard lock(d_work_mutex);
     // Needing nothing is what earns a call after the input has ended.
-    std::fill(needed.begin(),
-              needed.end(),
-              has_output() || d_finished || input_ended() ? 0 : 1);
+    std::fill(needed.begin(), needed.end(), 0);
+    if (const int port = next_port(); port >= 0 && !has_output() && !d_finished)
+        needed[port] = 1;
+}
+
+// The input to read or wait for, or -1 if all have ended. Equals take turns.
+int stream_block::next_port()
+{
+    const int count = detail()->ninputs();
+    int best = -1;
+    std::pair<bool, input_state> best_rank{ false, input_state::ended };
+    for (int turn = 1; turn <= count; ++turn) {
+        const int port = (d_last_port + turn) % count;
+        const buffer_reader_sptr reader = detail()->input(port);
+        const input_state state = state_of(reader);
+        if (state == input_state::ended)
+            continue;
+        const bool needed =
+            wants(port) || (state == input_state::ready && !is_only_reader(reader));
+        if (const std::pair rank{ needed, state }; rank > best_rank) {
+            best = port;
+            best_rank = rank;
+        }
+    }
+    return best;
 }
 
 int stream_block::general_work(int noutput_items,
@@ -79,8 +141,8 @@ int stream_block::general_work(int noutput_items,
     // Not `...`: the scheduler stops a thread with an exception of its own.
     try {
         return step(noutput_items,
-                    input_items.empty() ? 0 : ninput_items[0],
-                    input_items.empty() ? nullptr : input_items[0],
+                    ninput_items,
+                    input_items,
                     output_items.empty() ? nullptr : output_items[0]);
     } catch (const std::exception& error) {
         fail(error);
@@ -88,21 +150,21 @@ int stream_block::general_work(int noutput_items,
     }
 }
 
-int stream_block::step(int room, int available, const void* input, void* output)
+int stream_block::step(int room,
+                       const gr_vector_int& available,
+                       const gr_vector_const_void_star& inputs,
+                       void* output)
 {
     if (has_failed())
         return WORK_DONE;
     if (d_message_port)
         take_waiting_messages();
     if (!has_output()) {
-        if (available > 0) {
-            input_span in{ static_cast<const complex*>(input),
-                           static_cast<size_t>(available),
-                           nitems_read(0),
-                           {} };
-            get_tags_in_window(in.tags, 0, 0, in.count);
-            std::stable_sort(in.tags.begin(), in.tags.end(), tag_t::offset_compare);
-            consume_each(static_cast<int>(take(in)));
+        // Another input might never end, and be stored for ever.
+        if (inputs.size() > 1 && upstream_failed())
+            return WORK_DONE;
+        if (const int port = next_port(); port >= 0 && available[port] > 0) {
+            take_from(port, available[port], inputs[port]);
         } else if (d_finished || upstream_failed()) {
             return WORK_DONE;
         } else if (input_ended()) {
@@ -111,13 +173,28 @@ int stream_block::step(int room, int available, const void* input, void* output)
     }
     if (!has_output())
         return d_finished ? WORK_DONE : 0;
-    output_span out{
-        static_cast<complex*>(output), static_cast<size_t>(room), nitems_written(0), {}
-    };
+    output_span out{ nullptr, static_cast<size_t>(room), nitems_written(0), {} };
+    if (holds_floats(output_signature(), 0))
+        out.values = static_cast<float*>(output);
+    else
+        out.samples = static_cast<complex*>(output);
     const size_t written = give(out);
     for (const tag_t& tag : out.tags)
         add_item_tag(0, tag);
     return static_cast<int>(written);
+}
+
+void stream_block::take_from(int port, int available, const void* input)
+{
+    input_span in{ nullptr, static_cast<size_t>(available), nitems_read(port), {} };
+    in.port = d_last_port = port;
+    if (holds_floats(input_signature(), port))
+        in.values = static_cast<const float*>(input);
+    else
+        in.samples = static_cast<const complex*>(input);
+    get_tags_in_window(in.tags, port, 0, in.count);
+    std::stable_sort(in.tags.begin(), in.tags.end(), tag_t::offset_compare);
+    consume(port, static_cast<int>(take(in)));
 }
 
 bool stream_block::start()
@@ -154,9 +231,10 @@ bool stream_block::input_ended() const
 {
     if (detail()->ninputs() == 0)
         return d_messages_ended;
-    const buffer_reader_sptr reader = detail()->input(0);
-    const gr::thread::scoped_lock lock(*reader->mutex());
-    return reader->done() && reader->items_available() == 0;
+    for (int port = 0; port < detail()->ninputs(); ++port)
+        if (state_of(detail()->input(port)) != input_state::ended)
+            return false;
+    return true;
 }
 
 // To the scheduler a failure is an ordinary end of stream, so this looks for itself.

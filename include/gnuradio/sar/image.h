@@ -3,6 +3,10 @@
 
 #include <gnuradio/sar/grid.h>
 
+#include <gnuradio/sar/item_type.h>
+
+#include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +26,8 @@ struct image_info {
     bool complete = false; //!< False if it lacks pulses that it should have, or will have
     bool supersedes_last =
         false; //!< It is the frame before with more pulses; not in files
+    //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
+    std::optional<std::array<double, 3>> geodetic_origin;
     std::string backend;
     std::string
         settings; //!< Free text: how it was formed, for whoever resumes it; not in tags
@@ -31,6 +37,7 @@ struct image_info {
 struct image {
     image_info info;
     std::vector<complex> pixels;
+    item_type type = item_type::complex64; //!< A float image's imaginary parts are 0
 };
 
 } // namespace gr::sar

@@ -3,6 +3,7 @@
 
 #include <gnuradio/block.h>
 #include <gnuradio/sar/api.h>
+#include <gnuradio/sar/item_type.h>
 #include <gnuradio/sar/types.h>
 
 #include <deque>
@@ -19,6 +20,8 @@ struct input_span {
     size_t count;
     uint64_t offset;
     std::vector<tag_t> tags;
+    const float* values = nullptr; //!< In place of `samples` on a port of floats
+    int port = 0;
 };
 
 //! Room for output. A block appends the tags of what it writes.
@@ -27,6 +30,7 @@ struct output_span {
     size_t room;
     uint64_t offset;
     std::vector<tag_t> tags;
+    float* values = nullptr; //!< In place of `samples` on a port of floats
 
     void tag(size_t sample, const pmt::pmt_t& key, const pmt::pmt_t& value);
 };
@@ -66,14 +70,21 @@ public:
     bool stop() final;
 
 protected:
-    //! The most derived class constructs gr::block with two of these.
-    static io_signature::sptr ports(int count);
+    //! The most derived class constructs gr::block with two of these. It may have several
+    //! inputs if it has an output, but only one output.
+    static io_signature::sptr ports(int count, item_type type = item_type::complex64);
+    static io_signature::sptr ports(const std::vector<item_type>& types);
 
     stream_block();
 
     //! Returns how many samples it used. It is called only while there is no output
     //! waiting.
     virtual size_t take(const input_span& in);
+
+    //! A block with several inputs says here which it needs next, so that it need not
+    //! store the others. It must still accept them: an input is held back only where
+    //! that cannot stall another reader, and so deadlock the flowgraph.
+    virtual bool wants(int /*port*/) { return true; }
 
     //! For a block with no stream input: take_message() gets what comes to this port, and
     //! the input ends when the sender does. Call it from the constructor.
@@ -87,7 +98,7 @@ protected:
     //! Returns how many samples it wrote.
     virtual size_t give(output_span& out);
 
-    //! The input has ended. It may be called again if the flowgraph is restarted.
+    //! Every input has ended. It may be called again if the flowgraph is restarted.
     virtual void finish() {}
 
     //! The flowgraph stopped, or a block failed, before all the output was given.
@@ -95,20 +106,28 @@ protected:
 
     void warn(const std::string& message);
 
+    //! Whether this block, or one that its input comes through, has failed.
+    bool upstream_failed() const;
+
     //! Held during all the calls above. Other threads lock it to reach the block's state.
     std::mutex& work_mutex() const { return d_work_mutex; }
 
 private:
-    int step(int room, int available, const void* input, void* output);
+    int step(int room,
+             const gr_vector_int& available,
+             const gr_vector_const_void_star& inputs,
+             void* output);
+    void take_from(int port, int available, const void* input);
+    int next_port();
     void take_waiting_messages();
     void finish_unless_upstream_failed();
     bool input_ended() const;
     bool has_failed() const;
-    bool upstream_failed() const;
     void fail(const std::exception& error);
 
     mutable std::mutex d_work_mutex;
     bool d_finished = false;
+    int d_last_port = 0;
 
     pmt::pmt_t d_message_port;
     std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/radio_time.h"
+
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
 namespace gr::sar {
-
-//! In two parts, because one double holds Unix time to only 0.2 microseconds.
-struct radio_time {
-    int64_t seconds = 0;
-    double fraction = 0;
-};
 
 //! What a radio says of the next frame and those after it.
 struct radio_report {

@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/names.h>
+
+#include <array>
+
+namespace gr::sar {
+
+//! What a stream port or an image holds.
+enum class item_type { complex64, float32 };
+
+template <>
+struct names<item_type> {
+    static constexpr auto what = "type";
+    static constexpr std::array list{ "complex", "float" };
+};
+
+} // namespace gr::sar
