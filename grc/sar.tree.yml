@@ -1,12 +1,24 @@
 '[SAR]':
 - Sources:
+  - sar_capture_source
   - sar_gotcha_source
   - sar_pulse_source
+- Simulators:
+  - sar_radar_simulator
+  - sar_raw_simulator_source
   - sar_simulator_source
-  - variable_sar_geometry
 - Processing:
   - sar_backprojector
+  - sar_pulse_framer
+  - sar_radar_front_end
   - sar_range_ingest
+  - sar_track_tagger
 - Sinks:
+  - sar_capture_sink
   - sar_image_collector
+  - sar_image_display
   - sar_image_sink
+  - sar_pulse_collector
+- Variables:
+  - variable_sar_geometry
+  - variable_sar_waveform

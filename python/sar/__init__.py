@@ -6,11 +6,16 @@ import os
 import sys
 
 from .backprojection import backproject
+from .display import image_display
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
+from .radar import load_radar, radar_front_end, radar_simulator
 from .sar_python import (
     __version__,
     backprojector,
+    capture_sink,
+    capture_source,
+    collected_pulse,
     collection,
     collection_key,
     cuda_unavailable_reason,
@@ -26,21 +31,32 @@ from .sar_python import (
     load_image,
     load_image_info,
     pulse,
+    pulse_collector,
+    pulse_framer,
     pulse_key,
     pulse_source,
     range_ingest,
+    raw_simulator_source,
     save_image,
     simulator_source,
     speed_of_light,
     stream_block,
+    track,
+    track_tagger,
+    waveform,
 )
 from .survey import suggest_grid
+from .tracks import arc_track, rail_track, read_pulse_times, read_track
 
 __all__ = [
     "__version__",
+    "arc_track",
     "backproject",
     "backprojector",
+    "capture_sink",
+    "capture_source",
     "circular_track",
+    "collected_pulse",
     "collection",
     "collection_key",
     "cuda_unavailable_reason",
@@ -51,22 +67,35 @@ __all__ = [
     "grid",
     "image",
     "image_collector",
+    "image_display",
     "image_info",
     "image_key",
     "image_sink",
     "load_image",
     "load_image_info",
+    "load_radar",
     "measure_point_target",
     "pulse",
+    "pulse_collector",
+    "pulse_framer",
     "pulse_key",
     "pulse_source",
+    "radar_front_end",
+    "radar_simulator",
+    "rail_track",
     "range_ingest",
+    "raw_simulator_source",
+    "read_pulse_times",
+    "read_track",
     "save_image",
     "simulator_source",
     "speed_of_light",
     "straight_track",
     "stream_block",
     "suggest_grid",
+    "track",
+    "track_tagger",
+    "waveform",
 ]
 
 

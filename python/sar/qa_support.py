@@ -95,7 +95,7 @@ def run(*stages, most_items=10_000_000):
     flowgraph = chain(*stages)
     flowgraph.start(most_items)
     wait(flowgraph)
-    causes = [stage.failure() for stage in stages if isinstance(stage, sar.stream_block)]
+    causes = [stage.failure() for stage in stages if hasattr(stage, "failure")]
     if any(causes):
         raise RuntimeError(next(filter(None, causes)))
 

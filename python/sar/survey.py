@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .sar_python import geometry, grid, speed_of_light
 
@@ -83,6 +84,28 @@ def suggest_grid(
     if shape is None:
         side = min(survey(described, center).extent / spacing, LARGEST_DEFAULT_SIDE)
         shape = (max(int(side) // 16 * 16, 16),) * 2
+    return grid.north_up(shape, spacing, center)
+
+
+def surrounding_grid(
+    positions: ArrayLike,
+    reach: float,
+    bandwidth: float,
+    *,
+    shape: tuple[int, int] | None = None,
+    spacing: float | None = None,
+    center: Sequence[float] | None = None,
+) -> grid:
+    """A north-up grid of all the ground that a radar with this reach sees from its track."""
+    low, high = np.min(positions, axis=0), np.max(positions, axis=0)
+    extent = float(np.max((high - low)[:2])) + 2 * reach
+    if center is None:
+        center = (*((low + high) / 2)[:2], 0.0)
+    if spacing is None:
+        half_a_cell = speed_of_light / (4 * bandwidth)
+        spacing = _round_down(max(half_a_cell, extent / (max(shape) if shape else 2048)))
+    if shape is None:
+        shape = (min(math.ceil(extent / spacing), LARGEST_DEFAULT_SIDE),) * 2
     return grid.north_up(shape, spacing, center)
 
 

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from collections.abc import Sequence
 
 from gnuradio import gr
@@ -11,7 +12,7 @@ from gnuradio import gr
 from ..sar_python import __version__
 from . import demo, form, info, quality
 from .arguments import Parser
-from .running import INTERRUPTED
+from .running import INTERRUPTED, warn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     # The blocks' warnings and failures are reported here, once.
     gr.logging().set_default_level(gr.log_levels.off)
+    warnings.showwarning = warn
     try:
         return int(options.run(options))
     except KeyboardInterrupt:

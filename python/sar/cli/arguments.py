@@ -58,6 +58,14 @@ def point(text: str) -> tuple[float, float, float]:
     return x, y, z
 
 
+def columns(text: str) -> dict[str, str | int]:
+    """x=7,y=Position Y, as a mapping for read_track."""
+    pairs = [[word.strip() for word in part.split("=", 1)] for part in text.split(",")]
+    if any(len(pair) != 2 or not all(pair) for pair in pairs):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a list like time=2,x=7,y=9,z=8")
+    return {key.lower(): int(name) if name.isdecimal() else name for key, name in pairs}
+
+
 def path(text: str) -> Path:
     """A file's name, with ~ expanded where the shell has not done it."""
     return Path(os.path.expanduser(text))

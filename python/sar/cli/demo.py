@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .. import demo_scene, sar_python
 from . import arguments
-from .running import form_image
+from .running import Progress, form_image
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +34,8 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{options.output}: this is a file; name a folder")
     options.output.mkdir(parents=True, exist_ok=True)
     outputs = [options.output / "demo.png", options.output / "demo.npy"]
-    if not form_image(demo_scene.source(), ingest, accumulator, outputs):
+    source = demo_scene.source()
+    progress = Progress(accumulator.pulses, len(source.geometry()), "pulses")
+    if not form_image([source, ingest], accumulator, outputs, progress):
         raise KeyboardInterrupt
     return 0

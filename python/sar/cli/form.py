@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Focus phase history into an image."""
+"""Focus phase history, or a radio's capture, into an image."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ import argparse
 import sys
 
 from .. import sar_python
-from ..survey import suggest_grid
 from . import arguments, partial
 from .describing import describe_grid
+from .inputs import open_input
 from .running import INTERRUPTED, catching_signals, form_image
 
 WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
@@ -23,35 +23,48 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=arguments.path,
         metavar="INPUT",
-        help="Gotcha .mat files, in order",
+        help="Gotcha .mat files in order, or with --radar one capture",
     )
     add(
         "-o",
         "--output",
-        required=True,
         action="append",
         type=arguments.path,
         metavar="OUT",
-        help="NAME.png, or NAME.npy with its sidecar NAME.json; may be repeated",
+        help="NAME.png, or NAME.npy with its sidecar NAME.json; may be repeated "
+        "(default: the first input's name with .png, in this folder)",
     )
     add("--resume", action="store_true", help="continue the image that Ctrl-C saved")
 
+    add = parser.add_argument_group("captures").add_argument
+    add("--radar", type=arguments.path, metavar="FILE.yml", help="the radar's description")
+    add("--track", type=arguments.path, metavar="FILE", help="a table, NMEA log or GPX file")
+    add(
+        "--track-columns",
+        type=arguments.columns,
+        metavar="MAP",
+        help="names or numbers from 1, as in time=2,x=7,y=9,z=8",
+    )
+    add("--pulse-times", type=arguments.path, metavar="FILE", help="a table of one time a pulse")
+
     add = parser.add_argument_group(
-        "grid", "What is left out is chosen from the data."
+        "grid", "What is left out comes from the radar's description, or else from the data."
     ).add_argument
     add("--size", type=arguments.size, metavar="WxH", help="in pixels")
     add("--spacing", type=arguments.positive, metavar="M", help="metres between pixels")
-    add(
-        "--center",
-        type=arguments.point,
-        default=(0.0, 0.0, 0.0),
-        metavar="X,Y[,Z]",
-        help="metres east, north and up of the scene's centre",
-    )
+    add("--center", type=arguments.point, metavar="X,Y[,Z]", help="metres east, north and up")
 
     add = parser.add_argument_group("processing").add_argument
-    add("--window", choices=WINDOWS, default="taylor", help="lowers sidelobes (default: taylor)")
-    add("--aperture-window", choices=WINDOWS, help="across the pulses (default: as --window)")
+    add(
+        "--window",
+        choices=WINDOWS,
+        help="lowers sidelobes (default: the description's, or for Gotcha taylor)",
+    )
+    add(
+        "--aperture-window",
+        choices=WINDOWS,
+        help="across the pulses (default: the description's, or for Gotcha as --window)",
+    )
     add(
         "--interp",
         choices=("linear", "cubic"),
@@ -78,43 +91,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
-    aperture_window = options.aperture_window or options.window
+    opened = open_input(options)
+    outputs = options.output or [arguments.path(f"{options.inputs[0].stem}.png")]
     settings = (
-        f"--window {options.window} --aperture-window {aperture_window} --interp {options.interp} "
-        f"--oversampling {options.oversampling:g}{' --autofocus' if options.autofocus else ''}"
-    )
-    source = sar_python.gotcha_source(options.inputs, autofocus=options.autofocus)
-    if len(source.geometry()) == 0:
-        raise ValueError(f"{options.inputs[0]}: it holds no pulses; give another file")
-    grid = suggest_grid(
-        source.geometry(), shape=options.size, spacing=options.spacing, center=options.center
-    )
-    ingest = sar_python.range_ingest(
-        window=options.window, aperture_window=aperture_window, backend=options.backend
+        f"{opened.settings} --interp {options.interp} --oversampling {options.oversampling:g}"
     )
     accumulator = sar_python.backprojector(
-        grid,
+        opened.grid,
         backend=options.backend,
         precision=options.precision,
         interpolation=options.interp,
         oversampling=options.oversampling,
+        beamwidth=opened.beamwidth,
     )
     if options.resume:
-        accumulator.resume_from(partial.load(options.output, settings))
+        accumulator.resume_from(partial.load(outputs, settings))
 
-    if form_image(source, ingest, accumulator, options.output):
-        print(describe_grid(grid))
+    subject = f"{options.inputs[0]}: " if options.radar else ""
+    if form_image(opened.stages, accumulator, outputs, opened.progress(accumulator), subject):
+        print(describe_grid(opened.grid))
         if options.resume:
-            partial.discard(options.output)
+            partial.discard(outputs)
         return 0
 
     with catching_signals(lambda: print("gr_sar: saving the image so far", file=sys.stderr)):
         image = accumulator.image_so_far()
         image.info.settings = settings
-        place = partial.save(image, options.output)
+        place = partial.save(image, outputs)
     print(
-        f"gr_sar: interrupted; {place} holds {image.info.pulses} of {len(source.geometry())} "
-        "pulses. Run the same command with --resume to finish it.",
+        f"gr_sar: interrupted; {place} holds the first {image.info.pulses} pulses. "
+        "Run the same command with --resume to finish it.",
         file=sys.stderr,
     )
     return INTERRUPTED

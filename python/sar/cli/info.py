@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Describe phase history, or an image that gr-sar wrote."""
+"""Describe phase history, a capture, or an image that gr-sar wrote."""
 
 from __future__ import annotations
 
@@ -7,9 +7,11 @@ import argparse
 from pathlib import Path
 
 from .. import sar_python
+from ..radar import load_radar
 from ..survey import suggest_grid, survey
 from . import arguments
 from .describing import describe_grid, print_facts
+from .inputs import CAPTURE_SUFFIXES, open_capture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=arguments.path,
         metavar="FILE",
-        help="Gotcha .mat files, taken as one aperture, or .npy images",
+        help="Gotcha .mat files, taken as one aperture, captures or .npy images",
+    )
+    parser.add_argument(
+        "--radar",
+        type=arguments.path,
+        metavar="FILE.yml",
+        help="the description of a raw capture",
     )
 
 
@@ -28,9 +36,27 @@ def run(options: argparse.Namespace) -> int:
     if all(file.suffix.lower() == ".npy" for file in options.files):
         for file in options.files:
             print_facts(_image_facts(file))
+    elif options.radar or options.files[0].suffix.lower() in CAPTURE_SUFFIXES:
+        for file in options.files:
+            print_facts(_capture_facts(file, options.radar))
     else:
         print_facts(_gotcha_facts(options.files))
     return 0
+
+
+def _capture_facts(file: Path, radar: Path | None) -> dict[str, object]:
+    source = open_capture(file, load_radar(radar)) if radar else sar_python.capture_source(file)
+    rate, frequency = source.sample_rate(), source.frequency()
+    return {
+        "file": file,
+        "format": source.format(),
+        "channels": source.channels(),
+        "samples": f"{source.frames()} a channel"
+        + (f" ({source.frames() / rate:.4g} s)" if rate else ""),
+        "sample rate": f"{rate / 1e6:g} MS/s" if rate else "not stated",
+        "frequency": f"{frequency / 1e9:g} GHz" if frequency else "not stated",
+        "breaks in time": source.breaks(),
+    }
 
 
 def _gotcha_facts(files: list[Path]) -> dict[str, object]:

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gnuradio import gr
 
@@ -18,29 +19,41 @@ from .. import sar_python
 INTERRUPTED = 130
 
 
+class Progress(NamedTuple):
+    """How to ask how far a run has got, and how far it has to go."""
+
+    done: Callable[[], int]
+    total: int
+    unit: str
+
+
 def form_image(
-    source: sar_python.source_block,
-    ingest: sar_python.range_ingest,
+    stages: Sequence[gr.basic_block],
     accumulator: sar_python.backprojector,
     outputs: Sequence[Path],
+    progress: Progress,
+    subject: str = "",
 ) -> bool:
-    """Runs the chain into the output files. Returns False if a signal stopped it first."""
+    """Runs the chain into the output files. Returns False if a signal stopped it first.
+
+    `subject` names the input, before a failure of a stage that does not know the file.
+    """
     sinks = [sar_python.image_sink(output) for output in outputs]
     flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
-    flowgraph.connect(source, ingest, accumulator)
+    flowgraph.connect(*stages, accumulator)
     for sink in sinks:
         flowgraph.connect(accumulator, sink)
 
     started = time.perf_counter()
-    with _progress_bar(len(source.geometry())) as show:
-        _run(flowgraph, lambda: show(accumulator.pulses()))
+    with _progress_bar(progress) as show:
+        _run(flowgraph, lambda: show(progress.done()))
     seconds = time.perf_counter() - started
 
-    blocks = [source, ingest, accumulator, *sinks]
+    blocks = [*stages, accumulator, *sinks]
+    if failed := [block for block in blocks if block.failure()]:
+        raise RuntimeError((subject if failed[0] in stages[1:] else "") + failed[0].failure())
     for warning in (warning for block in blocks for warning in block.warnings()):
-        print(f"gr_sar: warning: {warning}", file=sys.stderr)
-    if causes := [cause for block in blocks if (cause := block.failure())]:
-        raise RuntimeError(causes[0])
+        warn(warning)
     if not all(sink.saved() for sink in sinks):
         return False
     print(
@@ -48,6 +61,11 @@ def form_image(
         f"back end: {', '.join(map(str, outputs))}"
     )
     return True
+
+
+def warn(message: object, *_: object, **__: object) -> None:
+    """Prints a warning as one line. It can stand in for warnings.showwarning."""
+    print(f"gr_sar: warning: {message}", file=sys.stderr)
 
 
 @contextlib.contextmanager
@@ -77,7 +95,7 @@ def _run(flowgraph: gr.top_block, tick: Callable[[], None]) -> None:
 
 
 @contextlib.contextmanager
-def _progress_bar(pulses: int) -> Iterator[Callable[[int], None]]:
+def _progress_bar(progress: Progress) -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
         yield lambda done: None
         return
@@ -87,5 +105,8 @@ def _progress_bar(pulses: int) -> Iterator[Callable[[int], None]]:
         print("gr_sar: install python3-tqdm to see progress", file=sys.stderr)
         yield lambda done: None
         return
-    with tqdm(total=pulses, unit=" pulses", leave=False) as bar:
+    scaled = progress.total >= 100_000
+    with tqdm(
+        total=progress.total, unit=f" {progress.unit}", unit_scale=scaled, leave=False
+    ) as bar:
         yield lambda done: bar.update(done - bar.n)

@@ -1,0 +1,58 @@
+id: sar_radar_front_end
+label: Radar Front End
+flags: [python]
+
+parameters:
+- id: radar
+  label: Radar Description
+  dtype: file_open
+  default: radar.yml
+- id: track
+  label: Track File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if track else 'part' }
+- id: pulse_times
+  label: Pulse Times File
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if pulse_times else 'part' }
+- id: live
+  label: Live Positions
+  dtype: bool
+  default: 'False'
+  hide: part
+- id: backend
+  label: Back End
+  dtype: enum
+  default: auto
+  options: [auto, cuda, cpu, reference]
+  option_labels: [Automatic, CUDA, CPU, Reference]
+  hide: part
+
+inputs:
+- {label: samples, domain: stream, dtype: complex}
+- {id: position, domain: message, optional: true, hide: '${ not live }'}
+
+outputs:
+- {label: profiles, domain: stream, dtype: complex}
+
+asserts:
+- ${ not (live and track) }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.radar_front_end(
+        ${radar},
+        track=${track} or None,
+        pulse_times=${pulse_times} or None,
+        live=${live},
+        backend='${backend}')
+
+documentation: |-
+  Turns a radio's samples into range profiles for the Backprojector. It is a Pulse Framer, a Track Tagger and a Range Ingest, set up from the same YAML file that gr_sar form --radar takes.
+
+  Track File: a table, NMEA log or GPX file. Leave it empty if the description has a rail or an arc, or with Live Positions.
+
+file_format: 1

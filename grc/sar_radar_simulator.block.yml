@@ -1,0 +1,45 @@
+id: sar_radar_simulator
+label: Described Radar Simulator
+flags: [python]
+
+parameters:
+- id: radar
+  label: Radar Description
+  dtype: file_open
+  default: radar.yml
+- id: targets
+  label: Targets (m)
+  dtype: raw
+  default: '[(0, 10, 0), (3, 14, 0)]'
+- id: positions
+  label: Positions (m)
+  dtype: raw
+  default: None
+  hide: part
+- id: noise
+  label: Noise (rms)
+  dtype: real
+  default: '0'
+  hide: part
+- id: laps
+  label: Laps
+  dtype: int
+  default: '1'
+  hide: ${ 'part' if laps == 1 else 'none' }
+
+outputs:
+- {label: samples, domain: stream, dtype: complex}
+
+asserts:
+- ${ noise >= 0 and laps >= 0 }
+
+templates:
+  imports: from gnuradio import sar
+  make: sar.radar_simulator(${radar}, ${targets}, positions=${positions}, noise=${noise}, laps=${laps})
+
+documentation: |-
+  Gives the samples that the radar in a YAML description would record of these targets, each (x, y, z) or (x, y, z, amplitude). Connect it to a Radar Front End with the same description.
+
+  Positions: one a pulse. None takes them from the description's rail or arc.
+
+file_format: 1

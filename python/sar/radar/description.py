@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The radar description's keys, and reading one. docs/radar-description.md explains them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import sar_python
+from ..tracks.text import FileName, naming, read_text
+from .schema import Section, column, flag, listed, number, refuse, text, whole, word
+
+FORMAT_VERSION = 1
+LARGEST_BYTES = 1 << 20
+
+_point = listed(number, 3)
+_window = word("none", "taylor", "hann", "hamming", "kaiser")
+_coordinates = ("time", "x", "y", "z", "lat", "lon", "height")
+_table = {"time_unit": text, "decimal": text, "day_first": flag}
+
+# Each section's keys are the keywords of the block or function that it sets up.
+# fmt: off
+SCHEMA = Section({
+    "format_version": whole,
+    "name": text,
+    "capture": Section({
+        "format": text, "sample_rate": number, "channels": whole, "frequency": number,
+        "header_bytes": whole,
+    }),
+    "pulses": Section({
+        "method": word("pri", "count", "sync", "direct_path"), "samples": whole, "pri": number,
+        "delay": number, "echo_channel": whole, "reference_channel": whole, "start_time": number,
+        "sync_channel": whole, "edge": word("rising", "falling"), "average_stops": flag,
+        "silence": number, "times": Section({"column": column, **_table}),
+    }, required=("method", "samples")),
+    "waveform": Section({
+        "kind": word("pulsed", "fmcw", "impulse"), "carrier": number, "bandwidth": number,
+        "duration": number, "ramp": word("up", "down"), "replica": text,
+        "start_frequency": number, "slope": number, "sampling_start": number, "real": flag,
+        "first_range": number, "range_step": number,
+    }, required=("kind",)),
+    "processing": Section({
+        "window": _window, "aperture_window": _window, "taylor_sidelobes": number,
+        "kaiser_beta": number, "phase_sign": whole, "background": text,
+        "background_estimate": word("none", "running", "initial"), "background_pulses": whole,
+        "range_bias": number, "loopback_delay": number, "range_corrections": text,
+        "phase_corrections": text, "min_range": number, "max_range": number,
+        "range_gain": number, "presum": whole,
+    }),
+    "track": Section({
+        "rail": Section({
+            "start": _point, "end": _point, "pulses": whole, "speed": number,
+        }, required=("start", "end")),
+        "arc": Section({
+            "radius": number, "start": number, "end": number, "pulses": whole, "speed": number,
+            "center": _point, "facing": word("outward", "inward", "none"),
+        }, required=("radius", "start", "end")),
+        "file": Section({
+            "columns": Section(dict.fromkeys(_coordinates, column)),
+            "length_unit": text, "up": word("y", "z"), "height": number,
+            "fix_qualities": listed(whole), **_table,
+        }),
+        "geodetic_origin": _point, "clock_offset": number, "align_start": flag, "max_gap": number,
+        "lever_arm": _point, "rx_lever_arm": _point, "look": word("none", "left", "right"),
+        "depression": number, "boresight": _point, "min_speed": number, "motion_window": number,
+        "max_wait": number,
+    }),
+    "image": Section({
+        "size": listed(whole, 2), "spacing": number, "center": _point, "beamwidth": number,
+    }),
+}, required=("format_version", "pulses", "waveform"))
+# fmt: on
+
+Settings = dict[str, Any]
+@dataclass(frozen=True)
+class Radar:
+    """A description's sections. Keys that named .npy files hold those arrays."""
+
+    path: Path
+    name: str
+    capture: Settings
+    pulses: Settings
+    waveform: Settings
+    processing: Settings
+    track: Settings
+    image: Settings
+
+    @property
+    def channels(self) -> int:
+        """As stated, or else as few as the pulses section needs."""
+        named = [value + 1 for key, value in self.pulses.items() if key.endswith("_channel")]
+        paired = self.pulses["method"] == "sync" or "reference_channel" in self.pulses
+        return int(self.capture.get("channels", max(1 + paired, *named, 1)))
+
+    @property
+    def sample_rate(self) -> float | None:
+        """As stated, or as an impulse radar's range step implies."""
+        step = self.waveform.get("range_step")
+        implied = sar_python.speed_of_light / (2 * step) if step else None
+        rate: float | None = self.capture.get("sample_rate", implied)
+        return rate
+
+
+def load_radar(path: FileName | Radar) -> Radar:
+    """Reads a description. Raises ValueError with the file, the line and the remedy."""
+    if isinstance(path, Radar):
+        return path
+    path = Path(path).expanduser()
+    with naming(path):
+        if path.is_file() and path.stat().st_size > LARGEST_BYTES:
+            raise ValueError("this is over 1 MiB, too large for a radar description")
+        found = _parse(read_text(path))
+        sections = {
+            name: found.get(name, {})
+            for name in ("capture", "pulses", "waveform", "processing", "track", "image")
+        }
+        for key in ("replica", "background", "range_corrections", "phase_corrections"):
+            section = sections["waveform" if key == "replica" else "processing"]
+            if key in section:
+                section[key] = _load_array(path.parent / section[key])
+        if {"rail", "arc"} <= sections["track"].keys():
+            raise ValueError("the track has both a rail and an arc; keep one")
+        sar_python.waveform(**sections["waveform"])  # It checks itself.
+        return Radar(path, found.get("name", path.stem), **sections)
+
+
+def _parse(document: str) -> Settings:
+    import yaml
+
+    try:
+        root = yaml.compose(document.expandtabs(4), yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"line {mark.line + 1}: " if mark else ""
+        problem = getattr(error, "problem", None) or "it cannot be parsed"
+        raise ValueError(f"{place}this is not valid YAML ({problem}); mend it") from None
+    if root is None or root.id != "mapping":
+        raise ValueError("this is not a radar description; start from one in examples/radars")
+    # First, because a newer file's keys would only be reported as unknown.
+    for key, value in root.value:
+        if key.value == "format_version" and whole(value) != FORMAT_VERSION:
+            refuse(value, f"this gr-sar reads format version {FORMAT_VERSION}; upgrade gr-sar")
+    return SCHEMA(root)
+
+
+def _load_array(path: Path) -> NDArray[Any]:
+    try:
+        array = np.load(path) if path.is_file() else None
+    except (OSError, ValueError, EOFError):
+        array = None
+    if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype.kind not in "iufc":
+        raise ValueError(f"{path} is not a .npy file of one row of numbers; save it with NumPy")
+    return array

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""From a description to the blocks that turn samples into range profiles."""
+
+from __future__ import annotations
+
+from gnuradio import gr
+
+from .. import sar_python
+from ..tracks import arc_track, rail_track, read_pulse_times, read_track
+from ..tracks.text import FileName, naming
+from .description import Radar, load_radar
+
+
+def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
+    """The track in a file, read as the description says, or else its rail or arc."""
+    settings = radar.track
+    if file is not None:
+        origin = settings.get("geodetic_origin")
+        return read_track(file, geodetic_origin=origin, **settings.get("file", {}))
+    with naming(radar.path):
+        if "rail" in settings:
+            return rail_track(**settings["rail"])
+        if "arc" in settings:
+            return arc_track(**settings["arc"])
+        raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
+
+
+class radar_front_end(gr.hier_block2):  # type: ignore[misc]
+    """pulse_framer, track_tagger and range_ingest, set up from a radar description.
+
+    `track` is a file or a sar.track, in place of the description's rail or arc. With `live`,
+    fixes come to the `position` port instead. `pulse_times` is a file of one time a pulse.
+    The three blocks are `framer`, `tagger` and `ingest`.
+    """
+
+    def __init__(
+        self,
+        radar: FileName | Radar,
+        *,
+        track: FileName | sar_python.track | None = None,
+        pulse_times: FileName | None = None,
+        live: bool = False,
+        backend: str = "auto",
+    ) -> None:
+        port = gr.io_signature(1, 1, gr.sizeof_gr_complex)
+        super().__init__("radar_front_end", port, port)
+        radar = load_radar(radar)
+        if live and track is not None:
+            raise ValueError("give a track or live positions, not both")
+        self.track = (
+            track if live or isinstance(track, sar_python.track) else track_of(radar, track)
+        )
+
+        framing = dict(radar.pulses, sample_rate=radar.sample_rate, channels=radar.channels)
+        placing = {
+            key: value for key, value in radar.track.items() if key not in ("rail", "arc", "file")
+        }
+        if not live:
+            placing.pop("geodetic_origin", None)  # The track has it.
+        how_to_read_times = framing.pop("times", {})
+        if framing["method"] == "direct_path":
+            framing["replica"] = radar.waveform.get("replica")
+        if pulse_times is not None:
+            framing["pulse_times"], epoch = read_pulse_times(pulse_times, **how_to_read_times)
+            # The framer's pulses carry no epoch, so the clocks are reconciled here.
+            track_epoch = None if self.track is None else self.track.epoch
+            if None not in (epoch, track_epoch) and not placing.get("align_start"):
+                placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
+
+        with naming(radar.path):
+            self.framer = sar_python.pulse_framer(**framing)
+            self.tagger = sar_python.track_tagger(self.track, **placing)
+            waveform = sar_python.waveform(**radar.waveform)
+            self.ingest = sar_python.range_ingest(
+                waveform=waveform, backend=backend, **radar.processing
+            )
+        self.connect(self, *self._blocks(), self)
+        if live:
+            self.message_port_register_hier_in("position")
+            self.msg_connect(self, "position", self.tagger, "position")
+
+    def _blocks(self) -> list[sar_python.stream_block]:
+        return [self.framer, self.tagger, self.ingest]
+
+    def failure(self) -> str:
+        """Why one of its blocks failed, or an empty string."""
+        causes = [str(block.failure()) for block in self._blocks()]
+        return next(filter(None, causes), "")
+
+    def raise_if_failed(self) -> None:
+        """Raises RuntimeError if one of its blocks failed."""
+        if cause := self.failure():
+            raise RuntimeError(cause)
+
+    def warnings(self) -> list[str]:
+        """The first warnings that its blocks logged."""
+        return [warning for block in self._blocks() for warning in block.warnings()]
