@@ -12,6 +12,7 @@ from pathlib import Path
 from gnuradio import gr, sar
 
 from . import flowgraphs, kernels
+from .live import live
 from .results import HEADING, Result, table_row
 from .scenes import SCENES
 
@@ -38,6 +39,9 @@ def parse() -> argparse.Namespace:
     add("--interp", choices=("linear", "cubic"), default="linear")
     add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")
     add("--scaling", action="store_true", help="instead, time a flowgraph at two lengths")
+    add("--live", type=float, metavar="MS/S", help="instead, stream a radio at this rate")
+    add("--side", type=int, default=2048, help="of the live image (default: 2048)")
+    add("--seconds", type=float, default=60, help="of the live stream (default: 60)")
     add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on each exported scene, and compare")
     add("--export", type=Path, metavar="DIR", help="only write each scene to DIR/SCENE")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
@@ -76,11 +80,16 @@ def main() -> None:
             replace(SCENES[name]).export(options.export / name)
             print(options.export / name)
         return
-    print(HEADING)
     results = []
-    for result in (result for name in names for result in measure(name, options)):
-        print(table_row(result), flush=True)
-        results.append(asdict(result))
+    if options.live:
+        results.append(live(options.backend, 1e6 * options.live, options.side, options.seconds))
+        for name, value in results[0].items():
+            print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
+    else:
+        print(HEADING)
+        for result in (result for name in names for result in measure(name, options)):
+            print(table_row(result), flush=True)
+            results.append(asdict(result))
     if options.json:
         options.json.write_text(json.dumps(results, indent=2) + "\n")
 

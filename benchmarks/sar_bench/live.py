@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A radio's stream through framer, tagger, ingest and accumulator, in real time."""
+
+from __future__ import annotations
+
+import math
+import os
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from gnuradio import blocks, gr, sar
+
+from .scenes import ser
+
+SAMPLES = 8192
+LAP = 256  # Pulses in the capture, which repeats
+FRAMES_A_SECOND = 20
+TARGET = (30.0, -20.0, 0.0)
+
+
+def live(backend: str, rate: float, side: int, seconds: float) -> dict[str, float]:
+    """Streams back-to-back pulses into a running image of 1 range cell a pixel.
+
+    Latency runs from when a frame's last pulse was due from the radio until that whole frame
+    is in the program's hands, so it also holds any time by which the chain has fallen behind.
+    """
+    pri = SAMPLES / rate
+    laps = math.ceil(seconds / pri / LAP)
+    chirp = sar.waveform("pulsed", carrier=5.8e9, bandwidth=0.8 * rate, duration=SAMPLES / 8 / rate)
+    cell = sar.speed_of_light / (2 * 0.8 * rate)
+    positions = sar.circular_track(2400 * cell, 1800 * cell, 0, 0.5, LAP)
+    grid = sar.grid.north_up((side, side), cell, TARGET)
+
+    def stages(capture: Path, where: str, count: int, paced: bool) -> list[gr.basic_block]:
+        return [
+            sar.capture_source(
+                capture, format="cf32_le", sample_rate=rate, laps=count, real_time=paced
+            ),
+            sar.pulse_framer("pri", SAMPLES, pri=pri),
+            sar.track_tagger(sar.track(np.tile(positions, (count, 1)))),
+            sar.range_ingest(waveform=chirp, window="taylor", backend=where),
+        ]
+
+    with tempfile.TemporaryDirectory() as folder:
+        capture = Path(folder, "lap.cf32")
+        radio = sar.raw_simulator_source(
+            chirp, positions, [TARGET], sample_rate=rate, samples=SAMPLES, noise=0.1
+        )
+        _flowgraph(radio, blocks.file_sink(gr.sizeof_gr_complex, str(capture))).run()
+
+        # Every lap adds the same, so one is the truth.
+        truth = sar.image_collector()
+        middle = sar.grid.north_up((64, 64), cell, TARGET)
+        _flowgraph(
+            *stages(capture, "cpu", 1, False), sar.backprojector(middle, backend="reference"), truth
+        ).run()
+
+        every = max(round(1 / FRAMES_A_SECOND / pri), 1)
+        accumulator = sar.backprojector(grid, mode="running", every=every, backend=backend)
+        collector = sar.image_collector(keep=1)
+        flowgraph = _flowgraph(*stages(capture, backend, laps, True), accumulator, collector)
+        last, latencies, memory = _watch(flowgraph, collector, pri, laps * LAP)
+
+    chip = slice(side // 2 - 32, side // 2 + 32)
+    settled = memory[len(memory) // 10 :]
+    return {
+        "MS/s": rate / 1e6,
+        "side": side,
+        "seconds": laps * LAP * pri,
+        "pulses": last.info.pulses,
+        "dropped pulses": last.info.dropped_pulses,
+        "frames": len(latencies),
+        "median latency, ms": 1e3 * float(np.median(latencies)),
+        "worst latency, ms": 1e3 * max(latencies),
+        "memory in the first half, MiB": max(settled[: len(settled) // 2 + 1]),
+        "memory in the second half, MiB": max(settled[len(settled) // 2 :]),
+        "dB": ser(last.pixels[chip, chip], truth.take_images()[0].pixels),
+    }
+
+
+def _flowgraph(*stages: gr.basic_block) -> gr.top_block:
+    flowgraph = gr.top_block()
+    flowgraph.connect(*stages)
+    return flowgraph
+
+
+def _watch(
+    flowgraph: gr.top_block, collector: sar.image_collector, pri: float, pulses: int
+) -> tuple[sar.image, list[float], list[float]]:
+    latencies, memory = [], []
+    flowgraph.start()
+    started = time.perf_counter()
+    while sar.stream_block.unnoticed_failures() == 0:
+        for image in collector.take_images():
+            done = image.info.pulses + image.info.dropped_pulses
+            latencies.append(time.perf_counter() - started - done * pri)
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            memory.append(pages * os.sysconf("SC_PAGESIZE") / 2**20)
+            if done >= pulses:
+                flowgraph.wait()
+                return image, latencies, memory
+        time.sleep(0.001)
+    raise RuntimeError("a block failed")
