@@ -4,6 +4,7 @@ set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
 project(gr-sar VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ENABLE_CUDA "Build the CUDA back ends if the CUDA Toolkit is there" ON)
+option(ENABLE_GDAL "Read and write maps if GDAL is there" ON)
 option(ENABLE_TESTING "Build the tests and the benchmark" ON)
 option(ENABLE_WERROR "Treat warnings as errors" OFF)
 

@@ -10,11 +10,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 find_library(FFTW_THREADS fftw3f_threads HINTS ${fftw_LIBRARY_DIRS} REQUIRED)
 
 add_library(sar_core OBJECT)
-file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(FILTER folders EXCLUDE REGEX "[.]")
-foreach(folder . ${folders})
-    sar_add_sources(sar_core ${folder})
-endforeach()
+sar_add_source_tree(sar_core)
 target_include_directories(sar_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(sar_core PUBLIC Boost::headers fmt::fmt OpenMP::OpenMP_CXX PkgConfig::highway
                                       PkgConfig::geographiclib PkgConfig::fftw ${FFTW_THREADS})
