@@ -103,7 +103,8 @@ class Scene:
         grid = self.grid
         places = np.column_stack(np.divmod(self.probes, self.side))
         points = grid.origin + places @ np.array([grid.row_step, grid.col_step])
-        return self.backproject(points[None], backend="reference", interpolation=interpolation)[0]
+        row = self.backproject(points[None], backend="reference", interpolation=interpolation)
+        return row.ravel()
 
     def export(self, folder: Path) -> None:
         """Writes what a peer needs. docs/performance.md describes the files."""

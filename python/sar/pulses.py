@@ -81,7 +81,7 @@ def describe_pulses(
 
 def straight_track(start: ArrayLike, end: ArrayLike, pulses: int) -> NDArray[np.float64]:
     """Evenly spaced positions from start to end, both included."""
-    return np.linspace(np.asarray(start, dtype=float), np.asarray(end, dtype=float), pulses)
+    return np.asarray(np.linspace(np.asarray(start), np.asarray(end), pulses), dtype=float)
 
 
 def circular_track(

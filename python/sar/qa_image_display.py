@@ -10,7 +10,7 @@ import numpy as np
 import qa_support
 from gnuradio import blocks, sar
 from PyQt5 import QtCore, QtGui, QtWidgets
-from qa_support import Case, chain, run, tag
+from qa_support import Case, chain, tag, wait
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 QtCore.QLoggingCategory.setFilterRules("default.warning=false")  # That platform's chatter
@@ -70,7 +70,9 @@ class DisplayCase(Case):
         self.addCleanup(self.window.close)
 
     def feed(self, *stages):
-        run(*stages, self.display)
+        flowgraph = chain(*stages, self.display)
+        flowgraph.start()
+        wait(flowgraph)
         self.display.refresh()
         APPLICATION.processEvents()
 

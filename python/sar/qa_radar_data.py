@@ -61,7 +61,11 @@ class Captures(qa.BackendCase):
         exported = self.rail(
             qa.data("rail_pulsed/mocap_export.csv"), "--track-columns", "x=7,y=9,z=8"
         )
-        self.assertSer(exported.pixels, clean, 60)  # One of its frames is blank
+        # One of its frames is blank. track.csv has filled that in, and is otherwise the same.
+        self.assertSer(exported.pixels, clean, 50)
+        rows = qa.data("rail_pulsed/track.csv").read_text().splitlines(keepends=True)
+        (self.folder / "t.csv").write_text("".join(r for r in rows if not r.startswith("13.475")))
+        np.testing.assert_array_equal(exported.pixels, self.rail(self.folder / "t.csv").pixels)
         text = (
             qa.data("rail_pulsed/track.csv").read_text().upper().replace(",", ";").replace(".", ",")
         )

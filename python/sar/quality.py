@@ -150,7 +150,7 @@ class _Chip:
 
 
 def _centred_frequencies(power: Reals) -> Reals:
-    frequencies = np.fft.fftfreq(len(power))
+    frequencies = np.fft.fftfreq(len(power), 1.0)
     centre = np.angle(power @ np.exp(2j * np.pi * frequencies)) / (2 * np.pi)
     return np.asarray(frequencies - np.rint(frequencies - centre))
 
@@ -167,7 +167,8 @@ def _measure_cut(offsets: Reals, power: Reals) -> Cut:
             pair = [below, below - 1]
             width += float(np.interp(0.5, side[pair], offsets[middle:][pair]))
         main_lobe += side[:null].sum()
-        sidelobes.append(side[null : SIDELOBE_REACH * null] if 0 < below < null else [math.nan])
+        found = 0 < below < null
+        sidelobes.append(side[null : SIDELOBE_REACH * null] if found else np.full(1, math.nan))
     outside = np.concatenate(sidelobes)
     return Cut(
         width=width,

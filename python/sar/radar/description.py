@@ -76,6 +76,8 @@ SCHEMA = Section({
 # fmt: on
 
 Settings = dict[str, Any]
+
+
 @dataclass(frozen=True)
 class Radar:
     """A description's sections. Keys that named .npy files hold those arrays."""

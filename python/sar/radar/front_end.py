@@ -64,7 +64,7 @@ class radar_front_end(gr.hier_block2):  # type: ignore[misc]
             framing["pulse_times"], epoch = read_pulse_times(pulse_times, **how_to_read_times)
             # The framer's pulses carry no epoch, so the clocks are reconciled here.
             track_epoch = None if self.track is None else self.track.epoch
-            if None not in (epoch, track_epoch) and not placing.get("align_start"):
+            if epoch is not None and track_epoch is not None and not placing.get("align_start"):
                 placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
 
         with naming(radar.path):

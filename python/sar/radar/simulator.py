@@ -6,7 +6,6 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-import pmt
 from gnuradio import blocks, gr
 from numpy.typing import ArrayLike, NDArray
 
@@ -50,7 +49,7 @@ def radar_simulator(
         positions = np.repeat(positions, CHIRPS_A_STOP, axis=0)
     if leaks:
         radio["second_channel"] = "reference"
-    made = _render(positions=positions, targets=targets, **(radio | scene))
+    made, tags = _render(positions=positions, targets=targets, **(radio | scene))
     made = made.reshape(-1, 1 if radio["second_channel"] == "none" else 2)
     if leaks:
         made = made[:, :1] + DIRECT_PATH_GAIN * made[:, 1:]
@@ -60,10 +59,9 @@ def radar_simulator(
         made = _with_silences(made, round(radio["pri"] * radio["sample_rate"]))
     frames = np.zeros((len(made), radar.channels), dtype=np.complex64)
     frames[:, order] = made
-    rate = gr.python_to_tag(
-        {"offset": 0, "key": pmt.intern("rx_rate"), "value": pmt.from_double(radio["sample_rate"])}
-    )
-    return blocks.vector_source_c(np.tile(frames.ravel(), max(laps, 1)), laps == 0, tags=[rate])
+    # An endless source repeats its tags, and a repeated time would run backwards.
+    tags = [tag for tag in tags if laps > 0 or str(tag.key) != "rx_time"]
+    return blocks.vector_source_c(np.tile(frames.ravel(), max(laps, 1)), laps == 0, tags=tags)
 
 
 def _radio(radar: Radar) -> Settings:
@@ -127,13 +125,13 @@ def _channel_order(radar: Radar) -> list[int]:
     return [echo] if second is None else [echo, second]
 
 
-def _render(**keywords: Any) -> NDArray[np.complex64]:
+def _render(**keywords: Any) -> tuple[NDArray[np.complex64], list[gr.tag_t]]:
     source, sink = sar_python.raw_simulator_source(**keywords), blocks.vector_sink_c()
     flowgraph = gr.top_block()
     flowgraph.connect(source, sink)
     flowgraph.run()
     source.raise_if_failed()
-    return np.array(sink.data(), dtype=np.complex64)
+    return np.array(sink.data(), dtype=np.complex64), list(sink.tags())
 
 
 def _with_silences(frames: NDArray[np.complex64], period: int) -> NDArray[np.complex64]:
