@@ -3,34 +3,80 @@ label: Image Sink
 flags: [python]
 
 parameters:
+- id: type
+  label: Input Type
+  dtype: enum
+  default: complex
+  options: [complex, float]
+  option_labels: [Complex, Float]
+  hide: part
 - id: path
   label: File
   dtype: file_save
   default: image.png
+- id: values
+  label: Values Are
+  dtype: enum
+  default: amplitude
+  options: [amplitude, intensity, db, linear]
+  option_labels: [Amplitude, Intensity, dB, 'Linear (coherence, phase)']
+  hide: ${ 'none' if type == 'float' else 'all' }
+- id: db
+  label: Save as dB
+  dtype: bool
+  default: 'False'
+  hide: ${ 'all' if path.lower().endswith('.png') else 'none' }
+- id: scaling
+  label: Levels
+  dtype: enum
+  default: automatic
+  options: [automatic, fixed]
+  option_labels: [Automatic, Fixed]
+  hide: ${ 'part' if path.lower().endswith('.png') else 'all' }
 - id: black
   label: Black (percentile)
   dtype: real
   default: '5'
-  hide: ${ 'part' if path.lower().endswith('.png') else 'all' }
+  hide: ${ 'part' if path.lower().endswith('.png') and scaling == 'automatic' else 'all' }
 - id: white
   label: White (percentile)
   dtype: real
   default: '99.9'
-  hide: ${ 'part' if path.lower().endswith('.png') else 'all' }
+  hide: ${ 'part' if path.lower().endswith('.png') and scaling == 'automatic' else 'all' }
+- id: levels
+  label: Black, White (dB or linear)
+  dtype: real_vector
+  default: (-50, 0)
+  hide: ${ 'none' if path.lower().endswith('.png') and scaling == 'fixed' else 'all' }
 
 inputs:
-- {label: images, domain: stream, dtype: complex}
+- {label: images, domain: stream, dtype: '${ type }'}
 
 asserts:
-- ${ path.lower().endswith(('.png', '.npy')) }
+- ${ path.lower().endswith(('.png', '.npy', '.tif', '.tiff', '.img', '.slc')) }
 - ${ 0 <= black < white <= 100 }
+- ${ len(levels) == 2 and levels[0] < levels[1] }
 
 templates:
   imports: from gnuradio import sar
-  make: sar.image_sink(${path}, black=${black}, white=${white})
+  make: |-
+    sar.image_sink(
+        ${path},
+        type='${type}',
+    % if type == 'float':
+        values='${values}',
+    % endif
+    % if scaling == 'fixed':
+        levels=${levels},
+    % endif
+        black=${black},
+        white=${white},
+        db=${db})
 
 documentation: |-
-  Saves each image as NAME.npy (complex, with a NAME.json sidecar) or NAME.png (dB, between two percentiles).
+  Saves each image in the format that the name's ending says: .png (a grey picture), .npy (with a NAME.json sidecar), .tif (GeoTIFF), or .img or .slc (ENVI). The last two need GDAL.
+
+  A picture shows dB, except of linear values. Save as dB makes the other formats hold float dB too, which is what a GIS shows well.
 
   {frame} in the name becomes the frame's number. Without it, a running image replaces the one before, and other images are numbered so that none is lost.
 

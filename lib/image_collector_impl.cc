@@ -11,8 +11,8 @@ namespace {
 class image_collector_impl final : public image_collector
 {
 public:
-    image_collector_impl(size_t keep, size_t reserve)
-        : gr::block("image_collector", ports(1), ports(0)), d_keep(keep)
+    image_collector_impl(size_t keep, size_t reserve, item_type type)
+        : gr::block("image_collector", ports(1, type), ports(0)), d_keep(keep)
     {
         d_reader.reserve(reserve);
     }
@@ -43,9 +43,9 @@ private:
 
 } // namespace
 
-image_collector::sptr image_collector::make(size_t keep, size_t reserve)
+image_collector::sptr image_collector::make(size_t keep, size_t reserve, item_type type)
 {
-    return gnuradio::make_block_sptr<image_collector_impl>(keep, reserve);
+    return gnuradio::make_block_sptr<image_collector_impl>(keep, reserve, type);
 }
 
 } // namespace gr::sar

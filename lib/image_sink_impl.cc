@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/require.h"
 #include "stream/image_reader.h"
 #include <gnuradio/sar/image_sink.h>
 
@@ -15,12 +16,17 @@ constexpr std::string_view frame_placeholder = "{frame}";
 class image_sink_impl final : public image_sink
 {
 public:
-    image_sink_impl(std::filesystem::path path, const stretch& levels)
-        : gr::block("image_sink", ports(1), ports(0)),
+    image_sink_impl(std::filesystem::path path,
+                    const save_options& options,
+                    item_type type)
+        : gr::block("image_sink", ports(1, type), ports(0)),
           d_pattern(std::move(path)),
-          d_levels(levels)
+          d_options(options)
     {
-        check_image_path(d_pattern, levels);
+        check_image_path(d_pattern, options);
+        require(type == item_type::float32 || options.values == pixel_values::amplitude,
+                "values '{}' is for a float image; set the type to float",
+                name_of(options.values));
     }
 
     int64_t saved() const override { return d_saved; }
@@ -29,7 +35,7 @@ private:
     size_t take(const input_span& in) override
     {
         d_reader.read(in, [this](const image& formed) {
-            save_image(path_for(formed.info), formed, d_levels);
+            save_image(path_for(formed.info), formed, d_options);
             ++d_saved;
         });
         return in.count;
@@ -57,7 +63,7 @@ private:
     }
 
     std::filesystem::path d_pattern;
-    stretch d_levels;
+    save_options d_options;
     image_reader d_reader;
     int64_t d_series = 0;
     std::atomic<int64_t> d_saved = 0;
@@ -66,9 +72,10 @@ private:
 } // namespace
 
 image_sink::sptr image_sink::make(const std::filesystem::path& path,
-                                  const stretch& levels)
+                                  const save_options& options,
+                                  item_type type)
 {
-    return gnuradio::make_block_sptr<image_sink_impl>(path, levels);
+    return gnuradio::make_block_sptr<image_sink_impl>(path, options, type);
 }
 
 } // namespace gr::sar

@@ -1,53 +1,55 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/memory_limit.h"
 #include "core/require.h"
+#include "io/map_files.h"
 #include "io/npy.h"
 #include "io/picture.h"
 #include "io/sidecar.h"
 
+#include <algorithm>
+
 namespace gr::sar {
 namespace {
 
-bool is_picture(const io::path& path, const stretch& levels)
+enum class image_format { npy, png, geotiff, envi };
+
+image_format image_format_of(const io::path& path)
 {
     const std::string extension = io::extension_of(path);
-    require(extension == ".npy" || extension == ".png",
-            "{}: unknown kind of output; end its name in .npy or .png",
+    if (extension == ".npy")
+        return image_format::npy;
+    if (extension == ".png")
+        return image_format::png;
+    const bool is_geotiff = extension == ".tif" || extension == ".tiff";
+    require(is_geotiff || extension == ".img" || extension == ".slc",
+            "{}: unknown kind of output; end its name in .npy, .png, .tif (GeoTIFF), or "
+            ".img or .slc (ENVI)",
             path.string());
-    require(levels.black >= 0 && levels.black < levels.white && levels.white <= 100,
+    io::require_gdal(path);
+    return is_geotiff ? image_format::geotiff : image_format::envi;
+}
+
+void check_save_options(const save_options& options)
+{
+    require(options.black >= 0 && options.black < options.white && options.white <= 100,
             "the stretch must be two rising percentiles from 0 to 100, not {} and {}",
-            levels.black,
-            levels.white);
-    return extension == ".png";
+            options.black,
+            options.white);
+    if (const auto& levels = options.levels)
+        require(std::isfinite((*levels)[1] - (*levels)[0]) && (*levels)[0] < (*levels)[1],
+                "the levels must be two numbers, lower first, not {} and {}",
+                (*levels)[0],
+                (*levels)[1]);
+    require(!options.db || options.values != pixel_values::linear,
+            "linear values have no dB; leave out db, or say what else they are");
 }
 
-} // namespace
-
-void check_image_path(const io::path& path, const stretch& levels)
+void save_npy(const io::path& path, const image& formed)
 {
-    const bool picture = is_picture(path, levels);
-    const io::pending_file trial(path);
-    if (!picture)
-        const io::pending_file sidecar_trial(io::sidecar_of(path));
-}
-
-void save_image(const io::path& path, const image& formed, const stretch& levels)
-{
-    const grid& pixels = formed.info.grid;
-    require(formed.pixels.size() == pixels.size(),
-            "{}: the image has {} pixels, but its grid has {}",
-            path.string(),
-            formed.pixels.size(),
-            pixels.size());
-    const bool picture = is_picture(path, levels);
     io::pending_file out(path);
-    if (picture) {
-        io::write_png(out, formed, levels);
-        out.commit();
-        return;
-    }
     io::pending_file sidecar(io::sidecar_of(path));
-    io::write_npy(out, formed.pixels, pixels.rows(), pixels.cols());
+    io::write_npy(out, formed);
     io::write_sidecar(sidecar, formed.info);
     out.finish();
     sidecar.finish();
@@ -56,19 +58,112 @@ void save_image(const io::path& path, const image& formed, const stretch& levels
     (formed.info.complete ? sidecar : out).commit();
 }
 
-image_info load_image_info(const io::path& path)
+image in_decibels(const image& formed, pixel_values values)
 {
-    io::open_to_read(path); // A missing image is the better thing to report
-    require(io::extension_of(path) == ".npy",
-            "{}: only .npy images can be read; form one with that ending",
-            path.string());
-    return io::read_sidecar(io::sidecar_of(path));
+    image result{ formed.info,
+                  std::vector<complex>(formed.pixels.size()),
+                  item_type::float32 };
+    std::transform(formed.pixels.begin(),
+                   formed.pixels.end(),
+                   result.pixels.begin(),
+                   [values](complex pixel) {
+                       return static_cast<float>(io::level_of(pixel, values));
+                   });
+    return result;
 }
 
-image load_image(const io::path& path)
+template <class Pixel>
+std::vector<Pixel> room_for_file(const io::path& path, const grid& pixels)
 {
-    const image_info info = load_image_info(path);
-    return { info, io::read_npy(path, info.grid.rows(), info.grid.cols()) };
+    require_memory(static_cast<double>(pixels.size()) * sizeof(Pixel),
+                   path.string() + ": the image");
+    return std::vector<Pixel>(pixels.size());
+}
+
+} // namespace
+
+void check_image_path(const io::path& path, const save_options& options)
+{
+    const image_format format = image_format_of(path);
+    check_save_options(options);
+    const io::pending_file trial(path);
+    if (format == image_format::npy)
+        const io::pending_file sidecar_trial(io::sidecar_of(path));
+    if (format == image_format::envi)
+        const io::pending_file header_trial(io::envi_header_of(path));
+}
+
+void save_image(const io::path& path, const image& formed, const save_options& options)
+{
+    require(formed.pixels.size() == formed.info.grid.size(),
+            "{}: the image has {} pixels, but its grid has {}",
+            path.string(),
+            formed.pixels.size(),
+            formed.info.grid.size());
+    const image_format format = image_format_of(path);
+    check_save_options(options);
+    const bool is_float = formed.type == item_type::float32;
+    require(is_float || options.values == pixel_values::amplitude,
+            "{}: complex pixels are amplitudes; values '{}' is for a float image",
+            path.string(),
+            name_of(options.values));
+
+    if (format == image_format::png) {
+        io::pending_file out(path);
+        io::write_png(out, formed, options);
+        out.commit();
+    } else if (options.db && options.values != pixel_values::db) {
+        save_options as_they_are;
+        as_they_are.values = pixel_values::db;
+        save_image(path, in_decibels(formed, options.values), as_they_are);
+    } else if (format == image_format::npy) {
+        save_npy(path, formed);
+    } else if (format == image_format::envi) {
+        io::write_envi(path, formed);
+    } else {
+        io::write_geotiff(
+            path, formed, is_float && options.values != pixel_values::linear);
+    }
+}
+
+image_info load_image_info(const io::path& path, const load_options& options)
+{
+    return io::open_raster(path, options)->info;
+}
+
+image load_image(const io::path& path, const load_options& options)
+{
+    const auto reader = io::open_raster(path, options);
+    const grid& pixels = reader->info.grid;
+    image loaded{ reader->info, room_for_file<complex>(path, pixels), reader->type };
+    for (int row = 0; row < pixels.rows(); row += reader->strip_rows(row))
+        reader->read_pixels(row,
+                            reader->strip_rows(row),
+                            &loaded.pixels[static_cast<size_t>(row) * pixels.cols()]);
+    return loaded;
+}
+
+std::vector<double> load_values(const io::path& path, const load_options& options)
+{
+    const auto reader = io::open_raster(path, options);
+    require(reader->type == item_type::float32,
+            "{}: its pixels are complex; give a file of real values",
+            path.string());
+    const grid& pixels = reader->info.grid;
+    std::vector<double> values = room_for_file<double>(path, pixels);
+    for (int row = 0; row < pixels.rows(); row += reader->strip_rows(row))
+        reader->read(row,
+                     reader->strip_rows(row),
+                     &values[static_cast<size_t>(row) * pixels.cols()]);
+    return values;
+}
+
+image_info plain_image_info(int64_t rows, int64_t cols)
+{
+    image_info info;
+    info.grid = grid({}, { 0, -1, 0 }, { 1, 0, 0 }, rows, cols);
+    info.complete = true;
+    return info;
 }
 
 } // namespace gr::sar

@@ -2,74 +2,272 @@
 
 #include "io/npy.h"
 #include "core/require.h"
+#include "io/sidecar.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
+#include <cstring>
+#include <regex>
+#include <utility>
 
 namespace gr::sar::io {
 namespace {
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are little-endian");
 
-constexpr std::string_view magic("\x93NUMPY\x01\x00", 8);
-constexpr size_t prefix_size = magic.size() + sizeof(uint16_t);
+constexpr std::string_view npy_magic("\x93NUMPY");
 
-std::array<std::string, 3> header_fields(int rows, int cols)
+//! IEEE binary16, which C++17 lacks.
+struct half_float {
+    uint16_t bits;
+
+    explicit operator float() const
+    {
+        const int exponent = bits >> 10 & 31;
+        const auto fraction = static_cast<float>(bits & 1023);
+        float size = exponent == 0 ? std::ldexp(fraction, -24)
+                                   : std::ldexp(1024 + fraction, exponent - 25);
+        if (exponent == 31)
+            size = fraction == 0 ? INFINITY : NAN;
+        return bits >> 15 == 0 ? size : -size;
+    }
+    explicit operator double() const { return static_cast<float>(*this); }
+};
+
+template <class Number>
+using npy_decoder = void (*)(const char* stored, size_t count, bool swap, Number* out);
+
+template <class Stored, class Number>
+void decode_npy(const char* stored, size_t count, bool swap, Number* out)
 {
-    return { "'descr': '<c8'",
-             "'fortran_order': False",
-             fmt::format("'shape': ({}, {})", rows, cols) };
+    for (size_t i = 0; i < count; ++i, stored += sizeof(Stored)) {
+        Stored value;
+        if (swap)
+            std::reverse_copy(
+                stored, stored + sizeof value, reinterpret_cast<char*>(&value));
+        else
+            std::memcpy(&value, stored, sizeof value);
+        out[i] = static_cast<Number>(value);
+    }
 }
+
+//! Null for a type that is not a number.
+template <class Number>
+npy_decoder<Number> npy_decoder_for(char kind, size_t bytes)
+{
+    npy_decoder<Number> found = nullptr;
+    const auto offer = [&](char its_kind, auto... examples) {
+        ((found = kind == its_kind && bytes == sizeof examples
+                      ? decode_npy<decltype(examples), Number>
+                      : found),
+         ...);
+    };
+    offer('b', uint8_t{});
+    offer('u', uint8_t{}, uint16_t{}, uint32_t{}, uint64_t{});
+    offer('i', int8_t{}, int16_t{}, int32_t{}, int64_t{});
+    offer('f', half_float{}, 0.0F, 0.0, 0.0L);
+    return found;
+}
+
+class npy_reader final : public raster_reader
+{
+public:
+    explicit npy_reader(path name) : d_name(std::move(name)), d_file(open_to_read(d_name))
+    {
+        const std::string header = read_header();
+        take_type(header);
+        take_shape(header);
+        d_by_columns = field(header, "fortran_order", "(True|False)") == "True";
+        // Before anything is allocated, because a damaged header can ask for anything.
+        require_bytes(file_size(d_name) >= d_start + info.grid.size() * pixel_bytes());
+        take_sidecar();
+    }
+
+    void read(int first, int rows, float* out) override { read_rows(first, rows, out); }
+    void read(int first, int rows, double* out) override { read_rows(first, rows, out); }
+
+private:
+    size_t parts() const { return type == item_type::complex64 ? 2 : 1; }
+    size_t pixel_bytes() const { return parts() * d_number_bytes; }
+
+    void require_bytes(bool are_there) const
+    {
+        require(are_there,
+                "{}: the file is cut short; copy it or form it again",
+                d_name.string());
+    }
+
+    void fetch(size_t offset, size_t bytes, void* to) const
+    {
+        for (size_t done = 0; done < bytes;) {
+            const ssize_t count = pread(fileno(d_file.get()),
+                                        static_cast<char*>(to) + done,
+                                        bytes - done,
+                                        static_cast<off_t>(offset + done));
+            require_bytes(count > 0);
+            done += count;
+        }
+    }
+
+    std::string read_header()
+    {
+        std::string start(npy_magic.size() + 2, 0);
+        fetch(0, start.size(), start.data());
+        require(start.compare(0, npy_magic.size(), npy_magic) == 0,
+                "{}: this is not a NumPy file; write it with numpy.save",
+                d_name.string());
+        const size_t length_bytes = start[npy_magic.size()] == 1 ? 2 : 4;
+        uint32_t length = 0;
+        fetch(start.size(), length_bytes, &length);
+        d_start = start.size() + length_bytes + length;
+        // A plain array's fields come well within this; the rest is padding.
+        std::string header(std::min<size_t>(length, 1024), 0);
+        fetch(start.size() + length_bytes, header.size(), header.data());
+        return header;
+    }
+
+    std::string
+    field(const std::string& header, const char* key, const char* pattern) const
+    {
+        std::smatch found;
+        const std::regex entry(fmt::format(R"(['"]{}['"]\s*:\s*{})", key, pattern));
+        require(std::regex_search(header, found, entry),
+                "{}: its header has no usable '{}'; save a plain array of numbers",
+                d_name.string(),
+                key);
+        return found[1];
+    }
+
+    void take_type(const std::string& header)
+    {
+        const std::string name =
+            field(header, "descr", R"(['"]([<>|=][a-zA-Z]\d{1,2})['"])");
+        type = name[1] == 'c' ? item_type::complex64 : item_type::float32;
+        d_swapped = name[0] == '>';
+        d_kind = name[1] == 'c' ? 'f' : name[1];
+        d_number_bytes = std::stoul(name.substr(2)) / parts();
+        require(npy_decoder_for<float>(d_kind, d_number_bytes) != nullptr,
+                "{}: its type, {}, is not a number; save a plain array of numbers",
+                d_name.string(),
+                name);
+    }
+
+    void take_shape(const std::string& header)
+    {
+        const std::string shape = field(header, "shape", R"((\([\d\s,L]*\)))");
+        const std::regex two_sides(R"(\(\s*(\d{1,9})L?\s*,\s*(\d{1,9})L?[\s,]*\))");
+        std::smatch sides;
+        require(std::regex_match(shape, sides, two_sides),
+                "{}: its shape is {}; save an array of rows by columns",
+                d_name.string(),
+                shape);
+        try {
+            info = plain_image_info(std::stol(sides[1]), std::stol(sides[2]));
+        } catch (const std::invalid_argument& error) {
+            refuse("{}: {}", d_name.string(), error.what());
+        }
+    }
+
+    void take_sidecar()
+    {
+        const path sidecar = sidecar_of(d_name);
+        if (!exists(sidecar))
+            return;
+        const grid stored = std::exchange(info, read_sidecar(sidecar)).grid;
+        require(stored.rows() == info.grid.rows() && stored.cols() == info.grid.cols(),
+                "{}: it has {} rows of {}, but its sidecar describes {} of {}; form it "
+                "again, or remove {}",
+                d_name.string(),
+                stored.rows(),
+                stored.cols(),
+                info.grid.rows(),
+                info.grid.cols(),
+                sidecar.filename().string());
+    }
+
+    //! Reads pixels that follow each other in the file.
+    template <class Number>
+    void read_run(size_t first, size_t count, Number* out)
+    {
+        const size_t offset = d_start + first * pixel_bytes();
+        if (d_kind == 'f' && d_number_bytes == sizeof(Number) && !d_swapped) {
+            fetch(offset, count * pixel_bytes(), out);
+            return;
+        }
+        d_stored.resize(count * pixel_bytes());
+        fetch(offset, d_stored.size(), d_stored.data());
+        npy_decoder_for<Number>(d_kind, d_number_bytes)(
+            d_stored.data(), count * parts(), d_swapped, out);
+    }
+
+    template <class Number>
+    void read_rows(size_t first, size_t rows, Number* out)
+    {
+        const size_t cols = info.grid.cols();
+        if (!d_by_columns) {
+            read_run(first * cols, rows * cols, out);
+            return;
+        }
+        std::vector<Number> column(rows * parts());
+        for (size_t col = 0; col < cols; ++col) {
+            read_run(col * info.grid.rows() + first, rows, column.data());
+            for (size_t row = 0; row < rows; ++row)
+                std::copy_n(
+                    &column[row * parts()], parts(), out + (row * cols + col) * parts());
+        }
+    }
+
+    path d_name;
+    file d_file;
+    size_t d_start = 0; //!< Of the pixels
+    char d_kind = 0; //!< NumPy's letter for a number, or for each part of a complex one
+    size_t d_number_bytes = 0;
+    bool d_swapped = false;
+    bool d_by_columns = false;
+    std::vector<char> d_stored;
+};
 
 } // namespace
 
-void write_npy(pending_file& out, const std::vector<complex>& pixels, int rows, int cols)
+void write_npy(pending_file& out, const image& formed)
 {
-    std::string header =
-        fmt::format("{{{}, }}", fmt::join(header_fields(rows, cols), ", "));
+    constexpr std::array<char, 2> version{ 1, 0 };
+    constexpr size_t prefix_size = npy_magic.size() + version.size() + sizeof(uint16_t);
     constexpr size_t alignment = 64;
+    std::string header =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}), }}",
+                    formed.type == item_type::float32 ? "<f4" : "<c8",
+                    formed.info.grid.rows(),
+                    formed.info.grid.cols());
     header.append(alignment - 1 - (prefix_size + header.size()) % alignment, ' ');
     header += '\n';
     const auto header_size = static_cast<uint16_t>(header.size());
-    out.write(magic.data(), magic.size());
+    out.write(npy_magic.data(), npy_magic.size());
+    out.write(version.data(), version.size());
     out.write(&header_size, sizeof header_size);
     out.write(header.data(), header.size());
-    out.write(pixels.data(), pixels.size() * sizeof(complex));
+    write_bare_pixels(out, formed);
 }
 
-std::vector<complex> read_npy(const path& name, int rows, int cols)
+void write_bare_pixels(pending_file& out, const image& formed)
 {
-    const file in = open_to_read(name);
-    const auto read = [&](void* to, size_t bytes) {
-        require(std::fread(to, 1, bytes, in.get()) == bytes,
-                "{}: the file is cut short; form it again",
-                name.string());
-    };
-    std::string start(magic.size(), 0);
-    read(start.data(), start.size());
-    require(start == magic,
-            "{}: this is not a NumPy file; give an image that gr-sar wrote",
-            name.string());
-    uint16_t header_size = 0;
-    read(&header_size, sizeof header_size);
-    std::string header(header_size, 0);
-    read(header.data(), header.size());
-    for (const std::string& field : header_fields(rows, cols))
-        require(header.find(field) != std::string::npos,
-                "{}: this is not the row-major complex64 array of {} rows and {} columns "
-                "that "
-                "its sidecar describes; form it again",
-                name.string(),
-                rows,
-                cols);
+    if (formed.type == item_type::complex64) {
+        out.write(formed.pixels.data(), formed.pixels.size() * sizeof(complex));
+        return;
+    }
+    std::vector<float> row(formed.info.grid.cols());
+    for (size_t first = 0; first < formed.pixels.size(); first += row.size()) {
+        for (size_t col = 0; col < row.size(); ++col)
+            row[col] = formed.pixels[first + col].real();
+        out.write(row.data(), row.size() * sizeof(float));
+    }
+}
 
-    // Before allocating, because a damaged sidecar can ask for anything.
-    const size_t count = static_cast<size_t>(rows) * cols;
-    require(file_size(name) >= prefix_size + header_size + count * sizeof(complex),
-            "{}: the file is cut short; form it again",
-            name.string());
-    std::vector<complex> pixels(count);
-    read(pixels.data(), count * sizeof(complex));
-    return pixels;
+std::unique_ptr<raster_reader> open_npy(const path& name)
+{
+    return std::make_unique<npy_reader>(name);
 }
 
 } // namespace gr::sar::io

@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// NumPy's format, for two-dimensional complex64 arrays.
+// NumPy's format, for two-dimensional arrays.
 
-#include "io/files.h"
-#include <gnuradio/sar/types.h>
-
-#include <vector>
+#include "io/raster_reader.h"
 
 namespace gr::sar::io {
 
-void write_npy(pending_file& out, const std::vector<complex>& pixels, int rows, int cols);
+//! As complex64 or float32.
+void write_npy(pending_file& out, const image& formed);
 
-//! Refuses any other shape.
-std::vector<complex> read_npy(const path& name, int rows, int cols);
+//! The same without the header: little-endian and row-major.
+void write_bare_pixels(pending_file& out, const image& formed);
+
+//! Any numeric type, byte order and layout, with the info of its sidecar if it has one.
+std::unique_ptr<raster_reader> open_npy(const path& name);
 
 } // namespace gr::sar::io

@@ -10,33 +10,32 @@
 namespace gr::sar::io {
 namespace {
 
-double decibels(complex pixel)
-{
-    return 10 * std::log10(std::norm(std::complex<double>(pixel)));
-}
-
 struct grey_scale {
+    pixel_values values;
     double black = 0;
     double white = 0;
 
     png_byte operator()(complex pixel) const
     {
-        const double level = (decibels(pixel) - black) / (white - black);
+        const double level = (level_of(pixel, values) - black) / (white - black);
         return level > 0 ? static_cast<png_byte>(std::lround(255 * std::min(level, 1.0)))
                          : 0;
     }
 };
 
-grey_scale fit(const std::vector<complex>& pixels, const stretch& levels)
+grey_scale fit(const std::vector<complex>& pixels, const save_options& options)
 {
+    if (options.levels)
+        return { options.values, (*options.levels)[0], (*options.levels)[1] };
     // A few million pixels fix a percentile; an odd stride does not follow the columns.
     const size_t stride = pixels.size() >> 22 | 1;
     std::vector<double> sample;
     for (size_t i = 0; i < pixels.size(); i += stride)
-        if (const double level = decibels(pixels[i]); std::isfinite(level))
+        if (const double level = level_of(pixels[i], options.values);
+            std::isfinite(level))
             sample.push_back(level);
     if (sample.empty())
-        return { -1, 0 };
+        return { options.values, -1, 0 };
     const auto percentile = [&](double percent) {
         const auto nth =
             sample.begin() +
@@ -44,11 +43,18 @@ grey_scale fit(const std::vector<complex>& pixels, const stretch& levels)
         std::nth_element(sample.begin(), nth, sample.end());
         return *nth;
     };
+    const double black = percentile(options.black);
+    const double white = percentile(options.white);
+    if (options.values == pixel_values::linear) {
+        // Where most pixels are equal, as in a corner response, the rest must still show.
+        const double top = white > black ? white : percentile(100);
+        return { options.values, black, top > black ? top : black + 1 };
+    }
     // Without clutter the low percentile is rounding error, which is not worth showing.
     constexpr double widest = 60;
     constexpr double narrowest = 1e-3;
-    const double white = percentile(levels.white);
-    return { std::clamp(percentile(levels.black), white - widest, white - narrowest),
+    return { options.values,
+             std::clamp(black, white - widest, white - narrowest),
              white };
 }
 
@@ -96,16 +102,29 @@ bool encode(const image& formed,
 
 } // namespace
 
-void write_png(pending_file& out, const image& formed, const stretch& levels)
+double level_of(complex pixel, pixel_values values)
 {
-    const grey_scale grey = fit(formed.pixels, levels);
+    if (values == pixel_values::db || values == pixel_values::linear)
+        return pixel.real();
+    const double power = values == pixel_values::intensity
+                             ? pixel.real()
+                             : std::norm(std::complex<double>(pixel));
+    return power > 0 ? 10 * std::log10(power) : NAN;
+}
+
+void write_png(pending_file& out, const image& formed, const save_options& options)
+{
+    const grey_scale grey = fit(formed.pixels, options);
+    const auto describe = [&](double level) {
+        return options.values == pixel_values::linear ? fmt::format("{:.4g}", level)
+                                                      : fmt::format("{:.1f} dB", level);
+    };
     std::string key = "Comment";
-    std::string text =
-        fmt::format("{} image of {} pulses; black is {:.1f} dB and white {:.1f} dB",
-                    formed.info.complete ? "complete" : "incomplete",
-                    formed.info.pulses,
-                    grey.black,
-                    grey.white);
+    std::string text = fmt::format("{} image of {} pulses; black is {} and white {}",
+                                   formed.info.complete ? "complete" : "incomplete",
+                                   formed.info.pulses,
+                                   describe(grey.black),
+                                   describe(grey.white));
     png_text note{};
     note.compression = PNG_TEXT_COMPRESSION_NONE;
     note.key = key.data();

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// An image for the eye: dB in grey, as a PNG.
+// An image for the eye: grey levels, as a PNG.
 
 #include "io/files.h"
 #include <gnuradio/sar/image_file.h>
 
 namespace gr::sar::io {
 
-//! Zero and NaN pixels are black. A text chunk gives the levels, and `complete`.
-void write_png(pending_file& out, const image& formed, const stretch& levels);
+//! What a pixel is shown as: dB, unless it is linear. NaN if there is nothing to show.
+double level_of(complex pixel, pixel_values values);
+
+//! Pixels with no level are black. A text chunk gives the levels, and `complete`.
+void write_png(pending_file& out, const image& formed, const save_options& options);
 
 } // namespace gr::sar::io

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+
 namespace gr::sar::io {
 namespace {
 
@@ -49,54 +51,77 @@ image_info info_from(const json& fields)
     info.complete = field<bool>(fields, "complete");
     info.backend = field<std::string>(fields, "backend");
     info.settings = field<std::string>(fields, "settings");
+    if (fields.contains("geodetic_origin"))
+        info.geodetic_origin = field<std::array<double, 3>>(fields, "geodetic_origin");
+    if (fields.contains("crs"))
+        info.map = { field<std::string>(fields, "crs"),
+                     field<std::array<double, 6>>(fields, "map_transform"),
+                     field<double>(fields, "map_error") };
     require(info.weight > 0 && info.pulses >= 0, "'weight' or 'pulses' is out of range");
     return info;
 }
 
 } // namespace
 
-path sidecar_of(path image) { return image.replace_extension(".json"); }
-
-void write_sidecar(pending_file& out, const image_info& info)
+std::string to_json(const image_info& info, int indent)
 {
-    const json fields{ { "format_version", format_version },
-                       { "shape", { info.grid.rows(), info.grid.cols() } },
-                       { "origin", list_of(info.grid.origin()) },
-                       { "row_step", list_of(info.grid.row_step()) },
-                       { "col_step", list_of(info.grid.col_step()) },
-                       { "surface", name_of(info.surface) },
-                       { "carrier", info.carrier },
-                       { "aperture_centre", list_of(info.aperture_centre) },
-                       { "frame", info.frame },
-                       { "pulses", info.pulses },
-                       { "dropped_pulses", info.dropped_pulses },
-                       { "weight", info.weight },
-                       { "complete", info.complete },
-                       { "backend", info.backend },
-                       { "settings", info.settings } };
-    const std::string text =
-        fields.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-    out.write(text.data(), text.size());
+    json fields{ { "format_version", format_version },
+                 { "shape", { info.grid.rows(), info.grid.cols() } },
+                 { "origin", list_of(info.grid.origin()) },
+                 { "row_step", list_of(info.grid.row_step()) },
+                 { "col_step", list_of(info.grid.col_step()) },
+                 { "surface", name_of(info.surface) },
+                 { "carrier", info.carrier },
+                 { "aperture_centre", list_of(info.aperture_centre) },
+                 { "frame", info.frame },
+                 { "pulses", info.pulses },
+                 { "dropped_pulses", info.dropped_pulses },
+                 { "weight", info.weight },
+                 { "complete", info.complete },
+                 { "backend", info.backend },
+                 { "settings", info.settings } };
+    if (info.geodetic_origin)
+        fields["geodetic_origin"] = *info.geodetic_origin;
+    if (info.map) {
+        fields["crs"] = info.map->crs;
+        fields["map_transform"] = info.map->transform;
+        fields["map_error"] = info.map->error;
+    }
+    return fields.dump(indent, ' ', false, json::error_handler_t::replace);
 }
 
-image_info read_sidecar(const path& name)
+image_info from_json(const std::string& text, const path& name)
 {
-    const file in = open_to_read(name);
     int version = format_version;
     try {
-        const json fields = json::parse(in.get());
+        const json fields = json::parse(text);
         version = field<int>(fields, "format_version");
         if (version <= format_version)
             return info_from(fields);
     } catch (const std::exception& error) {
-        refuse("{}: this is not a gr-sar sidecar ({}); restore it as UTF-8 JSON, or form "
-               "the image again",
+        refuse("{}: this is not a gr-sar sidecar ({}); restore it as UTF-8 JSON, or move "
+               "it away to read the pixels alone",
                name.string(),
                error.what());
     }
     refuse("{}: its format version, {}, is newer than this gr-sar's; upgrade gr-sar",
            name.string(),
            version);
+}
+
+path sidecar_of(path image) { return image.replace_extension(".json"); }
+
+void write_sidecar(pending_file& out, const image_info& info)
+{
+    const std::string text = to_json(info, 2) + "\n";
+    out.write(text.data(), text.size());
+}
+
+image_info read_sidecar(const path& name)
+{
+    open_to_read(name); // For its errors
+    std::ifstream in(name, std::ios::binary);
+    return from_json({ std::istreambuf_iterator<char>(in), {} }, name);
 }
 
 } // namespace gr::sar::io

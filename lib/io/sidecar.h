@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The JSON file that says where a .npy image is and what went into it.
+// The JSON that says where an image is and what went into it. It lies beside a .npy file,
+// and inside a GeoTIFF or an ENVI header.
 
 #include "io/files.h"
 #include <gnuradio/sar/image.h>
 
 namespace gr::sar::io {
+
+//! One object with none inside it, on one line if \p indent is negative.
+std::string to_json(const image_info& info, int indent);
+
+//! \p name is for errors.
+image_info from_json(const std::string& text, const path& name);
 
 path sidecar_of(path image);
 void write_sidecar(pending_file& out, const image_info& info);

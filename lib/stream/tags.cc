@@ -4,6 +4,23 @@
 #include <gnuradio/sar/tags.h>
 
 namespace gr::sar::tags {
+namespace {
+
+using optional_place = std::optional<std::array<double, 3>>;
+
+void set_geodetic_origin(dictionary& fields, const optional_place& origin)
+{
+    if (origin)
+        fields.set("geodetic_origin", vec3{ (*origin)[0], (*origin)[1], (*origin)[2] });
+}
+
+optional_place find_geodetic_origin(const dictionary& fields)
+{
+    const auto origin = fields.find<vec3>("geodetic_origin");
+    return origin ? optional_place({ origin->x, origin->y, origin->z }) : std::nullopt;
+}
+
+} // namespace
 
 const pmt::pmt_t& collection_key()
 {
@@ -106,8 +123,7 @@ pmt::pmt_t to_pmt(const collection& described)
         .set("channels", described.channels)
         .set("expected_pulses", described.expected_pulses)
         .set("epoch", described.epoch);
-    if (const auto& origin = described.geodetic_origin)
-        fields.set("geodetic_origin", vec3{ (*origin)[0], (*origin)[1], (*origin)[2] });
+    set_geodetic_origin(fields, described.geodetic_origin);
     return fields.value();
 }
 
@@ -126,8 +142,7 @@ collection to_collection(const pmt::pmt_t& value)
     described.expected_pulses = fields.find<int64_t>("expected_pulses");
     described.channels = fields.find<int64_t>("channels").value_or(1);
     described.epoch = fields.find<int64_t>("epoch");
-    if (const auto origin = fields.find<vec3>("geodetic_origin"))
-        described.geodetic_origin = { origin->x, origin->y, origin->z };
+    described.geodetic_origin = find_geodetic_origin(fields);
     validate(described);
     return described;
 }
@@ -155,8 +170,16 @@ grid to_grid(const pmt::pmt_t& value)
 
 pmt::pmt_t to_pmt(const image_info& info)
 {
-    return dictionary(to_pmt(info.grid), "the grid")
-        .set("surface", name_of(info.surface))
+    dictionary fields(to_pmt(info.grid), "the grid");
+    set_geodetic_origin(fields, info.geodetic_origin);
+    if (info.map) {
+        const auto& t = info.map->transform;
+        fields.set("crs", info.map->crs)
+            .set("map_east", vec3{ t[0], t[1], t[2] })
+            .set("map_north", vec3{ t[3], t[4], t[5] })
+            .set("map_error", info.map->error);
+    }
+    return fields.set("surface", name_of(info.surface))
         .set("carrier", info.carrier)
         .set("aperture_centre", info.aperture_centre)
         .set("frame", info.frame)
@@ -184,6 +207,14 @@ image_info to_image_info(const pmt::pmt_t& value)
     info.complete = fields.get<bool>("complete");
     info.supersedes_last = fields.get<bool>("supersedes_last");
     info.backend = fields.get<std::string>("backend");
+    info.geodetic_origin = find_geodetic_origin(fields);
+    if (const auto crs = fields.find<std::string>("crs")) {
+        const auto east = fields.get<vec3>("map_east");
+        const auto north = fields.get<vec3>("map_north");
+        info.map = { *crs,
+                     { east.x, east.y, east.z, north.x, north.y, north.z },
+                     fields.get<double>("map_error") };
+    }
     return info;
 }
 

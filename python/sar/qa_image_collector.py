@@ -18,6 +18,13 @@ class Collector(qa.Case):
             np.testing.assert_array_equal([image.pixels for image in images], FRAMES[frames])
             self.assertEqual(collector.take_images(), [])
 
+    def test_float_images_keep_their_tags_through_stock_blocks(self):
+        collector = sar.image_collector(type="float")
+        qa.run(qa.image_source(FRAMES), blocks.complex_to_imag(), collector, most_items=7)
+        images = collector.take_images()
+        self.assertEqual((images[0].type, images[0].pixels.dtype), ("float", np.float32))
+        np.testing.assert_array_equal([image.pixels for image in images], FRAMES.imag)
+
     def test_faults_are_named(self):
         for stage, words in [
             (blocks.head(8, 20), "image 1 has 5 of its 15 pixels"),

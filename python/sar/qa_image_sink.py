@@ -71,7 +71,7 @@ class Sink(qa.Case):
     def test_bad_paths_are_refused_at_once(self):
         (self.folder / "folder.png").mkdir()
         for name, words in (
-            ("a.tif", "end its name in"),
+            ("a.jpg", "end its name in"),
             ("no/a.png", "No such file"),
             ("folder.png", "a folder"),
         ):
@@ -99,6 +99,63 @@ class Sink(qa.Case):
         self.assertEqual(Image.open(self.folder / "real.png").size, (50, 40))
 
 
+class Floats(qa.Case):
+    RAMP = np.linspace(0, 1, 2000).reshape(40, 50)
+
+    def save(self, name, pixels, **options):
+        qa.run(
+            sar.image_source(pixels), sar.image_sink(self.folder / name, type="float", **options)
+        )
+        return self.folder / name
+
+    def test_npy_is_float32(self):
+        stored = np.load(self.save("a.npy", self.RAMP))
+        self.assertEqual(stored.dtype, np.float32)
+        np.testing.assert_array_equal(stored, self.RAMP.astype(np.float32))
+
+    def test_every_kind_of_values_gives_the_same_ramp_beside_nans(self):
+        decibels = 40 * self.RAMP - 30
+        holes = np.full((40, 50), np.nan)
+        for values, pixels, note in [
+            ("amplitude", 10 ** (decibels / 20), "black is -30.0 dB and white 10.0 dB"),
+            ("intensity", 10 ** (decibels / 10), "black is -30.0 dB and white 10.0 dB"),
+            ("db", decibels, "black is -30.0 dB and white 10.0 dB"),
+            ("linear", 200 * self.RAMP - 100, "black is -100 and white 100"),
+        ]:
+            with self.subTest(values):
+                beside = np.hstack((pixels, holes))
+                picture = Image.open(self.save("a.png", beside, values=values, black=0, white=100))
+                np.testing.assert_allclose(np.asarray(picture)[:, :50], 255 * self.RAMP, atol=0.51)
+                np.testing.assert_array_equal(np.asarray(picture)[:, 50:], 0)
+                self.assertIn(note, picture.text["Comment"])
+
+    def test_fixed_levels(self):
+        picture = Image.open(self.save("a.png", self.RAMP, values="linear", levels=(0, 2)))
+        np.testing.assert_allclose(picture, 127.5 * self.RAMP, atol=0.51)
+
+    def test_a_lone_linear_value_shows(self):
+        pixels = np.zeros((100, 100))
+        pixels[3, 4] = 0.01
+        picture = Image.open(self.save("a.png", pixels, values="linear"))
+        np.testing.assert_array_equal(picture, 255 * (pixels > 0))
+
+    def test_db_in_place_of_the_pixels(self):
+        sar.save_image(self.folder / "a.npy", sar.image([[10j, 0, 0.1]]), db=True)
+        np.testing.assert_allclose(np.load(self.folder / "a.npy"), [[20, np.nan, -20]], rtol=1e-6)
+        stored = np.load(self.save("b.npy", [[100, 0]], values="intensity", db=True))
+        np.testing.assert_array_equal(stored, [[20, np.nan]])
+
+    def test_bad_options_are_refused_at_once(self):
+        for options, words in [
+            ({"values": "intensity"}, "set the type to float"),
+            ({"type": "float", "values": "power"}, "use one of amplitude, intensity"),
+            ({"type": "float", "values": "linear", "db": True}, "linear values have no dB"),
+            ({"levels": (1, 0)}, "lower first"),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(ValueError, words):
+                sar.image_sink(self.folder / "a.png", **options)
+
+
 class Loading(qa.Case):
     # As format version 1 has it. This must load for ever.
     SIDECAR = """{"format_version": 1, "shape": [40, 50], "origin": [1, 2, 3],
@@ -122,7 +179,7 @@ class Loading(qa.Case):
     def test_damage_is_named(self):
         for how, words in [
             ({"cut": 8}, "image.npy: the file is cut short"),
-            ({"pixels": FRAMES[0].T}, "image.npy: this is not the row-major complex64"),
+            ({"pixels": FRAMES[0].T}, "image.npy: it has 50 rows of 40, but its sidecar"),
             ({"sidecar": self.SIDECAR[:50]}, "image.json: this is not a gr-sar sidecar"),
             ({"sidecar": self.SIDECAR.replace("origin", "o")}, "'origin' is missing"),
             ({"sidecar": '{"format_version": 2}'}, "upgrade gr-sar"),

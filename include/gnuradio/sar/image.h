@@ -12,6 +12,18 @@
 
 namespace gr::sar {
 
+/*!
+ * \brief Where a grid's x and y are on a map.
+ *
+ * They are at t[0] + t[1] x + t[2] y east and t[3] + t[4] x + t[5] y north. It does not
+ * refer to pixels, so it stays true when a block crops or multilooks the grid.
+ */
+struct map_placement {
+    std::string crs; //!< As a PROJ string, an EPSG code or WKT
+    std::array<double, 6> transform{ 0, 1, 0, 0, 0, 1 };
+    double error = 0; //!< How many metres relief moves a pixel from there, at worst
+};
+
 //! Everything about an image but its pixels: the `sar_image` tag and the JSON sidecar.
 struct image_info {
     sar::grid grid; //!< Without its height map or points, which tags do not carry
@@ -28,6 +40,7 @@ struct image_info {
         false; //!< It is the frame before with more pulses; not in files
     //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
     std::optional<std::array<double, 3>> geodetic_origin;
+    std::optional<map_placement> map;
     std::string backend;
     std::string
         settings; //!< Free text: how it was formed, for whoever resumes it; not in tags

@@ -17,7 +17,8 @@ public:
      * \param reserve the pixels to map memory for beforehand, which speeds a large first
      * image
      */
-    static sptr make(size_t keep = 0, size_t reserve = 0);
+    static sptr
+    make(size_t keep = 0, size_t reserve = 0, item_type type = item_type::complex64);
 
     //! Hands over the images it holds, oldest first.
     virtual std::vector<image> take_images() = 0;

@@ -7,27 +7,74 @@
 
 namespace gr::sar {
 
-//! A picture shows dB in grey, between these percentiles of its non-zero pixels.
-struct stretch {
+//! What a float image's values are. A complex pixel is always an amplitude.
+enum class pixel_values {
+    amplitude, //!< Shown as 20 log10
+    intensity, //!< Shown as 10 log10
+    db,        //!< In dB already
+    linear,    //!< Shown as they are: coherence, phase, offsets
+};
+
+template <>
+struct names<pixel_values> {
+    static constexpr auto what = "kind of values";
+    static constexpr std::array list{ "amplitude", "intensity", "db", "linear" };
+};
+
+struct save_options {
+    //! A picture's grey runs between these percentiles of the pixels that have a level.
     double black = 5;
     double white = 99.9;
+    //! Black and white themselves, in dB or as linear values, instead of the percentiles.
+    std::optional<std::array<double, 2>> levels = std::nullopt;
+    pixel_values values = pixel_values::amplitude;
+    //! Writes float dB in place of the pixels, with NaN for zero. Pictures ignore it.
+    bool db = false;
 };
+
+//! Which image to take from a file that holds several.
+struct load_options {
+    int band = 1;           //!< Counts from 1, as GDAL does
+    std::string layer = {}; //!< The end of an HDF5 or NetCDF dataset's name
+};
+
+//! Why GeoTIFF, ENVI and other rasters cannot be used here, or an empty string.
+SAR_API std::string gdal_unavailable_reason();
 
 //! Throws unless save_image() could write \p path, so that a long run can fail first.
 SAR_API void check_image_path(const std::filesystem::path& path,
-                              const stretch& levels = {});
+                              const save_options& options = {});
 
 /*!
- * \brief Writes NAME.npy (complex64) with its sidecar NAME.json, or NAME.png.
+ * \brief Writes the kind of file that the name's ending says.
+ *
+ * - `.npy`: complex64 or float32, with the sidecar NAME.json
+ * - `.png`: a grey picture
+ * - `.tif`, `.tiff`: GeoTIFF
+ * - `.img`, `.slc`: ENVI, with the header NAME.img.hdr or NAME.slc.hdr
  *
  * Files appear whole or not at all, and a failure leaves existing ones as they were.
  */
 SAR_API void save_image(const std::filesystem::path& path,
                         const image& formed,
-                        const stretch& levels = {});
+                        const save_options& options = {});
 
-//! These read NAME.npy's sidecar, and the second its pixels too.
-SAR_API image_info load_image_info(const std::filesystem::path& path);
-SAR_API image load_image(const std::filesystem::path& path);
+/*!
+ * \brief Reads a two-dimensional .npy of any numeric type, or any raster that GDAL reads.
+ *
+ * Real values give a float image, with NaN for no-data. A file that does not say where
+ * its pixels are gets pixel (r, c) at (c, -r, 0).
+ */
+SAR_API image load_image(const std::filesystem::path& path,
+                         const load_options& options = {});
+SAR_API image_info load_image_info(const std::filesystem::path& path,
+                                   const load_options& options = {});
+
+//! A real image's values in full precision, row-major.
+SAR_API std::vector<double> load_values(const std::filesystem::path& path,
+                                        const load_options& options = {});
+
+//! The info of pixels that come with none: complete, with (r, c) at (c, -r, 0).
+SAR_API image_info plain_image_info(int64_t rows, int64_t cols);
 
 } // namespace gr::sar

@@ -19,7 +19,9 @@ public:
     using sptr = std::shared_ptr<image_sink>;
 
     //! Throws at once if the file could not be written.
-    static sptr make(const std::filesystem::path& path, const stretch& levels = {});
+    static sptr make(const std::filesystem::path& path,
+                     const save_options& options = {},
+                     item_type type = item_type::complex64);
 
     //! How many images it has saved.
     virtual int64_t saved() const = 0;

@@ -75,6 +75,7 @@ void image_former::begin(const collection& described)
             name_of(described.domain));
     end({});
     d_aperture = described;
+    d_placer.set_origin(described.geodetic_origin);
     d_next_index = 0;
 }
 
@@ -210,11 +211,13 @@ void image_former::start_from(const image& initial, bool resume)
     require(d_framing.mode == mode::aperture || d_framing.mode == mode::running,
             "an initial image needs the mode 'aperture' or 'running'");
     do_chore();
+    // The lattice that describes a grid of points is only nominal.
     const grid& theirs = initial.info.grid;
+    const bool both_points = d_grid.points() && initial.info.surface == surface::points;
     require(initial.pixels.size() == d_grid.size() && theirs.cols() == d_grid.cols() &&
-                nearly_equal(theirs.origin(), d_grid.origin()) &&
-                nearly_equal(theirs.row_step(), d_grid.row_step()) &&
-                nearly_equal(theirs.col_step(), d_grid.col_step()),
+                (both_points || (nearly_equal(theirs.origin(), d_grid.origin()) &&
+                                 nearly_equal(theirs.row_step(), d_grid.row_step()) &&
+                                 nearly_equal(theirs.col_step(), d_grid.col_step()))),
             "the initial image is on another grid; use its size, spacing and centre");
     std::vector<complex> sum(initial.pixels);
     for (complex& pixel : sum) {
@@ -295,6 +298,7 @@ image_info image_former::describe() const
     image_info info = d_resumed ? *d_resumed : describe_tally();
     info.grid = d_grid.plane();
     info.surface = d_grid.surface();
+    d_placer.place(info, d_grid);
     info.frame = d_frames;
     info.complete = false;
     info.backend = name_of(d_engine->backend());

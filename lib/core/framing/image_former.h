@@ -3,6 +3,7 @@
 
 #include "core/framing/scrolling.h"
 #include "core/framing/sliding_sum.h"
+#include "core/maps/placement.h"
 #include <gnuradio/sar/backprojection.h>
 #include <gnuradio/sar/framing.h>
 
@@ -86,6 +87,7 @@ private:
     sliding_sum d_earlier; //!< The rest of a sliding window
 
     std::optional<collection> d_aperture;
+    map_placer d_placer;
     int64_t d_next_index = 0;
     int64_t d_since_frame = 0;
     std::optional<vec3> d_start; //!< Where the platform was when the grid was at home

@@ -12,7 +12,8 @@ void bind_image_collector(py::module& m)
         .def(py::init(&image_collector::make),
              py::kw_only(),
              "keep"_a = 0,
-             "reserve"_a = 0)
+             "reserve"_a = 0,
+             "type"_a = item_type::complex64)
         .def("take_images",
              &image_collector::take_images,
              without_gil(),

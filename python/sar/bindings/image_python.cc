@@ -1,34 +1,55 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
-#include <gnuradio/sar/image_file.h>
+#include "image_arguments.h"
+#include <gnuradio/sar/maps.h>
 #include <gnuradio/sar/tags.h>
 
 namespace gr::sar::bindings {
-namespace {
 
-image with_pixels(const dense<complex>& pixels, const image_info& info)
+image image_of_array(const py::object& pixels, const std::optional<image_info>& info)
 {
-    if (pixels.ndim() != 2 || pixels.shape(0) != info.grid.rows() ||
-        pixels.shape(1) != info.grid.cols())
+    const auto given = py::array::ensure(pixels);
+    if (!given || given.ndim() != 2 ||
+        std::string_view("biufc").find(given.dtype().kind()) == std::string_view::npos)
+        throw py::value_error("the pixels must be an array of numbers, rows by columns");
+    if (info &&
+        (given.shape(0) != info->grid.rows() || given.shape(1) != info->grid.cols()))
         throw py::value_error("the pixels must have the shape of info.grid");
-    return { info, to_vector(pixels) };
+    return { info ? *info : plain_image_info(given.shape(0), given.shape(1)),
+             to_vector(dense<complex>(given)),
+             given.dtype().kind() == 'c' ? item_type::complex64 : item_type::float32 };
 }
 
+namespace {
+
 // A view, which keeps the image alive.
-dense<complex> pixels_of(const py::object& self)
+py::object pixels_of(const py::object& self)
 {
     const image& formed = self.cast<const image&>();
     const grid& pixels = formed.info.grid;
     if (formed.pixels.size() != pixels.size())
         throw py::value_error("info.grid no longer has the shape of the pixels");
-    return dense<complex>({ pixels.rows(), pixels.cols() }, formed.pixels.data(), self);
+    py::object view =
+        dense<complex>({ pixels.rows(), pixels.cols() }, formed.pixels.data(), self);
+    if (formed.type == item_type::float32)
+        return view.attr("real");
+    return view;
 }
 
-} // namespace
-
-void bind_image(py::module& m)
+void bind_image_info(py::module& m)
 {
+    py::class_<map_placement>(m,
+                              "map_placement",
+                              "Takes a grid's x and y to t[0] + t[1]*x + t[2]*y, t[3] + "
+                              "t[4]*x + t[5]*y in a CRS.")
+        .def(py::init<std::string, std::array<double, 6>, double>(),
+             "crs"_a,
+             "transform"_a = map_placement().transform,
+             "error"_a = 0.0)
+        .def_readonly("crs", &map_placement::crs)
+        .def_readonly("transform", &map_placement::transform)
+        .def_readonly("error", &map_placement::error);
+
     py::class_<image_info>(
         m,
         "image_info",
@@ -44,37 +65,106 @@ void bind_image(py::module& m)
         .def_readwrite("weight", &image_info::weight)
         .def_readwrite("complete", &image_info::complete)
         .def_readwrite("supersedes_last", &image_info::supersedes_last)
+        .def_readwrite("geodetic_origin", &image_info::geodetic_origin)
+        // A copy, since a reference would dangle once the map is reset.
+        .def_property(
+            "map",
+            [](const image_info& info) { return info.map; },
+            [](image_info& info, std::optional<map_placement> map) {
+                info.map = std::move(map);
+            })
         .def_readwrite("backend", &image_info::backend)
         .def_readwrite("settings", &image_info::settings)
+        .def(
+            "place_on_map",
+            [](image_info& info, grid pixels, const geodetic& origin) {
+                place_on_map(info, pixels, origin);
+            },
+            "grid"_a,
+            "geodetic_origin"_a,
+            "Sets the grid, surface, geodetic origin and map, as the backprojector does.")
         .def("to_pmt", py::overload_cast<const image_info&>(&tags::to_pmt))
         .def_static("from_pmt", &tags::to_image_info, "value"_a);
+}
 
-    py::class_<image>(m, "image", "Complex pixels and their image_info.")
-        .def(py::init(&with_pixels), "pixels"_a, "info"_a)
+template <class Load>
+void bind_image_loader(py::module& m, const char* name, Load load, const char* about)
+{
+    m.def(
+        name,
+        [load](const std::filesystem::path& path, int band, std::string layer) {
+            return load(path, { band, std::move(layer) });
+        },
+        "path"_a,
+        py::kw_only(),
+        "band"_a = 1,
+        "layer"_a = "",
+        about);
+}
+
+template <auto Load>
+auto load_without_gil(const std::filesystem::path& path, const load_options& options)
+{
+    const py::gil_scoped_release released;
+    return Load(path, options);
+}
+
+py::object values_in(const std::filesystem::path& path, const load_options& options)
+{
+    const grid pixels = load_image_info(path, options).grid;
+    auto* values = new std::vector<double>(load_without_gil<load_values>(path, options));
+    const py::capsule owner(
+        values, [](void* held) { delete static_cast<std::vector<double>*>(held); });
+    return dense<double>(static_cast<py::ssize_t>(values->size()), values->data(), owner)
+        .attr("reshape")(pixels.rows(), pixels.cols());
+}
+
+} // namespace
+
+void bind_image(py::module& m)
+{
+    bind_image_info(m);
+    py::class_<image>(m, "image", "Complex or float pixels, and their image_info.")
+        .def(py::init(&image_of_array), "pixels"_a, "info"_a = py::none())
         .def_readwrite("info", &image::info)
+        .def_readonly("type", &image::type)
         .def_property_readonly("pixels", &pixels_of);
 
+    m.def("gdal_unavailable_reason",
+          &gdal_unavailable_reason,
+          "Why GeoTIFF, ENVI and DEMs cannot be used here, or an empty string if they "
+          "can.");
+    const save_options usual;
     m.def(
         "save_image",
         [](const std::filesystem::path& path,
            const image& formed,
            double black,
-           double white) {
-            save_image(path, formed, { black, white });
+           double white,
+           optional_levels levels,
+           pixel_values values,
+           bool db) {
+            save_image(path, formed, { black, white, levels, values, db });
         },
         "path"_a,
         "image"_a,
-        "black"_a = stretch().black,
-        "white"_a = stretch().white,
+        "black"_a = usual.black,
+        "white"_a = usual.white,
+        py::kw_only(),
+        "levels"_a = usual.levels,
+        "values"_a = usual.values,
+        "db"_a = usual.db,
         without_gil(),
-        "Writes NAME.npy with its sidecar, or NAME.png in dB between two percentiles.");
-    m.def("load_image",
-          &load_image,
-          "path"_a,
-          without_gil(),
-          "Reads NAME.npy and its sidecar.");
-    m.def(
-        "load_image_info", &load_image_info, "path"_a, "Reads the sidecar of NAME.npy.");
+        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), with image_sink's "
+        "options.");
+    bind_image_loader(m,
+                      "load_image",
+                      load_without_gil<load_image>,
+                      "Reads a .npy file, or any raster that GDAL reads.");
+    bind_image_loader(
+        m, "load_image_info", load_image_info, "Reads all but an image's pixels.");
+    bind_image_loader(
+        m, "load_values", values_in, "Reads a real image, such as offsets, as float64.");
 }
 
 } // namespace gr::sar::bindings

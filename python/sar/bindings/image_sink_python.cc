@@ -1,25 +1,40 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "image_arguments.h"
 #include <gnuradio/sar/image_sink.h>
 
 namespace gr::sar::bindings {
 
 void bind_image_sink(py::module& m)
 {
-    const auto make = [](const std::filesystem::path& path, double black, double white) {
-        return image_sink::make(path, { black, white });
+    const auto make = [](const std::filesystem::path& path,
+                         item_type type,
+                         double black,
+                         double white,
+                         optional_levels levels,
+                         pixel_values values,
+                         bool db) {
+        return image_sink::make(path, { black, white, levels, values, db }, type);
     };
+    const save_options usual;
     py::class_<image_sink, stream_block, image_sink::sptr>(
         m,
         "image_sink",
-        "Saves images as NAME.npy with a sidecar, or as NAME.png in dB between two "
-        "percentiles.")
+        "Saves images as .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc).\n\n"
+        "A picture's grey runs between the percentiles `black` and `white`, or between "
+        "two "
+        "`levels`. `values` says what a float image holds: 'amplitude', 'intensity', "
+        "'db' "
+        "or 'linear'. With `db` the other formats hold float dB in place of the pixels.")
         .def(py::init(make),
              "path"_a,
              py::kw_only(),
-             "black"_a = stretch().black,
-             "white"_a = stretch().white)
+             "type"_a = item_type::complex64,
+             "black"_a = usual.black,
+             "white"_a = usual.white,
+             "levels"_a = usual.levels,
+             "values"_a = usual.values,
+             "db"_a = usual.db)
         .def("saved", &image_sink::saved, "How many images it has saved.");
 }
 

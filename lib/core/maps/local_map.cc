@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/maps/local_map.h"
+
+#include <fmt/format.h>
+
+namespace gr::sar {
+namespace {
+
+using earth = GeographicLib::Constants;
+
+const geodetic& on_earth(const geodetic& origin)
+{
+    to_local(origin, origin); // It refuses what is not
+    return origin;
+}
+
+} // namespace
+
+local_map::local_map(const geodetic& origin)
+    : d_origin(on_earth(origin)),
+      d_frame(origin[0], origin[1], origin[2]),
+      d_projection(earth::WGS84_a(), earth::WGS84_f(), 1)
+{
+    d_northing = project(origin).y;
+}
+
+vec3 local_map::local_of(const geodetic& place) const
+{
+    vec3 local;
+    d_frame.Forward(place[0], place[1], place[2], local.x, local.y, local.z);
+    return local;
+}
+
+geodetic local_map::place_of(vec3 local) const
+{
+    geodetic place{};
+    d_frame.Reverse(local.x, local.y, local.z, place[0], place[1], place[2]);
+    return place;
+}
+
+vec3 local_map::project(const geodetic& place) const
+{
+    vec3 on_map{ 0, 0, place[2] };
+    d_projection.Forward(d_origin[1], place[0], place[1], on_map.x, on_map.y);
+    on_map.y -= d_northing;
+    return on_map;
+}
+
+geodetic local_map::unproject(vec3 on_map) const
+{
+    geodetic place{ 0, 0, on_map.z };
+    d_projection.Reverse(
+        d_origin[1], on_map.x, on_map.y + d_northing, place[0], place[1]);
+    return place;
+}
+
+std::string local_map::crs() const
+{
+    return fmt::format(
+        "+proj=tmerc +lat_0={} +lon_0={} +k=1 +x_0=0 +y_0=0 +datum=WGS84 +units=m",
+        d_origin[0],
+        std::remainder(d_origin[1], 360));
+}
+
+geodetic to_geodetic(vec3 local, const geodetic& origin)
+{
+    const GeographicLib::LocalCartesian frame(on_earth(origin)[0], origin[1], origin[2]);
+    geodetic place{};
+    frame.Reverse(local.x, local.y, local.z, place[0], place[1], place[2]);
+    return place;
+}
+
+} // namespace gr::sar

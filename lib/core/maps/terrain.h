@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/maps.h>
+
+namespace gr::sar {
+
+//! The ground's heights, in a raster with coordinates of its own.
+class terrain
+{
+public:
+    virtual ~terrain() = default;
+
+    //! Gives each place's column and row in the raster as x and y, and as z the height of
+    //! the raster's datum above the ellipsoid. Then height_at() serves all between them.
+    virtual std::vector<vec3> cover(const std::vector<geodetic>& places) = 0;
+
+    //! Above the datum. It refuses a hole, or a place beyond the edge.
+    virtual double height_at(double col, double row) const = 0;
+};
+
+//! What map_grid() returns. With no \p ground the surface is level.
+grid drape(const map_area& area, terrain* ground);
+
+} // namespace gr::sar

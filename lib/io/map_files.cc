@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "io/map_files.h"
+#include "core/require.h"
+
+namespace gr::sar::io {
+
+void require_gdal(const path& name)
+{
+    const std::string reason = gdal_unavailable_reason();
+    require(reason.empty(),
+            "{}: this kind of file needs GDAL, but {}",
+            name.string(),
+            reason);
+}
+
+path envi_header_of(path name) { return name += ".hdr"; }
+
+} // namespace gr::sar::io
+
+#if 1 // Until lib/io/gdal is there
+namespace gr::sar {
+
+std::string gdal_unavailable_reason()
+{
+    return "gr-sar was built without it; install libgdal-dev and build again with "
+           "ENABLE_GDAL=ON";
+}
+
+std::unique_ptr<io::raster_reader> io::open_with_gdal(const path& name,
+                                                      const load_options& /*options*/)
+{
+    open_to_read(name); // A missing file is the better thing to report
+    require_gdal(name);
+    return nullptr;
+}
+
+void io::write_geotiff(const path& name, const image& /*formed*/, bool /*can_average*/)
+{
+    require_gdal(name);
+}
+
+void io::write_envi(const path& name, const image& /*formed*/) { require_gdal(name); }
+
+std::unique_ptr<terrain> io::open_dem(const path& name,
+                                      std::optional<vertical_datum> /*datum*/)
+{
+    require_gdal(name);
+    return nullptr;
+}
+
+} // namespace gr::sar
+#endif

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// What goes through GDAL. In a build without it each of these refuses, and says why.
+
+#include "core/maps/terrain.h"
+#include "io/raster_reader.h"
+
+namespace gr::sar::io {
+
+//! Refuses, naming the file, if GDAL cannot be used.
+void require_gdal(const path& name);
+
+std::unique_ptr<raster_reader> open_with_gdal(const path& name,
+                                              const load_options& options);
+
+//! \p can_average says whether overviews may hold means, which phases have none of.
+void write_geotiff(const path& name, const image& formed, bool can_average);
+
+path envi_header_of(path name);
+void write_envi(const path& name, const image& formed);
+
+std::unique_ptr<terrain> open_dem(const path& name, std::optional<vertical_datum> datum);
+
+} // namespace gr::sar::io

@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Grids on the curved Earth."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from gnuradio import gr
+
+from .sar_python import _map_grid, geodetic_to_local, grid, local_to_geodetic
+
+__all__ = ["geodetic_to_local", "local_to_geodetic", "map_grid"]
+
+
+def map_grid(
+    geodetic_origin: Sequence[float],
+    shape: Sequence[int],
+    spacing: float,
+    *,
+    center: Sequence[float] | None = None,
+    height: float | None = None,
+    dem: str | os.PathLike[str] | None = None,
+    dem_datum: str | None = None,
+    tolerance: float = 0.1,
+) -> grid:
+    """A north-up grid on the Earth's surface, for pulses in the frame of `geodetic_origin`.
+
+    That is the latitude, longitude and WGS 84 height of the point (0, 0, 0). `center` is the
+    latitude and longitude of pixel (rows // 2, columns // 2), by default the origin's.
+
+    Without a `dem` the surface is `height` metres above the ellipsoid, by default as high as
+    the origin. With one, which is any raster that GDAL reads, it is `height` (default 0) above
+    the DEM. `dem_datum` says what the DEM's heights are measured from: "ellipsoid", which is
+    assumed unless the file names another, or "egm96" for sea level.
+
+    Relief far from the origin shifts the fast kernel's pixels on a map. If it would by more
+    than `tolerance` pixels, the result is a grid of points: exact, but slower to form.
+    """
+    if geodetic_origin is None or len(geodetic_origin) != 3:
+        raise ValueError(
+            "a grid on the Earth needs the geodetic origin of the pulses (latitude, longitude, "
+            f"height), not {geodetic_origin}"
+        )
+    if center is None:
+        center = geodetic_origin[:2]
+    if len(center) != 2:
+        raise ValueError(f"the centre must be a latitude and a longitude, not {center}")
+    if dem_datum is not None and not dem:
+        raise ValueError("dem_datum is for a DEM; give one, or leave it out")
+    if height is None:
+        height = 0.0 if dem else geodetic_origin[2]
+    pixels = _map_grid(
+        geodetic_origin, center, shape, spacing, height, dem or None, dem_datum, tolerance
+    )
+    if pixels.surface == "points" and tolerance > 0:
+        gr.logger("map_grid").warn(
+            f"to stay within {tolerance} pixel on the map this grid needs the slower kernel; "
+            "a larger tolerance keeps the fast one"
+        )
+    return pixels
