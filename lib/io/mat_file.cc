@@ -90,13 +90,13 @@ mat_array mat_struct::array(const std::string& field) const
         found = found->class_type == MAT_C_STRUCT && found->data
                     ? Mat_VarGetStructFieldByName(found, step.c_str(), 0)
                     : nullptr;
-    require(found && found->rank == 2 &&
+    require(found != nullptr && found->rank == 2 &&
                 (found->class_type == MAT_C_SINGLE || found->class_type == MAT_C_DOUBLE),
             "it has no matrix of floats named '{}'; give Gotcha phase history",
             field);
 
     const size_t count = found->dims[0] * found->dims[1];
-    require(count == 0 || (found->data &&
+    require(count == 0 || (found->data != nullptr &&
                            found->nbytes / Mat_SizeOfClass(found->class_type) >= count),
             "its field '{}' is damaged; copy the file again",
             field);

@@ -70,7 +70,8 @@ public:
     //! Copies all the samples that are borrowed.
     void keep()
     {
-        for (auto each = d_entries.rbegin(); each != d_entries.rend() && each->borrowed;
+        for (auto each = d_entries.rbegin();
+             each != d_entries.rend() && each->borrowed != nullptr;
              ++each)
             each->keep();
     }

@@ -61,6 +61,7 @@ private:
     {
         if (capacity > d_capacity) {
             // Not a vector, which would touch pages that short pulses never use.
+            // NOLINTNEXTLINE(modernize-make-unique): and so would that
             d_coarse.reset(new parts<float>[capacity]);
             d_capacity = capacity;
         }
@@ -88,7 +89,7 @@ private:
     {
         const precision chosen = options().precision;
         const scene_view view = scene().view();
-        const bool tiled = chosen == precision::automatic && !view.points;
+        const bool tiled = chosen == precision::automatic && view.points == nullptr;
         const cpu_work work{
             view,         tiled ? plan(view, block, d_costs) : no_tiling,
             &block,       reinterpret_cast<const complex*>(oversample(block)),

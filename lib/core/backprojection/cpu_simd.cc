@@ -209,7 +209,7 @@ public:
             }
 #pragma omp simd
             for (int i = 0; i < length; ++i) {
-                const float x = static_cast<float>(i - half);
+                const auto x = static_cast<float>(i - half);
                 found.set(r * length + i, { along.bin(x), along.phase(x) });
             }
         }

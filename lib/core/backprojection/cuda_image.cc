@@ -89,7 +89,8 @@ void cuda_image::add(const pulse_block& block,
                      const staged_pulse* pulses,
                      const float2* profiles)
 {
-    const bool tiled = d_options.precision == precision::automatic && !d_host_view.points;
+    const bool tiled =
+        d_options.precision == precision::automatic && d_host_view.points == nullptr;
     launch work{};
     work.scene = d_device_view;
     work.cut = tiled ? plan(d_host_view, block, d_costs) : no_tiling;
