@@ -9,6 +9,20 @@ parameters:
   default: image
   options: [image, profiles]
   option_labels: [Image, Range against time]
+- id: type
+  label: Input Type
+  dtype: enum
+  default: complex
+  options: [complex, float]
+  option_labels: [Complex, Float]
+  hide: ${ 'part' if view == 'image' else 'all' }
+- id: values
+  label: Values Are
+  dtype: enum
+  default: amplitude
+  options: [amplitude, intensity, db, linear]
+  option_labels: [Amplitude, Intensity, dB, 'Linear (coherence, phase)']
+  hide: ${ 'none' if view == 'image' and type == 'float' else 'all' }
 - id: title
   label: Title
   dtype: string
@@ -21,7 +35,7 @@ parameters:
   options: [automatic, fixed]
   option_labels: [Automatic, Fixed]
 - id: levels
-  label: Darkest, Brightest (dB)
+  label: Darkest, Brightest (dB or linear)
   dtype: real_vector
   default: (-50, 0)
   hide: ${ 'none' if scaling == 'fixed' else 'all' }
@@ -68,7 +82,7 @@ parameters:
   hide: part
 
 inputs:
-- {label: in, domain: stream, dtype: complex}
+- {label: in, domain: stream, dtype: '${ type if view == "image" else "complex" }'}
 
 asserts:
 - ${ len(levels) == 2 and levels[0] < levels[1] }
@@ -82,6 +96,10 @@ templates:
     <% win = 'self._%s_win' % id %>\
     sar.image_display(
         view='${view}',
+    % if view == 'image' and type == 'float':
+        type='float',
+        values='${values}',
+    % endif
         title=${title},
         levels=${levels if scaling == 'fixed' else None},
         percentiles=${percentiles},
@@ -104,6 +122,8 @@ documentation: |-
   Shows a live picture in dB. It skips what it has no time for, and never holds the stream up. The wheel zooms, a drag pans and a double click shows it all again.
 
   View: Image takes the Backprojector's output, and shows it north up in metres. Range against time takes Range Ingest's, for setting a radar up; rows with lost pulses are red.
+
+  Values Are: what a float image holds. Linear values, and their levels, are shown as they are; the others in dB.
 
   Levels: automatic ones follow two percentiles of the non-zero pixels, and lie at most Widest Range apart. A unit point target reads 0 dB.
 

@@ -31,6 +31,9 @@ public:
 
     void write(const void* bytes, size_t count);
 
+    //! For a library that writes by name, in place of write().
+    const path& temporary() const { return d_temporary; }
+
     //! Gets it all to the disk. Files that belong together all do this before any
     //! commits.
     void finish();

@@ -51,11 +51,7 @@ void save_npy(const io::path& path, const image& formed)
     io::pending_file sidecar(io::sidecar_of(path));
     io::write_npy(out, formed);
     io::write_sidecar(sidecar, formed.info);
-    out.finish();
-    sidecar.finish();
-    // A kill between the two must not leave partial pixels beside "complete".
-    (formed.info.complete ? out : sidecar).commit();
-    (formed.info.complete ? sidecar : out).commit();
+    io::commit_with_sidecar(out, sidecar, formed.info);
 }
 
 image in_decibels(const image& formed, pixel_values values)

@@ -18,7 +18,7 @@ path envi_header_of(path name) { return name += ".hdr"; }
 
 } // namespace gr::sar::io
 
-#if 1 // Until lib/io/gdal is there
+#ifndef SAR_WITH_GDAL
 namespace gr::sar {
 
 std::string gdal_unavailable_reason()

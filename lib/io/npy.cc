@@ -248,11 +248,6 @@ void write_npy(pending_file& out, const image& formed)
     out.write(version.data(), version.size());
     out.write(&header_size, sizeof header_size);
     out.write(header.data(), header.size());
-    write_bare_pixels(out, formed);
-}
-
-void write_bare_pixels(pending_file& out, const image& formed)
-{
     if (formed.type == item_type::complex64) {
         out.write(formed.pixels.data(), formed.pixels.size() * sizeof(complex));
         return;

@@ -10,9 +10,6 @@ namespace gr::sar::io {
 //! As complex64 or float32.
 void write_npy(pending_file& out, const image& formed);
 
-//! The same without the header: little-endian and row-major.
-void write_bare_pixels(pending_file& out, const image& formed);
-
 //! Any numeric type, byte order and layout, with the info of its sidecar if it has one.
 std::unique_ptr<raster_reader> open_npy(const path& name);
 

@@ -117,6 +117,16 @@ void write_sidecar(pending_file& out, const image_info& info)
     out.write(text.data(), text.size());
 }
 
+void commit_with_sidecar(pending_file& pixels,
+                         pending_file& sidecar,
+                         const image_info& info)
+{
+    pixels.finish();
+    sidecar.finish();
+    (info.complete ? pixels : sidecar).commit();
+    (info.complete ? sidecar : pixels).commit();
+}
+
 image_info read_sidecar(const path& name)
 {
     open_to_read(name); // For its errors

@@ -168,6 +168,23 @@ class qa_image_view(DisplayCase):
         self.window.automatic.click()
         np.testing.assert_allclose(self.canvas.levels(), (-50, -20), atol=1e-3)
 
+    def test_float_images(self):
+        for values, low, high, levels in (
+            ("amplitude", 0.1, 10, (-20, 20)),
+            ("intensity", 0.1, 10, (-10, 10)),
+            ("db", -7, 3, (-7, 3)),
+            ("linear", -0.5, 0.25, (-0.5, 0.25)),
+        ):
+            with self.subTest(values):
+                pixels = np.full(NORTH_UP.shape, low, float)
+                pixels[3, 22], pixels[10] = high, np.nan
+                self.open(type="float", values=values, levels=None, percentiles=(0, 100))
+                self.feed(sar.image_source(frame(pixels)))
+                np.testing.assert_allclose(self.canvas.levels(), levels, rtol=1e-5)
+                x, y, _ = NORTH_UP.positions()[3, 22]
+                self.assertEqual((self.colour_at(x, y), self.colour_at(x + 1, y)), (WHITE, BLACK))
+                self.assertTrue(self.hover(x, y).endswith(f"value {high}"))
+
     def test_images_of_zeros_or_nans(self):
         self.open(levels=None)
         for value, words in ((0, "zero"), (np.nan, "no value")):

@@ -87,13 +87,14 @@ class Source(qa.Case):
     def test_memory_does_not_follow_the_image(self):
         np.lib.format.open_memmap(self.folder / "big.npy", "w+", np.complex64, (8192, 8192))
         script = """if True:
-            import resource, sys
+            import sys
             from gnuradio import blocks, gr, sar
-            before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+            before = peak()
             flowgraph, sink = gr.top_block(), blocks.null_sink(8)
             flowgraph.connect(sar.image_source(sys.argv[1]), sink)
             flowgraph.run()
-            print(sink.nitems_read(0), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+            print(sink.nitems_read(0), peak() - before)
         """
         output = subprocess.check_output([sys.executable, "-c", script, self.folder / "big.npy"])
         count, kilobytes = map(int, output.split()[-2:])

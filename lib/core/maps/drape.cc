@@ -13,7 +13,7 @@ namespace gr::sar {
 namespace {
 
 //! The line that a pixel moves along as the surface rises. Over the heights that land
-//! has, all of it is linear to a micrometre.
+//! has, all of it is linear to a millimetre, even 100 km from the origin.
 struct rising_line {
     vec3 foot;  //!< In the local frame, where it crosses the ellipsoid
     vec3 rise;  //!< For each metre of height
@@ -51,13 +51,12 @@ public:
           d_height(height),
           d_ground(ground)
     {
-        constexpr double upper = 1000;
         std::vector<geodetic> places;
         for (int down = 0; down < knots(d_rows); ++down) {
             for (int across = 0; across < knots(d_cols); ++across) {
                 const vec3 at =
                     lattice.position(index_of(down, d_rows), index_of(across, d_cols));
-                for (const double level : { 0.0, upper })
+                for (const double level : { lowest_land, highest_land })
                     places.push_back(way == rising::along_z
                                          ? along_z(map, at, level)
                                          : map.unproject({ at.x, at.y, level }));
@@ -65,12 +64,15 @@ public:
         }
         const std::vector<vec3> cells =
             ground ? ground->cover(places) : std::vector<vec3>(places.size());
+        constexpr double per_metre = 1 / (highest_land - lowest_land);
         for (size_t i = 0; i < places.size(); i += 2) {
-            const vec3 foot = map.local_of(places[i]);
-            d_knots.push_back({ foot,
-                                1 / upper * (map.local_of(places[i + 1]) - foot),
-                                cells[i],
-                                1 / upper * (cells[i + 1] - cells[i]) });
+            const vec3 low = map.local_of(places[i]);
+            const vec3 rise = per_metre * (map.local_of(places[i + 1]) - low);
+            const vec3 drift = per_metre * (cells[i + 1] - cells[i]);
+            d_knots.push_back({ low - lowest_land * rise,
+                                rise,
+                                cells[i] - lowest_land * drift,
+                                drift });
         }
     }
 

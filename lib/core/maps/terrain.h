@@ -5,6 +5,10 @@
 
 namespace gr::sar {
 
+//! In metres. A DEM's values beyond these are taken for holes.
+constexpr double lowest_land = -1000;
+constexpr double highest_land = 9000;
+
 //! The ground's heights, in a raster with coordinates of its own.
 class terrain
 {

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # However large the picture, the window rests this many times as long as it took to draw.
 REST_RATIO = 2
+VALUES = ("amplitude", "intensity", "db", "linear")
 
 
 class image_display(gr.hier_block2):  # type: ignore[misc]
@@ -36,6 +37,9 @@ class image_display(gr.hier_block2):  # type: ignore[misc]
     `rows` rows. Each is one pulse in `every`, or in as many more as it takes to span about
     `history` seconds.
 
+    With type="float", `values` says what the images hold: "amplitude", "intensity", "db", or
+    "linear" for what is shown as it is, such as coherence. Its levels are then linear too.
+
     Make a QApplication first, and put qwidget() in a layout or show() it.
     """
 
@@ -43,6 +47,8 @@ class image_display(gr.hier_block2):  # type: ignore[misc]
         self,
         *,
         view: str = "image",
+        type: str = "complex",
+        values: str = "amplitude",
         title: str = "",
         levels: Levels | None = None,
         percentiles: tuple[float, float] = (5.0, 99.9),
@@ -54,17 +60,22 @@ class image_display(gr.hier_block2):  # type: ignore[misc]
         history: float = 10.0,
         parent: QWidget | None = None,
     ) -> None:
-        super().__init__(
-            "image_display", gr.io_signature(1, 1, gr.sizeof_gr_complex), gr.io_signature(0, 0, 0)
-        )
+        size = gr.sizeof_float if type == "float" else gr.sizeof_gr_complex
+        super().__init__("image_display", gr.io_signature(1, 1, size), gr.io_signature(0, 0, 0))
+        if values not in VALUES:
+            raise ValueError(f"unknown kind of values {values!r}; use one of {', '.join(VALUES)}")
+        if values != "amplitude" and type != "float":
+            raise ValueError(f"values {values!r} is for a float image; set the type to float")
+        if view == "profiles" and type != "complex":
+            raise ValueError("range profiles are complex; leave out the type")
         if view not in ("image", "profiles"):
             raise ValueError(f"there is no view {view!r}; use 'image' or 'profiles'")
         if not 0.01 <= update_rate < math.inf:
             raise ValueError(f"the update rate must be 0.01 Hz or more, not {update_rate}")
-        stretch = Stretch(levels, percentiles, dynamic_range)
+        stretch = Stretch(levels, percentiles, dynamic_range, linear=values == "linear")
         self._feed: Feed
         if view == "image":
-            self._feed = ImageFeed()
+            self._feed = ImageFeed(type, values)
         else:
             self._feed = ProfileFeed(rows, every, history)
         self._period = 1 / update_rate

@@ -12,7 +12,7 @@ from PyQt5 import QtCore, QtGui, QtWidgets
 import pyqtgraph as pg  # After PyQt5, so that it takes the same Qt as GNU Radio.
 
 from .feed import Floats, Picture
-from .shading import SHADES, Levels, Stretch, peaks, shades
+from .shading import SHADES, Levels, Stretch
 
 BACKGROUND = "#16181d"
 FOREGROUND = "#c9ced6"
@@ -52,7 +52,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
         self._bar = pg.ColorBarItem(width=16, colorMap=colours, interactive=False)
         self._bar.setImageItem([], insert_in=self.plot)
-        self._bar.axis.setLabel("Magnitude (dB)")
+        self._bar.axis.setLabel("Value" if stretch.linear else "Magnitude (dB)")
         self._bar.axis.setWidth(56)
         for item in (self.plot, self._bar):
             _style_axes(item)
@@ -81,7 +81,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.set_levels(self.stretch.fixed)
 
     def levels(self) -> Levels:
-        """The ends of the colour bar, in dB."""
+        """The ends of the colour bar."""
         low, high = self._bar.levels()
         return low, high
 
@@ -161,7 +161,7 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         cells = picture.power[first[1] : last[1], first[0] : last[0]]
         self._cells.setVisible(cells.size > 0)
         if cells.size > 0:
-            shown = shades(peaks(cells, block[1], block[0]), self.levels())
+            shown = self.stretch.shades(cells, block[1], block[0], self.levels())
             self._cells.setImage(shown, autoLevels=False)
             self._cells.setTransform(_transform(picture, first, block))
         self._read_out()

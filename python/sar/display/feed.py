@@ -28,7 +28,7 @@ class State(Enum):
 class Picture:
     """Cells of power, and where they lie on the plot."""
 
-    #: Rows by columns; NaN where there is nothing to show.
+    #: Rows by columns, or linear values in its place; NaN where there is nothing to show.
     power: NDArray[np.float32]
     #: Takes (column, row, 1) to the plot's (x, y). Whole numbers are the cells' centres.
     placement: Floats
@@ -87,9 +87,11 @@ def describe_length(name: str, metres: float, spacing: float) -> str:
 
 
 def describe_value(value: complex) -> list[str]:
-    """A sample's level and phase."""
+    """A complex sample's level and phase, or a real one as it is."""
     if not np.isfinite(value):
         return ["no value"]
+    if not np.iscomplexobj(value):
+        return [f"value {value:.4g}"]
     if value == 0:
         return ["zero"]
     return [f"{20 * np.log10(abs(value)):.1f} dB", f"phase {np.angle(value, deg=True):.0f}°"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..sar_python import image, image_collector, image_info
 from .feed import Floats, Picture, State, describe_length, describe_value, join
-from .shading import power_of
+from .shading import cells_of
 
 # A grid whose normal has less of an upward part than this is seen from the side.
 LEAST_LEVEL = 0.5
@@ -16,8 +16,9 @@ LEAST_LEVEL = 0.5
 class ImageFeed:
     colormap = "gray"
 
-    def __init__(self) -> None:
-        self.collector = image_collector(keep=1)
+    def __init__(self, item_type: str, values: str) -> None:
+        self.collector = image_collector(keep=1, type=item_type)
+        self._values = values
         self._latest: image_info | None = None
         self._skipped = 0
 
@@ -30,7 +31,7 @@ class ImageFeed:
         # A sender that starts again counts from 0 again.
         self._skipped += formed.info.frame - (expected if formed.info.frame >= expected else 0)
         self._latest = formed.info
-        return picture_of(formed)
+        return picture_of(formed, self._values)
 
     def counts(self) -> dict[str, int]:
         info = self._latest or image_info()
@@ -49,20 +50,21 @@ class ImageFeed:
         return State.INCOMPLETE if self._latest.dropped_pulses > 0 else State.PARTIAL
 
 
-def picture_of(formed: image) -> Picture:
+def picture_of(formed: image, values: str) -> Picture:
     """North up in metres, or in pixels where the grid does not say where they are."""
     pixels, grid = formed.pixels, formed.info.grid
+    cells = cells_of(pixels, values)
     # Takes (column, row, 1) to a position.
     lattice = np.column_stack((grid.col_step, grid.row_step, grid.origin))
     normal = np.cross(grid.col_step, grid.row_step)
-    if formed.info.surface == "points" or not normal.any():
+    # Another program's raster can be in feet or degrees.
+    foreign = formed.info.map is not None and formed.info.geodetic_origin is None
+    if formed.info.surface == "points" or foreign or not normal.any():
 
         def describe_pixel(row: int, col: int) -> str:
             return join(f"row {row}", f"column {col}", *describe_value(pixels[row, col]))
 
-        return Picture(
-            power_of(pixels), np.eye(2, 3), ("Column", "Row"), describe_pixel, y_down=True
-        )
+        return Picture(cells, np.eye(2, 3), ("Column", "Row"), describe_pixel, y_down=True)
 
     directions, labels = _viewpoint(normal / np.linalg.norm(normal))
     spacing = float(np.linalg.norm(lattice[:, :2], axis=0).min())
@@ -75,7 +77,7 @@ def picture_of(formed: image) -> Picture:
             *describe_value(pixels[row, col]),
         )
 
-    return Picture(power_of(pixels), directions @ lattice, labels, describe)
+    return Picture(cells, directions @ lattice, labels, describe)
 
 
 def _viewpoint(normal: Floats) -> tuple[Floats, tuple[str, str]]:

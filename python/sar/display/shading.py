@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +20,13 @@ BLANK = SHADES
 
 @dataclass
 class Stretch:
-    """Chooses the levels, in dB, of the darkest and the brightest shade."""
+    """Chooses the levels of the darkest and the brightest shade, in dB unless they are linear."""
 
     fixed: Levels | None
     percentiles: tuple[float, float]
     dynamic_range: float
+    #: The cells hold values to show as they are, such as coherence or phase, and not power.
+    linear: bool = False
 
     def __post_init__(self) -> None:
         self.fixed = self.checked(self.fixed)
@@ -41,20 +44,51 @@ class Stretch:
         if levels is None:
             return None
         if len(levels) != 2 or not -math.inf < levels[0] < levels[1] < math.inf:
-            raise ValueError(f"the levels must be two numbers of dB, lower first, not {levels}")
+            raise ValueError(f"the levels must be two numbers, lower first, not {levels}")
         return float(levels[0]), float(levels[1])
 
     def levels(self, power: Cells) -> Levels:
         if self.fixed:
             return self.fixed
-        sample = _usable(power.ravel()[:: _sampling_stride(power)])
+        sample = self._usable(power.ravel()[:: _sampling_stride(power)])
         if sample.size == 0:
-            sample = _usable(power)
+            sample = self._usable(power)
+        if self.linear:
+            low, high = np.percentile(sample, self.percentiles) if sample.size else (0, 1)
+            return float(low), float(high if high > low else low + max(1, abs(low)))
         if sample.size == 0:
             return -self.dynamic_range, 0.0
         low, high = np.percentile(10 * np.log10(sample), self.percentiles)
         # A flat picture still needs a colour bar with two ends.
         return float(max(min(low, high - 1), high - self.dynamic_range)), float(high)
+
+    def shades(self, cells: Cells, rows: int, cols: int, levels: Levels) -> NDArray[np.uint8]:
+        """One for each block of rows by cols cells. Zero power is darkest, and NaN is BLANK."""
+        if self.linear:  # The greatest of a block's phases would mean nothing.
+            scaled = np.array(cells[::rows, ::cols], order="C")
+        else:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                scaled = np.log10(peaks(cells, rows, cols), order="C")
+            scaled *= 10
+        low, high = levels
+        scaled -= low
+        scaled *= SHADES / (high - low)
+        np.clip(scaled, 0, SHADES - 1, out=scaled)
+        scaled[np.isnan(scaled)] = BLANK
+        return np.asarray(scaled, dtype=np.uint8)
+
+    def _usable(self, cells: Cells) -> Cells:
+        return np.asarray(cells[np.isfinite(cells) & (self.linear | (cells > 0))])
+
+
+def cells_of(pixels: NDArray[Any], values: str) -> Cells:
+    """An image's power, or its linear values as they are."""
+    if np.iscomplexobj(pixels):
+        return power_of(pixels)
+    with np.errstate(over="ignore"):
+        if values == "amplitude":
+            return np.asarray(np.square(pixels))
+        return np.asarray(10 ** (pixels / 10) if values == "db" else pixels.copy())
 
 
 def power_of(samples: NDArray[np.complex64]) -> Cells:
@@ -74,18 +108,6 @@ def peaks(power: Cells, rows: int, cols: int) -> Cells:
     return _row_peaks(_row_peaks(power, rows).T, cols).T
 
 
-def shades(power: Cells, levels: Levels) -> NDArray[np.uint8]:
-    """Zero gets the darkest shade, and NaN is BLANK."""
-    low, high = levels
-    with np.errstate(divide="ignore", invalid="ignore"):
-        scaled = np.log10(power, order="C")
-    scaled -= low / 10
-    scaled *= 10 * SHADES / (high - low)
-    np.clip(scaled, 0, SHADES - 1, out=scaled)
-    scaled[np.isnan(scaled)] = BLANK
-    return np.asarray(scaled, dtype=np.uint8)
-
-
 def _row_peaks(power: Cells, count: int) -> Cells:
     if count == 1:
         return power
@@ -102,7 +124,3 @@ def _sampling_stride(power: Cells) -> int:
     while math.gcd(stride, power.shape[1]) > 1:
         stride += 1
     return stride
-
-
-def _usable(power: Cells) -> Cells:
-    return np.asarray(power[np.isfinite(power) & (power > 0)])

@@ -59,7 +59,8 @@ class Window(QtWidgets.QFrame):
         self.canvas = Canvas(stretch, colormap)
         self.canvas.setMinimumSize(420, 280)
         self.automatic = QtWidgets.QCheckBox("Auto levels")
-        self.low, self.high = _level_box("Darkest level"), _level_box("Brightest level")
+        self.low = _level_box("Darkest level", stretch.linear)
+        self.high = _level_box("Brightest level", stretch.linear)
         self.fit = QtWidgets.QPushButton("Fit")
         self.fit.setToolTip("Show it all. The wheel zooms, a drag pans and a double click fits.")
         self.failure = _label("failure")
@@ -114,7 +115,7 @@ class Window(QtWidgets.QFrame):
 
     def _take_levels(self) -> None:
         low = self.low.value()
-        levels: Levels = low, max(self.high.value(), low + 1)
+        levels: Levels = low, max(self.high.value(), low + self.low.singleStep())
         self.canvas.set_levels(None if self.automatic.isChecked() else levels)
 
 
@@ -125,11 +126,16 @@ def _label(name: str = "") -> QtWidgets.QLabel:
     return label
 
 
-def _level_box(tip: str) -> QtWidgets.QDoubleSpinBox:
+def _level_box(tip: str, linear: bool) -> QtWidgets.QDoubleSpinBox:
     box = QtWidgets.QDoubleSpinBox()
-    box.setRange(-500, 500)
-    box.setDecimals(1)
-    box.setSuffix(" dB")
+    if linear:
+        box.setRange(-1e6, 1e6)
+        box.setDecimals(3)
+        box.setSingleStep(0.01)
+    else:
+        box.setRange(-500, 500)
+        box.setDecimals(1)
+        box.setSuffix(" dB")
     box.setToolTip(tip)
     box.setKeyboardTracking(False)
     box.setButtonSymbols(QtWidgets.QAbstractSpinBox.ButtonSymbols.NoButtons)

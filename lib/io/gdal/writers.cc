@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/require.h"
+#include "io/gdal/band_reader.h"
+#include "io/map_files.h"
+#include "io/sidecar.h"
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include <fstream>
+
+namespace gr::sar::io {
+namespace gdal {
+namespace {
+
+//! An image that has only a geodetic origin is placed by its grid's plane.
+image_info info_to_store(image_info info)
+{
+    if (!info.map && info.geodetic_origin) {
+        image_info placed;
+        place_on_map(placed, info.grid, *info.geodetic_origin);
+        info.map = placed.map;
+    }
+    if (!geotransform_of(info))
+        info.map.reset();
+    return info;
+}
+
+//! A new raster of one band, in a file that is not yet in its place.
+class raster_writer
+{
+public:
+    raster_writer(const path& name,
+                  const path& temporary,
+                  const image& formed,
+                  const char* driver,
+                  std::vector<const char*> options)
+        : d_errors(name), d_info(info_to_store(formed.info))
+    {
+        const bool is_float = formed.type == item_type::float32;
+        const GDALDataType type = is_float ? GDT_Float32 : GDT_CFloat32;
+        const int rows = d_info.grid.rows();
+        const int cols = d_info.grid.cols();
+        options.push_back(nullptr);
+        d_file.reset(api().GDALCreate(api().GDALGetDriverByName(driver),
+                                      absolute(temporary).c_str(),
+                                      cols,
+                                      rows,
+                                      1,
+                                      type,
+                                      const_cast<char**>(options.data())));
+        check(d_file != nullptr);
+        place();
+        GDALRasterBandH band = api().GDALGetRasterBand(d_file.get(), 1);
+        api().GDALSetRasterNoDataValue(band, NAN);
+
+        // A row of tiles at a time, so that GDAL's cache does not hold a second image.
+        constexpr int strip = 256;
+        for (int top = 0; top < rows; top += strip) {
+            const int count = std::min(strip, rows - top);
+            const complex* first = &formed.pixels[static_cast<size_t>(top) * cols];
+            check(api().GDALRasterIOEx(band,
+                                       GF_Write,
+                                       0,
+                                       top,
+                                       cols,
+                                       count,
+                                       const_cast<complex*>(first),
+                                       cols,
+                                       count,
+                                       type,
+                                       sizeof(complex),
+                                       0,
+                                       nullptr) == CE_None);
+            if (top + count < rows)
+                api().GDALFlushCache(d_file.get());
+        }
+    }
+
+    void* file() const { return d_file.get(); }
+    const image_info& info() const { return d_info; }
+
+    void check(bool worked) const
+    {
+        if (!worked || !d_errors.is_clear())
+            throw std::runtime_error(d_errors.report(
+                "cannot write it", "choose a folder that is writable and has room"));
+    }
+
+    void close()
+    {
+        d_file.reset();
+        check(true);
+    }
+
+private:
+    void place()
+    {
+        if (auto t = geotransform_of(d_info))
+            check(api().GDALSetGeoTransform(d_file.get(), t->data()) == CE_None);
+        if (!d_info.map)
+            return;
+        const crs_handle crs = parse_crs(d_info.map->crs);
+        d_errors.check(crs != nullptr,
+                       "the image's CRS is unknown",
+                       "give an EPSG code, a PROJ string or WKT");
+        // It is what a GIS calls the CRS.
+        const char* title = api().OSRGetName(crs.get());
+        if (api().OSRIsProjected(crs.get()) != 0 && title &&
+            std::string_view(title) == "unknown")
+            api().OSRSetProjCS(crs.get(), "gr-sar scene");
+        check(api().GDALSetSpatialRef(d_file.get(), crs.get()) == CE_None);
+    }
+
+    //! GDAL puts what a format cannot hold in a .aux.xml, which would be left behind.
+    struct no_side_files {
+        no_side_files() { api().CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO"); }
+        ~no_side_files()
+        {
+            api().CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", nullptr);
+        }
+    };
+
+    error_trap d_errors;
+    no_side_files d_no_side_files;
+    image_info d_info;
+    dataset d_file;
+};
+
+//! GDAL says nothing when a format cannot hold a placement, so this reads it back.
+void require_placed(const path& name,
+                    const path& written,
+                    const image_info& info,
+                    const char* remedy)
+{
+    if (!info.map)
+        return;
+    const band_reader stored(written, {});
+    require(!stored.crs().empty() &&
+                agree(stored.placement(), geotransform_of(info), info.grid),
+            "{}: this format cannot hold the image's place on the map; {}",
+            name.string(),
+            remedy);
+}
+
+//! The statistics and overviews that a GIS left beside the old file would override ours.
+void remove_side_files(const path& name)
+{
+    std::error_code ignored;
+    for (const char* ending : { ".aux.xml", ".ovr" })
+        std::filesystem::remove(path(name) += ending, ignored);
+}
+
+//! ENVI ends a value at the first brace, and some readers split a line at every equals.
+std::string envi_entry(const image_info& info)
+{
+    std::string fields = to_json(info, -1);
+    fields = fields.substr(1, fields.size() - 2);
+    for (const char special : { '{', '}', '=' })
+        boost::replace_all(fields,
+                           std::string(1, special),
+                           fmt::format("\\u{:04x}", static_cast<int>(special)));
+    return fmt::format("{} = {{{}}}\n", info_key, fields);
+}
+
+struct removed_afterwards {
+    path name;
+    ~removed_afterwards()
+    {
+        std::error_code ignored;
+        std::filesystem::remove(name, ignored);
+    }
+};
+
+} // namespace
+} // namespace gdal
+
+void write_geotiff(const path& name, const image& formed, bool can_average)
+{
+    using namespace gdal;
+    pending_file out(name);
+    raster_writer tiff(
+        name, out.temporary(), formed, "GTiff", { "TILED=YES", "BIGTIFF=IF_SAFER" });
+    api().GDALSetMetadataItem(
+        tiff.file(), info_key, to_json(tiff.info(), -1).c_str(), nullptr);
+
+    constexpr int tile = 256;
+    const int side = std::max(formed.info.grid.rows(), formed.info.grid.cols());
+    std::vector<int> factors;
+    for (int factor = 1; side > tile * factor; factor *= 2)
+        factors.push_back(2 * factor);
+    if (!factors.empty())
+        tiff.check(api().GDALBuildOverviews(tiff.file(),
+                                            can_average ? "AVERAGE" : "NEAREST",
+                                            static_cast<int>(factors.size()),
+                                            factors.data(),
+                                            0,
+                                            nullptr,
+                                            nullptr,
+                                            nullptr) == CE_None);
+    tiff.close();
+    require_placed(name, out.temporary(), tiff.info(), "save it as .npy");
+    out.commit();
+    remove_side_files(name);
+}
+
+void write_envi(const path& name, const image& formed)
+{
+    using namespace gdal;
+    pending_file out(name);
+    pending_file header(envi_header_of(name));
+    const removed_afterwards draft{ envi_header_of(out.temporary()) };
+    raster_writer envi(name, out.temporary(), formed, "ENVI", { "SUFFIX=ADD" });
+    api().GDALSetDescription(envi.file(), "gr-sar image"); // Not the temporary name
+    envi.close();
+    require_placed(name, out.temporary(), envi.info(), "save it as .tif");
+
+    std::ifstream in(draft.name, std::ios::binary);
+    const std::string text =
+        std::string(std::istreambuf_iterator<char>(in), {}) + envi_entry(envi.info());
+    header.write(text.data(), text.size());
+    commit_with_sidecar(out, header, formed.info);
+    remove_side_files(name);
+}
+
+} // namespace gr::sar::io
