@@ -2,6 +2,7 @@
 - Sources:
   - sar_capture_source
   - sar_gotcha_source
+  - sar_image_source
   - sar_pulse_source
 - Simulators:
   - sar_radar_simulator

@@ -7,6 +7,7 @@ import sys
 
 from .backprojection import backproject
 from .display import image_display
+from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
 from .radar import load_radar, radar_front_end, radar_simulator
@@ -28,6 +29,7 @@ from .sar_python import (
     image_info,
     image_key,
     image_sink,
+    image_source,
     load_image,
     load_image_info,
     pulse,
@@ -62,6 +64,7 @@ __all__ = [
     "cuda_unavailable_reason",
     "describe_pulses",
     "end_key",
+    "geodetic_to_local",
     "geometry",
     "gotcha_source",
     "grid",
@@ -71,9 +74,12 @@ __all__ = [
     "image_info",
     "image_key",
     "image_sink",
+    "image_source",
     "load_image",
     "load_image_info",
     "load_radar",
+    "local_to_geodetic",
+    "map_grid",
     "measure_point_target",
     "pulse",
     "pulse_collector",

@@ -46,6 +46,8 @@ void bind_capture_source(py::module& m);
 void bind_pulse_collector(py::module& m);
 void bind_pulse_framer(py::module& m);
 void bind_raw_simulator_source(py::module& m);
+void bind_image_source(py::module& m);
+void bind_maps(py::module& m);
 void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
 

@@ -35,4 +35,6 @@ PYBIND11_MODULE(sar_python, m)
     bind_raw_simulator_source(m);
     bind_track(m);
     bind_track_tagger(m);
+    bind_image_source(m);
+    bind_maps(m);
 }

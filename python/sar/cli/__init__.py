@@ -14,13 +14,15 @@ from . import demo, form, info, quality
 from .arguments import Parser
 from .running import INTERRUPTED, warn
 
+COMMANDS = (demo, info, form, quality)
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a subcommand and returns the exit status."""
     parser = Parser(prog="gr_sar", description="Form and inspect SAR images.")
     parser.add_argument("--version", action="version", version=f"gr-sar {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="{demo,info,form,quality}")
-    for command in (demo, info, form, quality):
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in COMMANDS:
         name = command.__name__.rpartition(".")[2]
         subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         command.add_arguments(subparser)
