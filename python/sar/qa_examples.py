@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The example flowgraphs, compiled by GNU Radio Companion and run as a user runs them."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import qa_support as qa
+import yaml
+from gnuradio import sar
+
+EXAMPLES = qa.ROOT / "examples"
+
+
+def rewrite(source, target, **changes):
+    """Copies a flowgraph, with some blocks' parameters or state changed."""
+    flowgraph = yaml.safe_load(source.read_text())
+    flowgraph["options"]["parameters"]["id"] = target.stem
+    for block in flowgraph["blocks"]:
+        for key, value in changes.get(block["name"], {}).items():
+            block["states" if key == "state" else "parameters"][key] = value
+    target.write_text(yaml.safe_dump(flowgraph))
+
+
+def is_complete(path):
+    return path.with_suffix(".json").exists() and sar.load_image_info(path).complete
+
+
+class Examples(qa.Case):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.programs = Path(scratch.name)
+        cls.environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "HOME": scratch.name}
+        for example in EXAMPLES.glob("*.grc"):
+            shutil.copy(example, cls.programs)
+        off, on = {"state": "disabled"}, {"state": "enabled"}
+        rewrite(
+            EXAMPLES / "usrp_radar.grc",
+            cls.programs / "usrp_simulated.grc",
+            simulator=on, receiver=off, transmitter=off, chirps=off,
+        )
+        compiled = subprocess.run(
+            ["grcc", "-o", cls.programs, *cls.programs.glob("*.grc")],
+            env=cls.environment,
+            capture_output=True,
+            text=True,
+        )
+        assert compiled.returncode == 0, compiled.stdout + compiled.stderr
+
+    def setUp(self):
+        super().setUp()
+        (self.folder / "radars").symlink_to(EXAMPLES / "radars")
+
+    def start(self, name, *arguments):
+        process = subprocess.Popen(
+            [sys.executable, self.programs / f"{name}.py", *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process):
+        printed, _ = process.communicate(timeout=120)
+        self.assertEqual(process.returncode, 0, printed)
+
+    @contextlib.contextmanager
+    def window(self, name, *arguments, until):
+        """Runs a program with a window, and closes it once it has saved a complete image."""
+        process = self.start(name, *arguments)
+        yield
+        qa.wait_until(lambda: process.poll() is not None or is_complete(self.folder / until), 120)
+        process.send_signal(signal.SIGINT)
+        self.finish(process)
+
+    def image_from_window(self, name, until):
+        with self.window(name, until=until):
+            pass
+        return sar.load_image(self.folder / until)
+
+    def assertTargets(self, image, *targets):
+        """Each (x, y, amplitude) is on a pixel that reads that much."""
+        grid = image.info.grid
+        for x, y, amplitude in targets:
+            row = round((y - grid.origin[1]) / grid.row_step[1])
+            col = round((x - grid.origin[0]) / grid.col_step[0])
+            self.assertAlmostEqual(abs(image.pixels[row, col]), amplitude, delta=0.2 * amplitude)
+        self.assertLess(np.median(np.abs(image.pixels)), 0.05)
+
+    def test_every_example_compiles(self):
+        for example in EXAMPLES.glob("*.grc"):
+            program = self.programs / f"{example.stem}.py"
+            self.assertTrue(compile(program.read_text(), program, "exec"))
+
+    def test_first_image(self):
+        self.finish(self.start("first_image"))
+        image = sar.load_image(self.folder / "first_image.npy")
+        self.assertTargets(image, (0, 0, 1), (10, 5, 1), (-15, 12, 1))
+
+    def test_gotcha(self):
+        self.finish(self.start("gotcha", "--files", qa.data("gotcha") / "*.mat"))
+        image = sar.load_image(self.folder / "gotcha.npy")
+        brightest = image.info.grid.positions().reshape(-1, 3)[np.abs(image.pixels).argmax()]
+        np.testing.assert_allclose(brightest, (-15.6, 21.6, 0), atol=0.21)
+
+    def test_a_live_run_and_its_replay(self):
+        live = self.image_from_window("live_radar", "live.npy")
+        self.assertTargets(live, (0, 0, 2), (12, 0, 1), (0, -12, 1))
+        self.assertSer(self.image_from_window("capture_replay", "replay.npy").pixels, live.pixels, 100)
+
+    def test_usrp_radar_on_simulated_samples(self):
+        image = self.image_from_window("usrp_simulated", "usrp.npy")
+        self.assertTargets(image, (0, 400, 1), (60, 480, 1))
+
+    def test_two_hosts_on_loopback(self):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+        with self.window("zeromq_imager", "--address", address, until="received.npy"):
+            self.finish(self.start("zeromq_radio", "--address", address))
+        image = sar.load_image(self.folder / "received.npy")
+        self.assertEqual(image.info.pulses, 1500)
+        self.assertTargets(image, (0, 0, 1), (10, 5, 1), (-15, 12, 1))
+
+    def test_a_failed_block_gives_a_failed_program(self):
+        (self.folder / "first_image.json").mkdir()
+        process = self.start("first_image")
+        printed, _ = process.communicate(timeout=120)
+        self.assertNotEqual(process.returncode, 0)
+        self.assertIn("first_image.json", printed)
+
+
+if __name__ == "__main__":
+    qa.main()
