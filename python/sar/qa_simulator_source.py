@@ -37,6 +37,13 @@ class Simulator(qa.Case):
         )
         self.assertSer(self.samples(SPECTRA, np.column_stack((places, amplitudes))), expected, 130)
 
+    def test_some_targets_may_have_an_amplitude(self):
+        mixed = self.samples(SPECTRA, [(1, 2, 0), (3, 4, 0, 2j)])
+        apart = self.samples(SPECTRA, [(1, 2, 0)]) + 2j * self.samples(SPECTRA, [(3, 4, 0)])
+        self.assertSer(mixed, apart, 130)
+        with self.assertRaisesRegex(ValueError, r"not \(3, 4\)"):
+            sar.simulator_source(SPECTRA, [(1, 2, 0), (3, 4)])
+
     def test_range_profiles(self):
         geometry = sar.describe_pulses(
             TX,

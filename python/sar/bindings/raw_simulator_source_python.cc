@@ -1,26 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "targets.h"
 #include <gnuradio/sar/raw_simulator_source.h>
 
 namespace gr::sar::bindings {
 namespace {
-
-std::vector<target> raw_targets(const dense<std::complex<double>>& rows)
-{
-    std::vector<target> targets;
-    if (rows.size() == 0)
-        return targets;
-    if (rows.ndim() != 2 || (rows.shape(1) != 3 && rows.shape(1) != 4))
-        throw py::value_error(
-            "targets must be a list of (x, y, z) or of (x, y, z, amplitude)");
-    for (py::ssize_t n = 0; n < rows.shape(0); ++n) {
-        const std::complex<double>* row = rows.data(n, 0);
-        targets.push_back({ { row[0].real(), row[1].real(), row[2].real() },
-                            rows.shape(1) == 4 ? row[3] : 1 });
-    }
-    return targets;
-}
 
 std::vector<antenna_pose> to_antenna_poses(const dense<double>& tx,
                                            const dense<double>& rx,
@@ -48,7 +32,7 @@ void bind_raw_simulator_source(py::module& m)
 {
     const auto make = [](const waveform& sent,
                          const dense<double>& positions,
-                         const dense<std::complex<double>>& targets,
+                         const py::object& targets,
                          double sample_rate,
                          int64_t samples,
                          double pri,
@@ -79,7 +63,7 @@ void bind_raw_simulator_source(py::module& m)
               random_phase,
               phase_sign },
             to_antenna_poses(positions, rx_positions.value_or(positions), boresight),
-            { raw_targets(targets),
+            { to_targets(targets),
               clutter_count,
               clutter_size,
               clutter_amplitude,

@@ -1,33 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "targets.h"
 #include <gnuradio/sar/simulator_source.h>
 
 namespace gr::sar::bindings {
-namespace {
-
-std::vector<target> to_targets(const dense<std::complex<double>>& rows)
-{
-    std::vector<target> targets;
-    if (rows.size() == 0)
-        return targets;
-    if (rows.ndim() != 2 || (rows.shape(1) != 3 && rows.shape(1) != 4))
-        throw py::value_error(
-            "targets must be a list of (x, y, z) or of (x, y, z, amplitude)");
-    for (py::ssize_t n = 0; n < rows.shape(0); ++n) {
-        const std::complex<double>* row = rows.data(n, 0);
-        targets.push_back({ { row[0].real(), row[1].real(), row[2].real() },
-                            rows.shape(1) == 4 ? row[3] : 1 });
-    }
-    return targets;
-}
-
-} // namespace
 
 void bind_simulator_source(py::module& m)
 {
     const auto make = [](const geometry& described,
-                         const dense<std::complex<double>>& targets,
+                         const py::object& targets,
                          int64_t clutter_count,
                          double clutter_size,
                          double clutter_amplitude,
