@@ -166,12 +166,11 @@ private:
     {
         if (!std::exchange(d_is_open, false))
             return;
-        const auto total = d_placer.end(final_count);
+        const int64_t total = d_placer.end(final_count);
         if (!d_latest)
             return;
         write_latest();
-        if (total)
-            d_writer.end(*total);
+        d_writer.end(total);
     }
 
     // Claiming to have output keeps input away and the block alive while fixes come.

@@ -15,7 +15,8 @@ namespace gr::sar {
  * A pulse in a gap or outside the track is dropped, which leaves a gap in the indices.
  * If all are, the block fails. Pulses that the motion gate leaves out are renumbered
  * away, so with a gate the collection has no `expected_pulses`. The latest pulse is held
- * until the next is placed, because it may have to carry `sar_end`.
+ * until the next is placed, because an aperture's last always gets a `sar_end`: unlike
+ * the end of the stream, that crosses a network.
  *
  * With no track, fixes come in order of time to the `position` port, as dictionaries:
  *

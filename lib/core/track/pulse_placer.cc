@@ -180,17 +180,14 @@ void pulse_placer::drop(const pulse& described, const char* cause)
                                      : ""));
 }
 
-std::optional<int64_t> pulse_placer::end(std::optional<int64_t> count)
+int64_t pulse_placer::end(std::optional<int64_t> count)
 {
     const int64_t input = std::max({ count.value_or(0),
                                      d_aperture.described.expected_pulses.value_or(0),
                                      d_aperture.next_input });
     if (d_by_pulse && static_cast<double>(input) <= d_curve.end())
         d_warn(fmt::format("there are only {} pulses, but {}", input, track_span()));
-    const int64_t output = input - d_aperture.gated;
-    if (count || output > d_aperture.next_output)
-        return output;
-    return {};
+    return input - d_aperture.gated;
 }
 
 std::string pulse_placer::track_span() const

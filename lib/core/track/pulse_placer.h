@@ -37,9 +37,8 @@ public:
     //! Returns nothing for a pulse that is dropped or gated.
     std::optional<pulse> place(pulse described);
 
-    //! Ends the aperture. Returns its pulse count, gated pulses aside, if that was given
-    //! or pulses are missing from its end.
-    std::optional<int64_t> end(std::optional<int64_t> count);
+    //! Ends the aperture, and returns its pulse count, gated pulses aside.
+    int64_t end(std::optional<int64_t> count);
 
     //! Throws if there were pulses and none was placed.
     void finish() const;
