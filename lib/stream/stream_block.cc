@@ -73,9 +73,10 @@ io_signature::sptr stream_block::ports(const std::vector<item_type>& types)
 stream_block::stream_block()
 {
     set_tag_propagation_policy(TPP_DONT);
-    // Pulses move four times as fast through 4 MiB as through the default buffer.
+    // Pulses move four times as fast through 4 MiB as through the default buffer. The
+    // overload for all ports would log a line for every block.
     if (output_signature()->max_streams() > 0)
-        set_min_output_buffer((4L << 20) / output_signature()->sizeof_stream_item(0));
+        set_min_output_buffer(0, (4L << 20) / output_signature()->sizeof_stream_item(0));
 }
 
 size_t stream_block::take(const input_span& /*in*/) { return 0; }
