@@ -4,7 +4,9 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,16 +14,21 @@ from pathlib import Path
 from gnuradio import gr, sar
 
 from . import flowgraphs, kernels
-from .live import live
 from .results import HEADING, Result, table_row
 from .scenes import SCENES
 
 USUAL_SCENES = ["satellite", "satellite-fine", "airborne", "drone"]
+# Each is a module with a main() of its own.
+OTHER_BENCHMARKS = ("live",)
 
 
 def parse() -> argparse.Namespace:
     """The command line."""
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        description=__doc__,
+        epilog=f"The other benchmarks: ./dev bench {{{','.join(OTHER_BENCHMARKS)}}} --help",
+    )
     add = parser.add_argument
     add(
         "scenes",
@@ -39,9 +46,6 @@ def parse() -> argparse.Namespace:
     add("--interp", choices=("linear", "cubic"), default="linear")
     add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")
     add("--scaling", action="store_true", help="instead, time a flowgraph at two lengths")
-    add("--live", type=float, metavar="MS/S", help="instead, stream a radio at this rate")
-    add("--side", type=int, default=2048, help="of the live image (default: 2048)")
-    add("--seconds", type=float, default=60, help="of the live stream (default: 60)")
     add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on each exported scene, and compare")
     add("--export", type=Path, metavar="DIR", help="only write each scene to DIR/SCENE")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
@@ -73,7 +77,6 @@ def measure(name: str, options: argparse.Namespace) -> Iterator[Result]:
 def main() -> None:
     """Prints the table as it is measured."""
     options = parse()
-    gr.logging().set_default_level(gr.log_levels.warn)
     names = options.scenes or USUAL_SCENES
     if options.export:
         for name in names:
@@ -81,17 +84,16 @@ def main() -> None:
             print(options.export / name)
         return
     results = []
-    if options.live:
-        results.append(live(options.backend, 1e6 * options.live, options.side, options.seconds))
-        for name, value in results[0].items():
-            print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
-    else:
-        print(HEADING)
-        for result in (result for name in names for result in measure(name, options)):
-            print(table_row(result), flush=True)
-            results.append(asdict(result))
+    print(HEADING)
+    for result in (result for name in names for result in measure(name, options)):
+        print(table_row(result), flush=True)
+        results.append(asdict(result))
     if options.json:
         options.json.write_text(json.dumps(results, indent=2) + "\n")
 
 
-main()
+gr.logging().set_default_level(gr.log_levels.warn)
+if sys.argv[1:2] and sys.argv[1] in OTHER_BENCHMARKS:
+    importlib.import_module(f"sar_bench.{sys.argv[1]}").main(sys.argv[2:])
+else:
+    main()

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import argparse
+import json
 import math
 import os
 import tempfile
@@ -20,7 +22,25 @@ FRAMES_A_SECOND = 20
 TARGET = (30.0, -20.0, 0.0)
 
 
-def live(backend: str, rate: float, side: int, seconds: float) -> dict[str, float]:
+def main(arguments: list[str]) -> None:
+    """Runs the benchmark that the command line describes."""
+    parser = argparse.ArgumentParser(prog="./dev bench live", description=__doc__)
+    add = parser.add_argument
+    add("--rate", type=float, default=200, metavar="MS/S", help="of the radio (default: 200)")
+    add("--side", type=int, default=2048, help="of the image, in pixels (default: 2048)")
+    add("--seconds", type=float, default=60, help="of the stream (default: 60)")
+    add("--sliding", action="store_true", help="form a sliding window, not a running image")
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    asked = parser.parse_args(arguments)
+    found = live(asked.backend, 1e6 * asked.rate, asked.side, asked.seconds, asked.sliding)
+    for name, value in found.items():
+        print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
+    if asked.json:
+        asked.json.write_text(json.dumps(found, indent=2) + "\n")
+
+
+def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) -> dict[str, float]:
     """Streams back-to-back pulses into a running image of 1 range cell a pixel.
 
     Latency runs from when a frame's last pulse was due from the radio until that whole frame
@@ -57,11 +77,12 @@ def live(backend: str, rate: float, side: int, seconds: float) -> dict[str, floa
             *stages(capture, "cpu", 1, False), sar.backprojector(middle, backend="reference"), truth
         ).run()
 
-        every = max(round(1 / FRAMES_A_SECOND / pri), 1)
-        accumulator = sar.backprojector(grid, mode="running", every=every, backend=backend)
+        every = LAP // 4 if sliding else max(round(1 / FRAMES_A_SECOND / pri), 1)
+        mode = "sliding" if sliding else "running"
+        accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
         collector = sar.image_collector(keep=1)
         flowgraph = _flowgraph(*stages(capture, backend, laps, True), accumulator, collector)
-        last, latencies, memory = _watch(flowgraph, collector, pri, laps * LAP)
+        last, latencies, memory = _watch(flowgraph, collector, pri, every, laps * LAP)
 
     chip = slice(side // 2 - 32, side // 2 + 32)
     settled = memory[len(memory) // 10 :]
@@ -69,8 +90,8 @@ def live(backend: str, rate: float, side: int, seconds: float) -> dict[str, floa
         "MS/s": rate / 1e6,
         "side": side,
         "seconds": laps * LAP * pri,
-        "pulses": last.info.pulses,
-        "dropped pulses": last.info.dropped_pulses,
+        "pulses": accumulator.pulses(),
+        "dropped pulses": laps * LAP - accumulator.pulses(),
         "frames": len(latencies),
         "median latency, ms": 1e3 * float(np.median(latencies)),
         "worst latency, ms": 1e3 * max(latencies),
@@ -87,14 +108,14 @@ def _flowgraph(*stages: gr.basic_block) -> gr.top_block:
 
 
 def _watch(
-    flowgraph: gr.top_block, collector: sar.image_collector, pri: float, pulses: int
+    flowgraph: gr.top_block, collector: sar.image_collector, pri: float, every: int, pulses: int
 ) -> tuple[sar.image, list[float], list[float]]:
     latencies, memory = [], []
     flowgraph.start()
     started = time.perf_counter()
     while sar.stream_block.unnoticed_failures() == 0:
         for image in collector.take_images():
-            done = image.info.pulses + image.info.dropped_pulses
+            done = min((image.info.frame + 1) * every, pulses)
             latencies.append(time.perf_counter() - started - done * pri)
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             memory.append(pages * os.sysconf("SC_PAGESIZE") / 2**20)
