@@ -24,6 +24,8 @@ public:
         if (!rate)
             refuse("playing it in real time takes a sample rate; give one");
         d_pacer.emplace(*rate * info().channels);
+        // The scheduler rests a source that gave nothing, by default for 250 ms.
+        set_blkd_input_timer_value(sample_pacer::burst_milliseconds);
     }
 
     std::string format() const override { return info().format; }

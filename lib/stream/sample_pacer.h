@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
-#include <thread>
 
 namespace gr::sar {
 
@@ -13,21 +12,19 @@ namespace gr::sar {
 class sample_pacer
 {
 public:
+    //! Samples go in bursts of about this long.
+    static constexpr int burst_milliseconds = 1;
+
     explicit sample_pacer(double rate) : d_rate(rate) {}
 
-    //! How many of \p wanted samples may go now. It waits a millisecond at most, so that
-    //! the caller stays free to stop.
+    //! How many of \p wanted samples may go now. After 0, ask again a burst later.
     int64_t admit(int64_t wanted)
     {
-        // Nothing goes straight after a wait: if the flowgraph stopped meanwhile, nobody
-        // would read it.
-        d_waited = !d_waited && due() < static_cast<double>(wanted);
-        if (d_waited) {
-            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        const double ready = std::min(due(), static_cast<double>(wanted));
+        if (ready <
+            std::min(static_cast<double>(wanted), d_rate * burst_milliseconds / 1e3))
             return 0;
-        }
-        const auto admitted =
-            static_cast<int64_t>(std::min(due(), static_cast<double>(wanted)));
+        const auto admitted = static_cast<int64_t>(ready);
         d_admitted += admitted;
         return admitted;
     }
@@ -52,7 +49,6 @@ private:
     double d_rate;
     std::optional<std::chrono::steady_clock::time_point> d_start;
     int64_t d_admitted = 0;
-    bool d_waited = false;
 };
 
 } // namespace gr::sar

@@ -282,6 +282,15 @@ class RealTime(CaptureCase):
         self.assertEqual(source.frames_sent(), 1000)
         self.assertTrue(0.25 <= time.monotonic() - began < 0.95)
 
+    def test_samples_trickle_out_instead_of_coming_in_lumps(self):
+        source, flowgraph = self.start(sample_rate=4000)
+        seen = set()
+        while (sent := source.frames_sent()) < 4000:
+            seen.add(sent)
+            time.sleep(0.001)
+        wait(flowgraph)
+        self.assertGreater(len(seen), 12)
+
     def test_it_stops_between_slow_samples(self):
         source, flowgraph = self.start(sample_rate=0.01, laps=0)
         time.sleep(0.05)
