@@ -28,5 +28,7 @@ if(SAR_WITH_CUDA)
     target_compile_definitions(sar_core PUBLIC SAR_WITH_CUDA)
     target_compile_options(sar_core PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
     # The static runtime looks for the driver only when asked, so this loads without one.
-    target_link_libraries(sar_core PUBLIC CUDA::cudart_static CUDA::cufft)
+    target_link_libraries(sar_core PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+    # cuFFT is loaded by name, from the system's folders or this toolkit's.
+    target_link_options(sar_core PUBLIC "LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR}")
 endif()

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/gpu/fft_plan.h"
 #include <gnuradio/sar/backend.h>
 
 namespace gr::sar {
@@ -15,7 +16,8 @@ std::string probe()
     cudaGetLastError();
     if (status == cudaErrorInsufficientDriver)
         return "there is no NVIDIA driver, or it is older than this build's CUDA";
-    return status == cudaSuccess ? "" : cudaGetErrorString(status);
+    return status == cudaSuccess ? gpu::cufft_unavailable_reason()
+                                 : cudaGetErrorString(status);
 }
 
 } // namespace

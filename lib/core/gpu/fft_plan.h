@@ -4,8 +4,12 @@
 #include "core/gpu/runtime.h"
 
 #include <complex>
+#include <string>
 
 namespace gr::sar::gpu {
+
+//! Empty if cuFFT can be used.
+std::string cufft_unavailable_reason();
 
 //! Owns a cuFFT plan for a batch of in-place, single-precision transforms.
 class fft_plan
