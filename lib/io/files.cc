@@ -16,9 +16,7 @@ namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-} // namespace
-
-file open_to_read(const path& name)
+void require_file_or_nothing(const path& name)
 {
     std::error_code ignored;
     const auto status = std::filesystem::status(name, ignored);
@@ -26,6 +24,13 @@ file open_to_read(const path& name)
             "{}: this is {}; name a file",
             name.string(),
             is_directory(status) ? "a folder" : "a pipe or device");
+}
+
+} // namespace
+
+file open_to_read(const path& name)
+{
+    require_file_or_nothing(name);
     file opened(std::fopen(name.c_str(), "rb"), std::fclose);
     if (!opened)
         refuse("{}: cannot read it ({}); check the name", name.string(), last_error());
@@ -48,9 +53,7 @@ pending_file::pending_file(path target) : d_target(std::move(target))
     d_place = std::filesystem::weakly_canonical(d_target, unresolved);
     if (unresolved)
         d_place = d_target;
-    require(!std::filesystem::is_directory(d_place, unresolved),
-            "{}: this is a folder; name a file",
-            d_target.string());
+    require_file_or_nothing(d_target); // The rename would replace a device.
     d_temporary =
         d_place.parent_path() / fmt::format(".gr-sar-{:08x}.tmp", std::random_device()());
     d_file.reset(std::fopen(d_temporary.c_str(), "wbx"));

@@ -15,7 +15,7 @@ from ..tracks.text import FileName, naming, read_text
 from .schema import Section, column, flag, listed, number, refuse, text, whole, word
 
 FORMAT_VERSION = 1
-LARGEST_BYTES = 1 << 20
+LARGEST_MIB = 1
 
 _point = listed(number, 3)
 _window = word("none", "taylor", "hann", "hamming", "kaiser")
@@ -113,9 +113,7 @@ def load_radar(path: FileName | Radar) -> Radar:
         return path
     path = Path(path).expanduser()
     with naming(path):
-        if path.is_file() and path.stat().st_size > LARGEST_BYTES:
-            raise ValueError("this is over 1 MiB, too large for a radar description")
-        found = _parse(read_text(path))
+        found = _parse(read_text(path, LARGEST_MIB))
         sections = {
             name: found.get(name, {})
             for name in ("capture", "pulses", "waveform", "processing", "track", "image")

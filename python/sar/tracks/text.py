@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 FileName = str | os.PathLike[str]
+LARGEST_TRACK_MIB = 256
 
 
 @contextmanager
@@ -22,9 +23,16 @@ def naming(subject: object) -> Iterator[None]:
         raise ValueError(f"{subject}: {error}") from None
 
 
-def read_text(path: FileName) -> str:
+def read_text(path: FileName, largest_mib: int = LARGEST_TRACK_MIB) -> str:
     """The file's text, with every line ending as a newline."""
-    data = Path(path).read_bytes()
+    path = Path(path).expanduser()
+    if path.exists() and not path.is_file():  # A pipe could block for ever.
+        raise ValueError(
+            f"this is {'a folder' if path.is_dir() else 'a pipe or device'}; name a file"
+        )
+    if path.stat().st_size > largest_mib << 20:
+        raise ValueError(f"it is over the limit of {largest_mib} MiB; check the name, or trim it")
+    data = path.read_bytes()
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
