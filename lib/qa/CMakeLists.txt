@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# One program holds every suite. qa_NAME.cc registers the suite NAME, and NAME_cuda if it
-# has tests for the GPU.
+# One program holds every suite. Those for the GPU have names that end in _cuda.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cppunit REQUIRED IMPORTED_TARGET cppunit)
 
@@ -11,11 +10,12 @@ sar_add_sources(qa_sar .)
 target_link_libraries(qa_sar PRIVATE sar_blocks sar_io sar_core PkgConfig::cppunit)
 
 foreach(source IN LISTS suites)
-    get_filename_component(name ${source} NAME_WE)
-    string(REGEX REPLACE "^qa_" "" suite ${name})
-    sar_add_test(cpp_${suite} qa_sar ${suite})
-    file(STRINGS ${source} has_cuda_suite REGEX "\"${suite}_cuda\"")
-    if(has_cuda_suite)
-        sar_add_test(cpp_${suite}_cuda qa_sar ${suite}_cuda)
-    endif()
+    file(READ ${source} text)
+    string(REGEX MATCHALL "SAR_REGISTER_SUITE[(][^\"]*\"[a-z_]+" registrations "${text}")
+    foreach(registration IN LISTS registrations)
+        string(REGEX MATCH "[a-z_]+$" suite "${registration}")
+        sar_add_test(cpp_${suite} qa_sar ${suite})
+    endforeach()
 endforeach()
+# It takes all of the GPU's memory.
+set_tests_properties(cpp_full_device_cuda PROPERTIES RUN_SERIAL ON)

@@ -5,6 +5,7 @@
 
 namespace gr::sar::qa {
 
+template <backend Backend>
 class batch_filter_test : public CppUnit::TestFixture
 {
     CPPUNIT_TEST_SUITE(batch_filter_test);
@@ -39,11 +40,21 @@ class batch_filter_test : public CppUnit::TestFixture
         return { bins.begin(), bins.end() };
     }
 
-    static void check(backend where, const filter_shape& shape)
+    static std::unique_ptr<batch_filter> make(const filter_shape& shape,
+                                              const std::vector<complex>& response)
+    {
+#ifdef SAR_WITH_CUDA
+        if constexpr (Backend == backend::cuda)
+            return make_cuda_filter(shape, response, 2);
+#endif
+        return make_host_filter(Backend, shape, response, 2);
+    }
+
+    static void check(const filter_shape& shape)
     {
         std::mt19937_64 random(1);
         const std::vector<complex> response = noise(random, shape.inverse_length);
-        const auto filter = make_host_filter(where, shape, response, 2);
+        const auto filter = make(shape, response);
         // The second round would show padding that the first had left dirty.
         for (const int last : { 1, 0 }) {
             const std::vector<complex> row =
@@ -62,15 +73,18 @@ class batch_filter_test : public CppUnit::TestFixture
 
     void every_shape_is_the_sum_that_defines_it()
     {
-        for (const backend where : { backend::reference, backend::cpu }) {
-            check(where, { 37, 1, 48, 48, 0, 40 });
-            check(where, { 20, 2, 40, 56, 0, 56 });
-            check(where, { 50, 1, 64, 16, 19, 13 });
-            check(where, { 50, 1, 64, 24, 60, 24 });
-        }
+        check({ 37, 1, 48, 48, 0, 40 });
+        check({ 20, 2, 40, 56, 0, 56 });
+        check({ 50, 1, 64, 16, 19, 13 });
+        check({ 50, 1, 64, 24, 60, 24 });
     }
 };
 
-SAR_REGISTER_SUITE(batch_filter_test, "batch_filter");
+using reference_filter_test = batch_filter_test<backend::reference>;
+using cpu_filter_test = batch_filter_test<backend::cpu>;
+using cuda_filter_test = batch_filter_test<backend::cuda>;
+SAR_REGISTER_SUITE(reference_filter_test, "batch_filter_reference");
+SAR_REGISTER_SUITE(cpu_filter_test, "batch_filter");
+SAR_REGISTER_SUITE(cuda_filter_test, "batch_filter_cuda");
 
 } // namespace gr::sar::qa

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pmt
 import qa_support as qa
-from gnuradio import blocks, sar
+from gnuradio import blocks, gr, sar
 
 BLOCK = 256
 BINS = 63
@@ -75,6 +75,17 @@ class Apertures(BackprojectorCase):
         for most in np.random.default_rng(0).integers(2, 200, 5):
             (cut,) = qa.images_from(pulses.source(), self.block(), most_items=int(most))
             np.testing.assert_array_equal(cut.pixels, whole.pixels)
+
+    def test_two_accumulators_at_once(self):
+        pulses, grids = Pulses(3 * BLOCK), (GRID, sar.grid.north_up((70, 90), 0.1, (1, 2, 0)))
+        source, flowgraph = pulses.source(), gr.top_block()
+        collectors = [sar.image_collector() for _ in grids]
+        for grid, collector in zip(grids, collectors, strict=True):
+            flowgraph.connect(source, self.block(grid), collector)
+        flowgraph.start()
+        qa.wait(flowgraph)
+        for grid, collector in zip(grids, collectors, strict=True):
+            self.assertSer(collector.take_images()[0].pixels, pulses.mean(grid=grid), 80)
 
     def test_weights_are_divided_out(self):
         weights = np.linspace(0, 3, 10)
@@ -224,6 +235,15 @@ class Live(BackprojectorCase):
         self.flowgraph.lock()
         self.flowgraph.unlock()
         self.assertSer(self.finish().pixels, self.pulses.mean(), 90)
+
+    def test_stopping_and_starting_again_loses_nothing(self):
+        self.start(self.block())
+        self.stop()
+        self.assertEqual(self.collector.take_images(), [])
+        self.flowgraph.start()
+        image = self.finish()
+        self.assertSer(image.pixels, self.pulses.mean(), 90)
+        self.assertEqual((image.info.pulses, image.info.complete), (50, True))
 
     def interrupt(self):
         block = self.block()

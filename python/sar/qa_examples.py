@@ -46,7 +46,10 @@ class Examples(qa.Case):
         rewrite(
             EXAMPLES / "usrp_radar.grc",
             cls.programs / "usrp_simulated.grc",
-            simulator=on, receiver=off, transmitter=off, chirps=off,
+            simulator=on,
+            receiver=off,
+            transmitter=off,
+            chirps=off,
         )
         compiled = subprocess.run(
             ["grcc", "-o", cls.programs, *cls.programs.glob("*.grc")],
@@ -118,7 +121,9 @@ class Examples(qa.Case):
     def test_a_live_run_and_its_replay(self):
         live = self.image_from_window("live_radar", "live.npy")
         self.assertTargets(live, (0, 0, 2), (12, 0, 1), (0, -12, 1))
-        self.assertSer(self.image_from_window("capture_replay", "replay.npy").pixels, live.pixels, 100)
+        self.assertSer(
+            self.image_from_window("capture_replay", "replay.npy").pixels, live.pixels, 100
+        )
 
     def test_usrp_radar_on_simulated_samples(self):
         image = self.image_from_window("usrp_simulated", "usrp.npy")
