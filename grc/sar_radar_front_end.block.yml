@@ -6,7 +6,7 @@ parameters:
 - id: radar
   label: Radar Description
   dtype: file_open
-  default: radar.yml
+  default: fmcw_drone
 - id: track
   label: Track File
   dtype: file_open
@@ -52,6 +52,8 @@ templates:
 
 documentation: |-
   Turns a radio's samples into range profiles for the Backprojector. It is a Pulse Framer, a Track Tagger and a Range Ingest, set up from the same YAML file that gr_sar form --radar takes.
+
+  Radar Description: a file, or one that comes with gr-sar: fmcw_drone, usrp_pulsed, coffee_can, awr1642_arc or pulson440_rail.
 
   Track File: a table, NMEA log or GPX file. Leave it empty if the description has a rail or an arc, or with Live Positions.
 

@@ -6,11 +6,11 @@ parameters:
 - id: radar
   label: Radar Description
   dtype: file_open
-  default: radar.yml
+  default: fmcw_drone
 - id: targets
   label: Targets (m)
   dtype: raw
-  default: '[(0, 10, 0), (3, 14, 0)]'
+  default: '[(0, 0, 0), (10, 5, 0), (-15, 12, 0)]'
 - id: positions
   label: Positions (m)
   dtype: raw

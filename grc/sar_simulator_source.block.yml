@@ -6,7 +6,9 @@ parameters:
 - id: geometry
   label: Geometry
   dtype: raw
-  default: ''
+  default: >-
+    sar.describe_pulses(sar.circular_track(4000, 3000, -92, -88, 256), domain='frequency',
+    samples=256, first=9.3e9, step=2e6, ref_range=5000)
 - id: targets
   label: Targets (m)
   dtype: raw

@@ -14,6 +14,10 @@ foreach(module IN LISTS modules)
     install(FILES ${module} DESTINATION ${install_package}/${folder})
 endforeach()
 
+set(radars ${PROJECT_SOURCE_DIR}/examples/radars)
+file(CREATE_LINK ${radars} ${build_package}/radar/shipped SYMBOLIC)
+install(DIRECTORY ${radars}/ DESTINATION ${install_package}/radar/shipped)
+
 if(ENABLE_TESTING)
     set(GR_TEST_ENVIRONS GRC_BLOCKS_PATH=\"${PROJECT_SOURCE_DIR}/grc\"
                          SAR_BUILD_DIR=\"${PROJECT_BINARY_DIR}\")

@@ -66,7 +66,10 @@ void bind_pulse(py::module& m)
         .def_readwrite("collection", &geometry::collection)
         .def_property_readonly(
             "pulses", [](const geometry& g) { return g.pulses; }, "A list of copies.")
-        .def("__len__", [](const geometry& g) { return g.pulses.size(); });
+        .def("__len__", [](const geometry& g) { return g.pulses.size(); })
+        .def("__repr__", [](const geometry& g) {
+            return py::str("<{} pulses>").format(g.pulses.size());
+        });
 }
 
 } // namespace gr::sar::bindings

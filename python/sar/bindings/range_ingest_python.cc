@@ -78,7 +78,10 @@ void bind_waveform(py::module& m)
         .def_readonly("sampling_start", &waveform::sampling_start)
         .def_readonly("real", &waveform::real)
         .def_readonly("first_range", &waveform::first_range)
-        .def_readonly("range_step", &waveform::range_step);
+        .def_readonly("range_step", &waveform::range_step)
+        .def("__repr__", [](const waveform& sent) {
+            return py::str("<{} waveform>").format(sent.kind);
+        });
 }
 
 } // namespace

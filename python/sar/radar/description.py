@@ -16,6 +16,7 @@ from .schema import Section, column, flag, listed, number, refuse, text, whole, 
 
 FORMAT_VERSION = 1
 LARGEST_MIB = 1
+SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
 
 _point = listed(number, 3)
 _window = word("none", "taylor", "hann", "hamming", "kaiser")
@@ -108,10 +109,15 @@ class Radar:
 
 
 def load_radar(path: FileName | Radar) -> Radar:
-    """Reads a description. Raises ValueError with the file, the line and the remedy."""
+    """Reads a description: a file, or the bare name of one that comes with gr-sar.
+
+    Raises ValueError with the file, the line and the remedy.
+    """
     if isinstance(path, Radar):
         return path
     path = Path(path).expanduser()
+    if not path.exists():
+        path = {Path(each.stem): each for each in SHIPPED.glob("*.yml")}.get(path, path)
     with naming(path):
         found = _parse(read_text(path, LARGEST_MIB))
         sections = {
