@@ -30,15 +30,19 @@ band::band(const pulse& described, double first_frequency, double step, int samp
 
 const std::vector<float>& band_window::weights(int count)
 {
-    if (static_cast<int>(d_weights.size()) != count) {
-        d_weights.resize(count);
-        for (int n = 0; n < count; ++n)
-            d_weights[n] = static_cast<float>(d_taper(n, count));
-        const double sum = std::accumulate(d_weights.begin(), d_weights.end(), 0.0);
-        for (float& weight : d_weights)
-            weight = static_cast<float>(weight / sum);
-    }
-    return d_weights;
+    if (const auto known = d_weights.find(count); known != d_weights.end())
+        return known->second;
+    constexpr size_t most_kept = 16;
+    if (d_weights.size() == most_kept)
+        d_weights.clear();
+    std::vector<float>& made = d_weights[count];
+    made.resize(count);
+    for (int n = 0; n < count; ++n)
+        made[n] = static_cast<float>(d_taper(n, count));
+    const double sum = std::accumulate(made.begin(), made.end(), 0.0);
+    for (float& weight : made)
+        weight = static_cast<float>(weight / sum);
+    return made;
 }
 
 const std::vector<float>&

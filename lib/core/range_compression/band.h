@@ -3,6 +3,8 @@
 
 #include "core/range_compression/taper.h"
 
+#include <map>
+
 namespace gr::sar {
 
 //! The samples of a spectrum that lie in a pulse's band.
@@ -32,7 +34,9 @@ public:
 
 private:
     taper d_taper;
-    std::vector<float> d_weights;
+    //! By count. Where frequencies vary by pulse, that flickers between a few values, and
+    //! a window costs far more than the transform.
+    std::map<int, std::vector<float>> d_weights;
     std::vector<float> d_response;
 };
 
