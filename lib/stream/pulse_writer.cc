@@ -21,6 +21,8 @@ complex* pulse_writer::add(const pulse& described)
             { d_filled, tags::collection_key(), std::exchange(d_collection_tag, {}) });
     d_tags.push_back({ d_filled, tags::pulse_key(), tags::to_pmt(described) });
     d_filled += d_length;
+    if (d_in_place)
+        return d_in_place + d_filled - d_length;
     d_samples.resize(std::max(d_samples.size(), d_filled));
     return &d_samples[d_filled - d_length];
 }
@@ -33,7 +35,8 @@ void pulse_writer::end(int64_t pulse_count)
 size_t pulse_writer::write(output_span& out)
 {
     const size_t count = std::min(waiting(), out.room);
-    std::copy_n(d_samples.data() + d_written, count, out.samples);
+    if (!std::exchange(d_in_place, nullptr))
+        std::copy_n(d_samples.data() + d_written, count, out.samples);
     for (; !d_tags.empty() && d_tags.front().sample < d_written + count;
          d_tags.pop_front())
         out.tag(

@@ -18,6 +18,10 @@ public:
     //! Returns where to put the pulse's samples.
     complex* add(const pulse& described);
 
+    //! Spares a copy: until the next write(), to this same span, pulses are added
+    //! straight into it. Nothing may be waiting, and they must fit.
+    void add_into(const output_span& out) { d_in_place = out.samples; }
+
     //! The pulse just added ends the aperture.
     void end(int64_t pulse_count);
 
@@ -34,6 +38,7 @@ private:
     pmt::pmt_t d_collection_tag; //!< Until it has a pulse to go on
     size_t d_length = 0;
     std::vector<complex> d_samples;
+    complex* d_in_place = nullptr; //!< Stands in for d_samples
     size_t d_filled = 0;
     size_t d_written = 0;
     std::deque<waiting_tag> d_tags;

@@ -43,11 +43,16 @@ void supply_streamer::queue_next()
 
 size_t supply_streamer::write(output_span& out)
 {
-    // Enough to be worth a call, and little enough to stay in the cache.
-    constexpr size_t handful = 1 << 15;
-    if (d_writer.waiting() == 0)
-        while (has_pulses() && d_writer.waiting() < handful)
+    // Waking the next block costs as much as reading some 30,000 samples from a file.
+    constexpr size_t plenty = 1 << 17;
+    if (d_writer.waiting() == 0) {
+        const auto samples = static_cast<size_t>(geometry().collection.samples);
+        if (samples <= out.room)
+            d_writer.add_into(out);
+        const size_t pulses = std::max<size_t>(std::min(out.room, plenty) / samples, 1);
+        for (size_t n = 0; n < pulses && has_pulses(); ++n)
             queue_next();
+    }
     return d_writer.write(out);
 }
 
