@@ -15,6 +15,9 @@ from .sar_python import geometry, grid, speed_of_light
 LARGEST_DEFAULT_SIDE = 4096
 PIXELS_A_CELL = 1.4
 
+# Columns of the sar_pulse tag. A table of them is quick where a list of pulses is not.
+ANTENNAS, STEP, BAND = slice(2, 8), 13, slice(15, 17)
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -26,16 +29,18 @@ class Survey:
     aperture_degrees: float
     range_resolution: float
     cross_resolution: float
+    cross_period: float  #: How far across range the image repeats
     spacing: float  #: Of a north-up grid that samples the image well
     extent: float  #: The side of a square, turned any way, that is free of ambiguities
 
 
 def survey(described: geometry, center: Sequence[float] = (0.0, 0.0, 0.0)) -> Survey:
     """Surveys an aperture from the given centre."""
-    pulses = described.pulses
-    if not pulses or any(p.band_high <= p.band_low for p in pulses):
+    pulses = described._table()
+    band = pulses[:, BAND]
+    if len(pulses) == 0 or np.any(band[:, 1] <= band[:, 0]):
         raise ValueError("a grid can be chosen only for pulses with a known band; give the grid")
-    legs = np.array([(p.tx, p.rx) for p in pulses]) - np.asarray(center)
+    legs = pulses[:, ANTENNAS].reshape(-1, 2, 3) - np.asarray(center)
     ranges = np.linalg.norm(legs, axis=2, keepdims=True)
     looks = (legs / np.maximum(ranges, 1e-9)).mean(axis=1)
     ground = looks[:, 0] + 1j * looks[:, 1]
@@ -43,7 +48,6 @@ def survey(described: geometry, center: Sequence[float] = (0.0, 0.0, 0.0)) -> Su
     if level < 1e-6:
         raise ValueError("the antenna is straight above the centre; give the grid")
 
-    band = np.array([(p.band_low, p.band_high) for p in pulses])
     low, high = float(band.min()), float(band.max())
     # The image's spectrum, in cycles a metre, lies between these two arcs.
     spectrum = 2 / speed_of_light * band * ground[:, None]
@@ -52,22 +56,23 @@ def survey(described: geometry, center: Sequence[float] = (0.0, 0.0, 0.0)) -> Su
     turn = float(np.ptp(azimuths))
     cycles = (low + high) / speed_of_light * level
 
-    step = pulses[0].step
+    step = float(pulses[0, STEP])
     if described.collection.domain == "frequency":
         swath = speed_of_light / (2 * step)
     else:
         swath = described.collection.samples * step
     pulse_turn = float(np.median(np.abs(np.diff(azimuths)))) if len(pulses) > 1 else 0.0
-    unambiguous = min(swath / level, _reciprocal(cycles * pulse_turn))
+    cross_period = _reciprocal(cycles * pulse_turn)
     return Survey(
         band=(low, high),
         slant_range=float(ranges.mean()),
         grazing_degrees=math.degrees(math.atan2(looks[:, 2].mean(), level)),
         aperture_degrees=math.degrees(turn),
-        range_resolution=speed_of_light / (2 * (high - low) * level),
+        range_resolution=speed_of_light / (2 * float(np.ptp(band, axis=1).mean()) * level),
         cross_resolution=_reciprocal(2 * cycles * math.sin(min(turn, math.pi) / 2)),
+        cross_period=cross_period,
         spacing=_round_down(1 / (PIXELS_A_CELL * widest)),
-        extent=unambiguous / math.sqrt(2),
+        extent=min(swath / level, cross_period) / math.sqrt(2),
     )
 
 

@@ -17,6 +17,18 @@ geometry from_table(const collection& described, const dense<double>& table)
     return result;
 }
 
+dense<double> to_table(const geometry& described)
+{
+    dense<double> table(
+        { described.pulses.size(), std::tuple_size_v<tags::pulse_fields> });
+    double* out = table.mutable_data();
+    for (const pulse& each : described.pulses) {
+        const tags::pulse_fields fields = tags::to_fields(each);
+        out = std::copy(fields.begin(), fields.end(), out);
+    }
+    return table;
+}
+
 } // namespace
 
 void bind_pulse(py::module& m)
@@ -63,6 +75,7 @@ void bind_pulse(py::module& m)
         "An aperture's collection and pulses. describe_pulses() makes one from arrays.")
         .def(py::init<collection, std::vector<pulse>>(), "collection"_a, "pulses"_a)
         .def_static("_from_table", &from_table)
+        .def("_table", &to_table)
         .def_readwrite("collection", &geometry::collection)
         .def_property_readonly(
             "pulses", [](const geometry& g) { return g.pulses; }, "A list of copies.")
