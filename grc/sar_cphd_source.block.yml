@@ -1,0 +1,81 @@
+id: sar_cphd_source
+label: CPHD Source
+flags: [python]
+
+parameters:
+- id: path
+  label: File
+  dtype: file_open
+  default: ''
+- id: channel
+  label: Channel
+  dtype: string
+  default: ''
+  hide: ${ 'none' if channel else 'part' }
+- id: phase_sign
+  label: Phase Sign
+  dtype: enum
+  default: None
+  options: [None, '-1', '1']
+  option_labels: [As the file says, '-1', '+1']
+  hide: ${ 'part' if phase_sign == 'None' else 'none' }
+- id: first_vector
+  label: First Vector
+  category: Selection
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if first_vector else 'part' }
+- id: end_vector
+  label: Stop Before Vector
+  category: Selection
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if end_vector else 'part' }
+- id: stride
+  label: Stride (vectors)
+  category: Selection
+  dtype: int
+  default: '1'
+  hide: ${ 'part' if stride == 1 else 'none' }
+- id: aperture_angle
+  label: Aperture Angle (degrees)
+  category: Selection
+  dtype: real
+  default: '0'
+  hide: ${ 'none' if aperture_angle else 'part' }
+
+outputs:
+- {label: pulses, domain: stream, dtype: complex}
+
+asserts:
+- ${ first_vector >= 0 }
+- ${ end_vector == 0 or end_vector > first_vector }
+- ${ stride >= 1 }
+- ${ aperture_angle >= 0 }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.cphd_source(
+        ${path},
+        channel=${channel},
+        phase_sign=${phase_sign},
+        first_vector=${first_vector},
+        end_vector=(${end_vector}) or None,
+        stride=${stride},
+        aperture_angle=(${aperture_angle}) or None)
+
+documentation: |-
+  Streams one channel of a CPHD 1.0 or 1.1 file as one aperture. Connect it to Range Ingest, and give the Backprojector the custom grid sar.cphd_grid(FILE).
+
+  Channel: an identifier that "gr_sar info FILE" lists, or empty for the file's reference channel.
+
+  Phase Sign: overrides the file's SGN. Try the other sign if the image is mirrored through its centre.
+
+  Stop Before Vector: 0 reads to the end. Vectors count from 0.
+
+  Aperture Angle: keeps this much azimuth about the middle of the chosen vectors. 0 keeps it all.
+
+  Vectors with no signal or unusable parameters are skipped, with a warning that counts them.
+
+file_format: 1

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The ground to form a CPHD file's image on."""
+
+from __future__ import annotations
+
+import math
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..maps import geodetic_to_local, local_to_geodetic, map_grid
+from ..sar_python import cphd_source, grid
+from ..survey import survey
+
+CHIP_SIDE = 1024  # pixels
+
+
+class Box(NamedTuple):
+    """A north-up rectangle in the local frame."""
+
+    center: tuple[float, float, float]
+    extent: tuple[float, float]  #: Metres east and north
+
+
+@dataclass(frozen=True)
+class Area:
+    """A grid's outline, which costs nothing however large the grid is."""
+
+    shape: tuple[int, int]
+    spacing: float
+    center: tuple[float, float, float]
+
+    def plane(self) -> grid:
+        """The grid that is level in the local frame."""
+        return grid.north_up(self.shape, self.spacing, self.center)
+
+
+def cphd_grid(
+    source: cphd_source | str | os.PathLike[str],
+    *,
+    shape: tuple[int, int] | None = None,
+    spacing: float | None = None,
+    extent: float | Sequence[float] | None = None,
+    center: Sequence[float] | None = None,
+    center_llh: Sequence[float] | None = None,
+    **surface: Any,
+) -> grid:
+    """A north-up grid for a cphd_source, or for a file's reference channel.
+
+    By default it covers the file's image area, as finely as the chosen vectors resolve, on the
+    curved Earth at the height of the file's reference point.
+
+    `extent` is metres east and north, or one length for both. `center_llh` is a latitude, a
+    longitude and perhaps a WGS 84 height. `height`, `dem`, `dem_datum` and `tolerance` go to
+    map_grid(). `center`, in metres east, north and up, gives a flat grid instead. With either
+    centre and no size, the grid is at most 1024 pixels a side.
+    """
+    if not isinstance(source, cphd_source):
+        source = cphd_source(source)
+    origin = source.geometry().collection.geodetic_origin
+    surface = {name: value for name, value in surface.items() if value is not None}
+    if center is not None:
+        if center_llh is not None or surface:
+            raise ValueError(
+                "a centre in metres makes a flat grid, with no latitude, height or DEM; "
+                "give the centre only as a latitude and longitude"
+            )
+        return choose_area(source, shape, spacing, extent, center).plane()
+
+    if center_llh is not None:
+        if len(center_llh) not in (2, 3):
+            raise ValueError(
+                f"center_llh must be (latitude, longitude[, height]), not {center_llh}"
+            )
+        if len(center_llh) == 3:
+            if surface.keys() & {"height", "dem"}:
+                raise ValueError("the centre has a height, and so has the surface; give only one")
+            surface["height"] = center_llh[2]
+        center = geodetic_to_local((*center_llh[:2], origin[2]), origin)
+    area = choose_area(source, shape, spacing, extent, center)
+    place = local_to_geodetic(area.center, origin) if center_llh is None else center_llh
+    return map_grid(origin, area.shape, area.spacing, center=place[:2], **surface)
+
+
+def image_area(source: cphd_source) -> Box:
+    """The least box that holds the channel's image area."""
+    corners = np.array(source.channel().image_area)
+    x, y, z = (corners.min(axis=0) + corners.max(axis=0)) / 2
+    east, north, _ = np.ptp(corners, axis=0)
+    return Box((x, y, z), (east, north))
+
+
+def choose_area(
+    source: cphd_source,
+    shape: tuple[int, int] | None = None,
+    spacing: float | None = None,
+    extent: float | Sequence[float] | None = None,
+    center: Sequence[float] | None = None,
+) -> Area:
+    """Fills in what is not given from the file."""
+    whole = image_area(source)
+    if center is not None:
+        _check_near(center, whole)
+    x, y, z = whole.center if center is None else center
+    down_and_across = np.broadcast_to(whole.extent if extent is None else extent, 2)[::-1]
+    if extent is not None and not np.all((down_and_across > 0) & np.isfinite(down_and_across)):
+        raise ValueError(f"the extent must be positive and finite, not {extent}")
+
+    if extent is not None and shape is not None:
+        if spacing is not None:
+            raise ValueError("size, spacing and extent cannot all be chosen; leave one out")
+        spacing = float(np.max(down_and_across / np.maximum(shape, 1)))
+    if spacing is None:
+        spacing = survey(source.geometry(), (x, y, z)).spacing
+    if not 0 < spacing < math.inf:
+        raise ValueError(f"the spacing must be positive and finite, not {spacing}")
+    if shape is None:
+        if min(down_and_across) <= 0:
+            raise ValueError("its image area is empty; give an extent")
+        # The grid itself refuses a side that is too long, if that fits an integer.
+        most = CHIP_SIDE if center is not None and extent is None else 2**53
+        rows, cols = np.clip(np.ceil(down_and_across / spacing - 1e-3), 1, most)
+        shape = (int(rows), int(cols))
+    return Area(shape, spacing, (x, y, z))
+
+
+def _check_near(center: Sequence[float], whole: Box) -> None:
+    away = np.subtract(center, whole.center)
+    # Straight-line distance also catches the far side of the Earth.
+    distance = float(np.linalg.norm(away))
+    if distance > max(20e3, 10 * max(whole.extent)):
+        raise ValueError(
+            f"the centre is {distance / 1e3:.0f} km from its image area; choose one in its "
+            "footprint, with the latitude first, and south and west negative"
+        )
+    beyond = float(np.max(np.abs(away[:2]) - np.divide(whole.extent, 2)))
+    if beyond >= 1:
+        warnings.warn(
+            f"the centre is {beyond:.0f} m outside the file's image area, where the image may "
+            "be empty or show ghosts",
+            stacklevel=4,
+        )
