@@ -41,6 +41,37 @@ def size(text: str) -> tuple[int, int]:
     return int(found[2] or found[1]), int(found[1])
 
 
+def extent(text: str) -> tuple[float, float]:
+    """WxH in metres, or one length for both, as (east, north)."""
+    numbers = [] if "," in text else _numbers(re.sub("[xX\u00d7]", ",", text))
+    if len(numbers) not in (1, 2) or min(numbers) <= 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not WIDTHxHEIGHT in metres, like 800x600")
+    return numbers[0], numbers[-1]
+
+
+def count(text: str) -> int:
+    """A whole number above 0."""
+    if not re.fullmatch(r"\s*\d{1,18}\s*", text) or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def index_range(text: str) -> tuple[int, int | None]:
+    """FIRST:END, of which either may be left out."""
+    found = re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text)
+    if not found:
+        raise argparse.ArgumentTypeError(f"'{text}' is not FIRST:END, like 1000:5000 or :5000")
+    return int(found[1] or 0), int(found[2]) if found[2] else None
+
+
+def number(text: str) -> float:
+    """A finite number."""
+    numbers = _numbers(text)
+    if len(numbers) != 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number, like -12.5")
+    return numbers[0]
+
+
 def positive(text: str) -> float:
     """A finite number above 0."""
     numbers = _numbers(text)
@@ -56,6 +87,16 @@ def point(text: str) -> tuple[float, float, float]:
         raise argparse.ArgumentTypeError(f"'{text}' is not X,Y or X,Y,Z in metres, like -15.6,21.6")
     x, y, z = (*numbers, 0.0)[:3]
     return x, y, z
+
+
+def place(text: str) -> tuple[float, ...]:
+    """LAT,LON or LAT,LON,HEIGHT."""
+    numbers = _numbers(text)
+    if len(numbers) not in (2, 3) or abs(numbers[0]) > 90 or abs(numbers[1]) > 360:
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not LAT,LON or LAT,LON,HEIGHT in decimal degrees, like 39.78,-84.05"
+        )
+    return tuple(numbers)
 
 
 def columns(text: str) -> dict[str, str | int]:

@@ -4,16 +4,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from .. import sar_python
+from ..survey import Survey
 
 
 def describe_point(point: Iterable[float], places: int = 3) -> str:
     """(x, y, z) to the given decimal places."""
     return "(" + ", ".join(f"{round(value, places) + 0.0:.12g}" for value in point) + ")"
+
+
+def describe_place(place: Sequence[float]) -> str:
+    """Latitude and longitude, as --center-llh takes them."""
+    return f"{place[0]:.6f},{place[1]:.6f}"
+
+
+def describe_bytes(count: float) -> str:
+    """In the decimal unit that suits it."""
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
 
 
 def describe_grid(grid: sar_python.grid) -> str:
@@ -25,8 +36,20 @@ def describe_grid(grid: sar_python.grid) -> str:
     return f"{cols}x{rows} pixels of {spacing} m, centred on {describe_point(centre)}"
 
 
+def survey_facts(seen: Survey) -> dict[str, object]:
+    """An aperture's band, geometry and resolution."""
+    low, high = seen.band
+    return {
+        "band": f"{low / 1e9:.3f} to {high / 1e9:.3f} GHz ({(high - low) / 1e6:.0f} MHz)",
+        "range": f"{seen.slant_range:.0f} m, at {seen.grazing_degrees:.1f} degrees of grazing",
+        "aperture": f"{seen.aperture_degrees:.2f} degrees",
+        "resolution": f"{seen.range_resolution:.3g} m in ground range, "
+        f"{seen.cross_resolution:.3g} m across",
+    }
+
+
 def print_facts(facts: Mapping[str, object]) -> None:
-    """Prints two aligned columns."""
+    """Prints two aligned columns. A value may have several lines."""
     width = max(map(len, facts))
     for name, value in facts.items():
-        print(f"{name:<{width}}  {value}")
+        print(f"{name:<{width}}  {value}".replace("\n", "\n" + " " * (width + 2)))

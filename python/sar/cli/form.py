@@ -9,7 +9,7 @@ import sys
 from .. import sar_python
 from . import arguments, partial
 from .describing import describe_grid
-from .inputs import open_input
+from .inputs import cphd, open_input
 from .running import INTERRUPTED, catching_signals, form_image
 
 WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=arguments.path,
         metavar="INPUT",
-        help="Gotcha .mat files in order, or with --radar one capture",
+        help="one CPHD file, Gotcha .mat files in order, or with --radar one capture",
     )
     add(
         "-o",
@@ -31,10 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=arguments.path,
         metavar="OUT",
-        help="NAME.png, or NAME.npy with its sidecar NAME.json; may be repeated "
-        "(default: the first input's name with .png, in this folder)",
+        help="NAME.png, NAME.tif (GeoTIFF), NAME.img (ENVI), or NAME.npy with its sidecar "
+        "NAME.json; may be repeated (default: the first input's name with .png, in this folder)",
     )
+    add("--db", action="store_true", help="write GeoTIFF and ENVI as dB for a GIS, not as complex")
     add("--resume", action="store_true", help="continue the image that Ctrl-C saved")
+
+    cphd.add_selection(parser)
 
     add = parser.add_argument_group("captures").add_argument
     add("--radar", type=arguments.path, metavar="FILE.yml", help="the radar's description")
@@ -53,17 +56,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=arguments.size, metavar="WxH", help="in pixels")
     add("--spacing", type=arguments.positive, metavar="M", help="metres between pixels")
     add("--center", type=arguments.point, metavar="X,Y[,Z]", help="metres east, north and up")
+    cphd.add_area(parser)
 
     add = parser.add_argument_group("processing").add_argument
     add(
         "--window",
         choices=WINDOWS,
-        help="lowers sidelobes (default: the description's, or for Gotcha taylor)",
+        help="lowers sidelobes (default: the description's, or else taylor)",
     )
     add(
         "--aperture-window",
         choices=WINDOWS,
-        help="across the pulses (default: the description's, or for Gotcha as --window)",
+        help="across the pulses (default: the description's, or else as --window)",
     )
     add(
         "--interp",
@@ -78,7 +82,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="range bins a resolution cell (default: 8)",
     )
-    add("--autofocus", action="store_true", help="apply the corrections in Gotcha files")
+    add(
+        "--autofocus",
+        action="store_true",
+        default=None,
+        help="apply the corrections in Gotcha files",
+    )
     add(
         "--precision",
         choices=("auto", "double", "mixed", "float_float", "float"),
@@ -107,8 +116,8 @@ def run(options: argparse.Namespace) -> int:
     if options.resume:
         accumulator.resume_from(partial.load(outputs, settings))
 
-    subject = f"{options.inputs[0]}: " if options.radar else ""
-    if form_image(opened.stages, accumulator, outputs, opened.progress(accumulator), subject):
+    progress = opened.progress(accumulator)
+    if form_image(opened.stages, accumulator, outputs, progress, opened.subject, options.db):
         print(describe_grid(opened.grid))
         if options.resume:
             partial.discard(outputs)

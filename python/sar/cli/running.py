@@ -33,12 +33,17 @@ def form_image(
     outputs: Sequence[Path],
     progress: Progress,
     subject: str = "",
+    db: bool = False,
 ) -> bool:
     """Runs the chain into the output files. Returns False if a signal stopped it first.
 
-    `subject` names the input, before a failure of a stage that does not know the file.
+    `subject` names the input, before a failure of a stage that does not know the file. `db` is
+    for maps: a .npy file stays complex.
     """
-    sinks = [sar_python.image_sink(output) for output in outputs]
+    sinks = [
+        sar_python.image_sink(output, db=db and output.suffix.lower() != ".npy")
+        for output in outputs
+    ]
     flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
     flowgraph.connect(*stages, accumulator)
     for sink in sinks:

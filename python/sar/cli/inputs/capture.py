@@ -1,86 +1,34 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What gr_sar form can read: each kind as a chain of blocks that ends in range profiles."""
+"""A radio's capture, with the description of its radar."""
 
 from __future__ import annotations
 
 import argparse
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from gnuradio import blocks, gr
 
-from .. import sar_python
-from ..radar import Radar, load_radar, radar_front_end
-from ..survey import suggest_grid, surrounding_grid
-from ..tracks.text import naming
-from .running import Progress
+from ... import sar_python
+from ...radar import Radar, load_radar, radar_front_end
+from ...survey import surrounding_grid
+from ...tracks.text import naming
+from ..running import Progress
+from .opened import Input
 
-CAPTURE_SUFFIXES = (".sigmf-meta", ".sigmf-data", ".wav")
-
-
-@dataclass(frozen=True)
-class Input:
-    """A chain of blocks, and what forming its image takes."""
-
-    stages: list[gr.basic_block]
-    progress: Callable[[sar_python.backprojector], Progress]
-    grid: sar_python.grid
-    settings: str  #: Whatever changes the profiles, for --resume to compare
-    beamwidth: float = 360.0
+SUFFIXES = (".sigmf-meta", ".sigmf-data", ".wav")
+OPTIONS = ("track", "track_columns", "pulse_times")
+MISPLACED = "is for captures; add --radar FILE.yml"
 
 
 def open_input(options: argparse.Namespace) -> Input:
-    """The input that the command line names."""
-    if options.radar:
-        return _capture(options)
-    for option in ("track", "track_columns", "pulse_times"):
-        if getattr(options, option):
-            raise ValueError(f"--{option.replace('_', '-')} is for captures; add --radar FILE.yml")
-    if options.inputs[0].suffix.lower() in CAPTURE_SUFFIXES:
+    """The capture and its front end."""
+    if not options.radar:
         raise ValueError(f"{options.inputs[0]}: a capture needs its radar; add --radar FILE.yml")
-    return _gotcha(options)
-
-
-def open_capture(file: Path, radar: Radar) -> sar_python.capture_source:
-    """A capture, of which the description says what the file itself does not."""
-    settings = dict(radar.capture)
-    if file.suffix.lower() in CAPTURE_SUFFIXES:
-        # The same radar may be recorded raw one day and as SigMF the next.
-        settings.pop("format", None)
-        settings.pop("header_bytes", None)
-    elif "format" in settings:
-        settings |= {"channels": radar.channels, "sample_rate": radar.sample_rate}
-    return sar_python.capture_source(file, **settings)
-
-
-def _gotcha(options: argparse.Namespace) -> Input:
-    source = sar_python.gotcha_source(options.inputs, autofocus=options.autofocus)
-    geometry = source.geometry()
-    if len(geometry) == 0:
-        raise ValueError(f"{options.inputs[0]}: it holds no pulses; give another file")
-    window = options.window or "taylor"
-    aperture_window = options.aperture_window or window
-    ingest = sar_python.range_ingest(
-        window=window, aperture_window=aperture_window, backend=options.backend
-    )
-    center = options.center or (0.0, 0.0, 0.0)
-    return Input(
-        [source, ingest],
-        lambda accumulator: Progress(accumulator.pulses, len(geometry), "pulses"),
-        suggest_grid(geometry, shape=options.size, spacing=options.spacing, center=center),
-        f"--window {window} --aperture-window {aperture_window}"
-        + " --autofocus" * options.autofocus,
-    )
-
-
-def _capture(options: argparse.Namespace) -> Input:
     if len(options.inputs) > 1:
         raise ValueError(f"{options.inputs[1]}: --radar takes one capture at a time")
-    if options.autofocus:
-        raise ValueError("--autofocus is for Gotcha files; leave it out")
     radar = _with_options(load_radar(options.radar), options)
     source, front_end = _chain(radar, options)
 
@@ -115,7 +63,36 @@ def _capture(options: argparse.Namespace) -> Input:
         grid,
         f"radar settings {digest}",
         image.get("beamwidth", 360.0),
+        f"{options.inputs[0]}: ",
     )
+
+
+def facts(file: Path, radar: Path | None) -> dict[str, object]:
+    """What gr_sar info says of one capture."""
+    source = _open_capture(file, load_radar(radar)) if radar else sar_python.capture_source(file)
+    rate, frequency = source.sample_rate(), source.frequency()
+    return {
+        "file": file,
+        "format": source.format(),
+        "channels": source.channels(),
+        "samples": f"{source.frames()} a channel"
+        + (f" ({source.frames() / rate:.4g} s)" if rate else ""),
+        "sample rate": f"{rate / 1e6:g} MS/s" if rate else "not stated",
+        "frequency": f"{frequency / 1e9:g} GHz" if frequency else "not stated",
+        "breaks in time": source.breaks(),
+    }
+
+
+def _open_capture(file: Path, radar: Radar) -> sar_python.capture_source:
+    """A capture, of which the description says what the file itself does not."""
+    settings = dict(radar.capture)
+    if file.suffix.lower() in SUFFIXES:
+        # The same radar may be recorded raw one day and as SigMF the next.
+        settings.pop("format", None)
+        settings.pop("header_bytes", None)
+    elif "format" in settings:
+        settings |= {"channels": radar.channels, "sample_rate": radar.sample_rate}
+    return sar_python.capture_source(file, **settings)
 
 
 def _with_options(radar: Radar, options: argparse.Namespace) -> Radar:
@@ -130,7 +107,7 @@ def _with_options(radar: Radar, options: argparse.Namespace) -> Radar:
 def _chain(
     radar: Radar, options: argparse.Namespace
 ) -> tuple[sar_python.capture_source, radar_front_end]:
-    source = open_capture(options.inputs[0], radar)
+    source = _open_capture(options.inputs[0], radar)
     radar = replace(radar, capture=radar.capture | {"channels": source.channels()})
     front_end = radar_front_end(
         radar, track=options.track, pulse_times=options.pulse_times, backend=options.backend

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""AFRL Gotcha files, taken in order as one aperture."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from ... import sar_python
+from ...survey import suggest_grid, survey
+from ..describing import describe_grid, survey_facts
+from .opened import Input, phase_history
+
+OPTIONS = ("autofocus",)
+MISPLACED = "is for Gotcha files; leave it out"
+
+
+def open_input(options: argparse.Namespace) -> Input:
+    """The files' source and its ingest."""
+    autofocus = bool(options.autofocus)
+    source = sar_python.gotcha_source(options.inputs, autofocus=autofocus)
+    geometry = source.geometry()
+    if len(geometry) == 0:
+        raise ValueError(f"{options.inputs[0]}: it holds no pulses; give another file")
+    center = options.center or (0.0, 0.0, 0.0)
+    grid = suggest_grid(geometry, shape=options.size, spacing=options.spacing, center=center)
+    return phase_history(source, grid, options, " --autofocus" * autofocus)
+
+
+def facts(files: list[Path]) -> dict[str, object]:
+    """What gr_sar info says of the aperture."""
+    geometry = sar_python.gotcha_source(files).geometry()
+    found: dict[str, object] = {
+        "format": "AFRL Gotcha phase history",
+        "pulses": f"{len(geometry)}, of {geometry.collection.samples} frequency samples",
+    }
+    if len(geometry) == 0:
+        return found
+    return (
+        found
+        | survey_facts(survey(geometry))
+        | {"default grid": describe_grid(suggest_grid(geometry))}
+    )

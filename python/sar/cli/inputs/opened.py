@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What every kind of input becomes."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gnuradio import gr
+
+from ... import sar_python
+from ..running import Progress
+
+
+@dataclass(frozen=True)
+class Input:
+    """A chain of blocks, and what forming its image takes."""
+
+    stages: list[gr.basic_block]
+    progress: Callable[[sar_python.backprojector], Progress]
+    grid: sar_python.grid
+    settings: str  #: Whatever changes the profiles, for --resume to compare
+    beamwidth: float = 360.0
+    subject: str = ""  #: Names the file, before a failure of a stage that does not know it
+
+
+def phase_history(
+    source: sar_python.source_block,
+    grid: sar_python.grid,
+    options: argparse.Namespace,
+    settings: str,
+    subject: str = "",
+) -> Input:
+    """A source whose pulses need only range_ingest."""
+    window = options.window or "taylor"
+    aperture_window = options.aperture_window or window
+    ingest = sar_python.range_ingest(
+        window=window, aperture_window=aperture_window, backend=options.backend
+    )
+    pulses = len(source.geometry())
+    return Input(
+        [source, ingest],
+        lambda accumulator: Progress(accumulator.pulses, pulses, "pulses"),
+        grid,
+        f"--window {window} --aperture-window {aperture_window}{settings}",
+        subject=subject,
+    )
