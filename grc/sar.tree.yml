@@ -1,6 +1,7 @@
 '[SAR]':
 - Sources:
   - sar_capture_source
+  - sar_cphd_source
   - sar_gotcha_source
   - sar_image_source
   - sar_pulse_source

@@ -6,6 +6,7 @@ import os
 import sys
 
 from .backprojection import backproject
+from .cphd import cphd_grid, sample_cphd
 from .display import image_display
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .pulses import circular_track, describe_pulses, straight_track
@@ -19,6 +20,9 @@ from .sar_python import (
     collected_pulse,
     collection,
     collection_key,
+    cphd_channel,
+    cphd_info,
+    cphd_source,
     cuda_unavailable_reason,
     end_key,
     gdal_unavailable_reason,
@@ -64,6 +68,10 @@ __all__ = [
     "collected_pulse",
     "collection",
     "collection_key",
+    "cphd_channel",
+    "cphd_grid",
+    "cphd_info",
+    "cphd_source",
     "cuda_unavailable_reason",
     "describe_pulses",
     "end_key",
@@ -99,6 +107,7 @@ __all__ = [
     "raw_simulator_source",
     "read_pulse_times",
     "read_track",
+    "sample_cphd",
     "save_image",
     "simulator_source",
     "speed_of_light",

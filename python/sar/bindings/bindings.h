@@ -48,6 +48,7 @@ void bind_pulse_framer(py::module& m);
 void bind_raw_simulator_source(py::module& m);
 void bind_image_source(py::module& m);
 void bind_maps(py::module& m);
+void bind_cphd_source(py::module& m);
 void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
 

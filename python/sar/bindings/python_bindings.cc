@@ -37,4 +37,5 @@ PYBIND11_MODULE(sar_python, m)
     bind_track_tagger(m);
     bind_image_source(m);
     bind_maps(m);
+    bind_cphd_source(m);
 }
