@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// libFuzzer's entry points for the CPHD reader. The script beside this builds and runs
-// it.
+// libFuzzer's entry points for the CPHD reader, which lib/fuzz/run builds and runs.
 
 #include "fuzz/cphd_target.h"
 

@@ -61,8 +61,8 @@ inline std::string seed_xml(bool other_kind)
                      "<uIAYLL><Lat>0</Lat><Lon>1e-7</Lon></uIAYLL></HAE>"
                    : tagged("Planar", xyz("uIAX", 0, 1, 0) + xyz("uIAY", 0, 0, 1));
     return fmt::format(
-        "<CPHD><Global><DomainType>{}</DomainType><SGN>{}</"
-        "SGN><Timeline><CollectionStart>"
+        "<CPHD><Global><DomainType>{}</DomainType><SGN>{}</SGN>"
+        "<Timeline><CollectionStart>"
         "2024-02-29T12:00:00.5Z</CollectionStart></Timeline></Global><SceneCoordinates>"
         "<IARP>{}<LLH><Lat>0</Lat><Lon>0</Lon><HAE>0</HAE></LLH></IARP><ReferenceSurface>"
         "{}</ReferenceSurface>{}</SceneCoordinates><Data><SignalArrayFormat>{}"

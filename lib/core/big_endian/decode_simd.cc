@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// Highway compiles this file once for each instruction set, and the compiler vectorises
-// it.
+// Highway compiles this once for each instruction set, and the compiler vectorises it.
 
 #include "core/big_endian/decode.h"
 

@@ -75,8 +75,7 @@ public:
     }
 
 private:
-    // No length, time or frequency is near these bounds, and no product of them
-    // overflows.
+    // No real value is near these bounds, and no product within them overflows.
     static bool is_moderate(double value) { return std::abs(value) < 1e18; }
     static bool is_positive(double value) { return value > 1e-18 && is_moderate(value); }
 

@@ -11,8 +11,8 @@ namespace gr::sar::io::cphd {
 struct stored_vector {
     int64_t number; //!< In the channel
     float scale;    //!< AmpSF
-    double
-        added_delay; //!< Seconds by which the pulse's reference is later than the file's
+    //! Seconds by which the pulse's reference is later than the file's.
+    double added_delay;
 };
 
 struct chosen_vectors {
