@@ -59,12 +59,8 @@ image in_decibels(const image& formed, pixel_values values)
     image result{ formed.info,
                   std::vector<complex>(formed.pixels.size()),
                   item_type::float32 };
-    std::transform(formed.pixels.begin(),
-                   formed.pixels.end(),
-                   result.pixels.begin(),
-                   [values](complex pixel) {
-                       return static_cast<float>(io::level_of(pixel, values));
-                   });
+    io::to_levels(
+        formed.pixels.data(), formed.pixels.size(), values, result.pixels.data());
     return result;
 }
 
@@ -98,8 +94,8 @@ void save_image(const io::path& path, const image& formed, const save_options& o
             formed.info.grid.size());
     const image_format format = image_format_of(path);
     check_save_options(options);
-    const bool is_float = formed.type == item_type::float32;
-    require(is_float || options.values == pixel_values::amplitude,
+    require(formed.type == item_type::float32 ||
+                options.values == pixel_values::amplitude,
             "{}: complex pixels are amplitudes; values '{}' is for a float image",
             path.string(),
             name_of(options.values));
@@ -108,17 +104,14 @@ void save_image(const io::path& path, const image& formed, const save_options& o
         io::pending_file out(path);
         io::write_png(out, formed, options);
         out.commit();
-    } else if (options.db && options.values != pixel_values::db) {
-        save_options as_they_are;
-        as_they_are.values = pixel_values::db;
-        save_image(path, in_decibels(formed, options.values), as_they_are);
-    } else if (format == image_format::npy) {
-        save_npy(path, formed);
+    } else if (format == image_format::geotiff) {
+        io::write_geotiff(path, formed, options);
     } else if (format == image_format::envi) {
-        io::write_envi(path, formed);
+        io::write_envi(path, formed, options);
+    } else if (options.db && options.values != pixel_values::db) {
+        save_npy(path, in_decibels(formed, options.values));
     } else {
-        io::write_geotiff(
-            path, formed, is_float && options.values != pixel_values::linear);
+        save_npy(path, formed);
     }
 }
 

@@ -35,12 +35,19 @@ std::unique_ptr<io::raster_reader> io::open_with_gdal(const path& name,
     return nullptr;
 }
 
-void io::write_geotiff(const path& name, const image& /*formed*/, bool /*can_average*/)
+void io::write_geotiff(const path& name,
+                       const image& /*formed*/,
+                       const save_options& /*options*/)
 {
     require_gdal(name);
 }
 
-void io::write_envi(const path& name, const image& /*formed*/) { require_gdal(name); }
+void io::write_envi(const path& name,
+                    const image& /*formed*/,
+                    const save_options& /*options*/)
+{
+    require_gdal(name);
+}
 
 std::unique_ptr<terrain> io::open_dem(const path& name,
                                       std::optional<vertical_datum> /*datum*/)

@@ -14,11 +14,10 @@ void require_gdal(const path& name);
 std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options);
 
-//! \p can_average says whether overviews may hold means, which phases have none of.
-void write_geotiff(const path& name, const image& formed, bool can_average);
+void write_geotiff(const path& name, const image& formed, const save_options& options);
 
 path envi_header_of(path name);
-void write_envi(const path& name, const image& formed);
+void write_envi(const path& name, const image& formed, const save_options& options);
 
 std::unique_ptr<terrain> open_dem(const path& name, std::optional<vertical_datum> datum);
 

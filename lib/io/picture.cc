@@ -112,6 +112,13 @@ double level_of(complex pixel, pixel_values values)
     return power > 0 ? 10 * std::log10(power) : NAN;
 }
 
+void to_levels(const complex* pixels, size_t count, pixel_values values, complex* out)
+{
+    std::transform(pixels, pixels + count, out, [values](complex pixel) {
+        return static_cast<float>(level_of(pixel, values));
+    });
+}
+
 void write_png(pending_file& out, const image& formed, const save_options& options)
 {
     const grey_scale grey = fit(formed.pixels, options);

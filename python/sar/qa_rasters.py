@@ -70,6 +70,13 @@ class Writing(RasterCase):
         np.testing.assert_array_equal(band.ReadAsArray()[0, :4], [np.nan, np.nan, 60, 20])
         np.testing.assert_array_equal(band.GetOverview(0).ReadAsArray()[0, :3], [20, 30, 20])
 
+    def test_db_of_an_image_taller_than_a_row_of_tiles(self):
+        pixels = qa.noise(np.random.default_rng(2), 600, 3)
+        for name in ("a.tif", "a.img"):
+            sar.save_image(self.folder / name, placed(pixels), db=True)
+            stored = self.open(name).ReadAsArray()
+            np.testing.assert_allclose(stored, 20 * np.log10(np.abs(pixels)), atol=1e-4)
+
     def test_envi_is_raw_pixels_and_a_header(self):
         sar.save_image(self.folder / "a.slc", placed())
         sar.save_image(self.folder / "a.img", placed(PIXELS.real))

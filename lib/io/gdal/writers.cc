@@ -3,6 +3,7 @@
 #include "core/require.h"
 #include "io/gdal/band_reader.h"
 #include "io/map_files.h"
+#include "io/picture.h"
 #include "io/sidecar.h"
 
 #include <boost/algorithm/string/replace.hpp>
@@ -26,6 +27,11 @@ image_info info_to_store(image_info info)
     return info;
 }
 
+bool is_stored_as_float(const image& formed, const save_options& options)
+{
+    return options.db || formed.type == item_type::float32;
+}
+
 //! A new raster of one band, in a file that is not yet in its place.
 class raster_writer
 {
@@ -33,32 +39,39 @@ public:
     raster_writer(const path& name,
                   const path& temporary,
                   const image& formed,
+                  const save_options& options,
                   const char* driver,
-                  std::vector<const char*> options)
+                  std::vector<const char*> layout)
         : d_errors(name), d_info(info_to_store(formed.info))
     {
-        const bool is_float = formed.type == item_type::float32;
-        const GDALDataType type = is_float ? GDT_Float32 : GDT_CFloat32;
+        const GDALDataType type =
+            is_stored_as_float(formed, options) ? GDT_Float32 : GDT_CFloat32;
         const int rows = d_info.grid.rows();
         const int cols = d_info.grid.cols();
-        options.push_back(nullptr);
+        layout.push_back(nullptr);
         d_file.reset(api().GDALCreate(api().GDALGetDriverByName(driver),
                                       absolute(temporary).c_str(),
                                       cols,
                                       rows,
                                       1,
                                       type,
-                                      const_cast<char**>(options.data())));
+                                      const_cast<char**>(layout.data())));
         check(d_file != nullptr);
         place();
         GDALRasterBandH band = api().GDALGetRasterBand(d_file.get(), 1);
         api().GDALSetRasterNoDataValue(band, NAN);
 
-        // A row of tiles at a time, so that GDAL's cache does not hold a second image.
+        // A row of tiles at a time, or GDAL's cache and the dB would each be an image.
         constexpr int strip = 256;
+        std::vector<complex> decibels;
         for (int top = 0; top < rows; top += strip) {
             const int count = std::min(strip, rows - top);
             const complex* first = &formed.pixels[static_cast<size_t>(top) * cols];
+            if (options.db) {
+                decibels.resize(static_cast<size_t>(count) * cols);
+                to_levels(first, decibels.size(), options.values, decibels.data());
+                first = decibels.data();
+            }
             check(api().GDALRasterIOEx(band,
                                        GF_Write,
                                        0,
@@ -175,12 +188,16 @@ struct removed_afterwards {
 } // namespace
 } // namespace gdal
 
-void write_geotiff(const path& name, const image& formed, bool can_average)
+void write_geotiff(const path& name, const image& formed, const save_options& options)
 {
     using namespace gdal;
     pending_file out(name);
-    raster_writer tiff(
-        name, out.temporary(), formed, "GTiff", { "TILED=YES", "BIGTIFF=IF_SAFER" });
+    raster_writer tiff(name,
+                       out.temporary(),
+                       formed,
+                       options,
+                       "GTiff",
+                       { "TILED=YES", "BIGTIFF=IF_SAFER" });
     api().GDALSetMetadataItem(
         tiff.file(), info_key, to_json(tiff.info(), -1).c_str(), nullptr);
 
@@ -189,6 +206,9 @@ void write_geotiff(const path& name, const image& formed, bool can_average)
     std::vector<int> factors;
     for (int factor = 1; side > tile * factor; factor *= 2)
         factors.push_back(2 * factor);
+    // Phases have no mean.
+    const bool can_average =
+        is_stored_as_float(formed, options) && options.values != pixel_values::linear;
     if (!factors.empty())
         tiff.check(api().GDALBuildOverviews(tiff.file(),
                                             can_average ? "AVERAGE" : "NEAREST",
@@ -204,13 +224,13 @@ void write_geotiff(const path& name, const image& formed, bool can_average)
     remove_side_files(name);
 }
 
-void write_envi(const path& name, const image& formed)
+void write_envi(const path& name, const image& formed, const save_options& options)
 {
     using namespace gdal;
     pending_file out(name);
     pending_file header(envi_header_of(name));
     const removed_afterwards draft{ envi_header_of(out.temporary()) };
-    raster_writer envi(name, out.temporary(), formed, "ENVI", { "SUFFIX=ADD" });
+    raster_writer envi(name, out.temporary(), formed, options, "ENVI", { "SUFFIX=ADD" });
     api().GDALSetDescription(envi.file(), "gr-sar image"); // Not the temporary name
     envi.close();
     require_placed(name, out.temporary(), envi.info(), "save it as .tif");
