@@ -35,7 +35,10 @@ std::unique_ptr<backprojection_engine> backprojection_engine::make(
     options.backend = resolve(options.backend);
     // The sum, and one copy of it for whoever reads it. The reference sums in double.
     const double bytes_a_pixel = options.backend == backend::reference ? 24 : 16;
-    require_memory(bytes_a_pixel * static_cast<double>(pixels.size()),
+    const size_t surface_bytes =
+        (pixels.heights() ? sizeof(double) : 0) + (pixels.points() ? sizeof(vec3) : 0);
+    require_memory((bytes_a_pixel + static_cast<double>(surface_bytes)) *
+                       static_cast<double>(pixels.size()),
                    fmt::format("an image of {}x{} pixels", pixels.cols(), pixels.rows()));
     if (options.backend == backend::reference)
         return bp::make_reference(pixels, options);
