@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """From a CPHD file to a map: cphd_grid, gr_sar form and gr_sar info."""
 
+import gzip
 import json
 import os
 import shutil
@@ -107,7 +108,13 @@ class Commands(File):
         file = self.write()
         cut = shutil.copy(file, self.folder / "cut.CPHD")
         os.truncate(cut, 9000)
+        packed, dem = self.folder / "pass.cphd.gz", self.folder / "dem.tif"
+        packed.write_bytes(gzip.compress(file.read_bytes()))
+        dem.touch()
         for arguments, words in (
+            ([packed], (packed, "unpack it")),
+            ([file, "--db"], ("--db is for GeoTIFF",)),
+            ([file, "--dem", dem, "-o", dem.name], ("dem.tif: this is an input",)),
             ([cut], (cut, "cut short")),
             ([file, file], ("one at a time",)),
             ([file, "--autofocus"], ("Gotcha",)),
@@ -174,6 +181,13 @@ class Maps(File):
 
     def test_near_the_centre_with_no_options(self):
         self.check((LATITUDE + 1.1e-4, LONGITUDE - 0.7e-4, HEIGHT))
+
+    def test_info_of_a_map_and_of_other_rasters(self):
+        self.form(self.write(), "--db", output="map.tif")
+        sar.save_image(self.folder / "plain.img", sar.image(np.ones((3, 4))))
+        facts = qa.gr_sar("info", "map.tif", "plain.img", cwd=self.folder).stdout
+        for fact in ("125x125 pixels of 0.8 m", "46.550000,7.980000, 1000.0 m", "4x3 pixels\n"):
+            self.assertIn(fact, facts)
 
     def test_3_km_out_in_one_wide_grid(self):
         self.check((LATITUDE, LONGITUDE + 0.04, HEIGHT), "--extent", "6400x30", "--db")

@@ -22,6 +22,11 @@ def describe_place(place: Sequence[float]) -> str:
     return f"{place[0]:.6f},{place[1]:.6f}"
 
 
+def describe_origin(origin: Sequence[float]) -> str:
+    """A geodetic origin, with its height."""
+    return f"{describe_place(origin)}, {origin[2]:.1f} m above WGS 84"
+
+
 def describe_bytes(count: float) -> str:
     """In the decimal unit that suits it."""
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"

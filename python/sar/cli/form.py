@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from pathlib import Path
 
 from .. import sar_python
 from . import arguments, partial
@@ -94,14 +95,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="auto",
         help="of the range arithmetic (default: auto)",
     )
-    add("--method", choices=("direct",), default="direct", help="of backprojection")
+    add(
+        "--method",
+        choices=("direct", "factorized"),
+        default="direct",
+        help="of backprojection (default: direct)",
+    )
     arguments.add_backend(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
+    outputs = _outputs(options)
     opened = open_input(options)
-    outputs = options.output or [arguments.path(f"{options.inputs[0].stem}.png")]
     settings = (
         f"{opened.settings} --interp {options.interp} --oversampling {options.oversampling:g}"
     )
@@ -133,3 +139,14 @@ def run(options: argparse.Namespace) -> int:
         file=sys.stderr,
     )
     return INTERRUPTED
+
+
+def _outputs(options: argparse.Namespace) -> list[Path]:
+    outputs: list[Path] = options.output or [Path(f"{options.inputs[0].stem}.png")]
+    if options.db and all(output.suffix.lower() in (".npy", ".png") for output in outputs):
+        raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
+    read = [file for file in (*options.inputs, options.dem) if file and file.exists()]
+    for output in outputs:
+        if output.exists() and any(map(output.samefile, read)):
+            raise ValueError(f"{output}: this is an input too; give the output another name")
+    return outputs

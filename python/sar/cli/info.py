@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Describe phase history, a capture, or an image that gr-sar wrote."""
+"""Describe phase history, a capture, or an image."""
 
 from __future__ import annotations
 
@@ -9,8 +9,10 @@ from pathlib import Path
 
 from .. import sar_python
 from . import arguments
-from .describing import describe_grid, print_facts
+from .describing import describe_grid, describe_origin, print_facts
 from .inputs import capture, cphd, gotcha, kind_of
+
+IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=arguments.path,
         metavar="FILE",
-        help="CPHD files, Gotcha .mat files taken as one aperture, captures or .npy images",
+        help="CPHD files, Gotcha .mat files taken as one aperture, captures, "
+        "or .npy, GeoTIFF and ENVI images",
     )
     parser.add_argument(
         "--radar",
@@ -33,11 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Prints what the files hold."""
-    kind = kind_of(options.files[0], options)
     found: Iterable[dict[str, object]]
-    if all(file.suffix.lower() == ".npy" for file in options.files):
+    if all(file.suffix.lower() in IMAGE_SUFFIXES for file in options.files):
         found = map(_image_facts, options.files)
-    elif kind is gotcha:
+    elif (kind := kind_of(options.files[0], options)) is gotcha:
         found = [gotcha.facts(options.files)]
     elif kind is capture:
         found = (capture.facts(file, options.radar) for file in options.files)
@@ -52,10 +54,19 @@ def run(options: argparse.Namespace) -> int:
 
 def _image_facts(file: Path) -> dict[str, object]:
     info = sar_python.load_image_info(file)
+    if not info.backend:
+        rows, cols = info.grid.shape
+        return {
+            "file": file,
+            "format": "image that gr-sar did not form",
+            "size": f"{cols}x{rows} pixels",
+        }
+    origin = {"origin": describe_origin(info.geodetic_origin)} if info.geodetic_origin else {}
     return {
         "file": file,
         "format": "gr-sar image",
         "grid": describe_grid(info.grid),
+        **origin,
         "pulses": f"{info.pulses}, and {info.dropped_pulses} dropped",
         "complete": "yes" if info.complete else "no",
         "carrier": f"{info.carrier / 1e9:.3f} GHz",

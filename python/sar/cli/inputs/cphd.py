@@ -12,7 +12,13 @@ from ...cphd.area import choose_area, cphd_grid, image_area
 from ...survey import survey
 from ...tracks.text import naming
 from .. import arguments
-from ..describing import describe_bytes, describe_grid, describe_place, survey_facts
+from ..describing import (
+    describe_bytes,
+    describe_grid,
+    describe_origin,
+    describe_place,
+    survey_facts,
+)
 from ..running import warn
 from .opened import Input, phase_history
 
@@ -77,16 +83,6 @@ def add_area(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def recognises(file: Path) -> bool:
-    """By its name, or by how it starts if a download has changed that."""
-    if file.suffix.lower() == ".cphd":
-        return True
-    if not file.is_file():
-        return False
-    with file.open("rb") as opened:
-        return opened.read(5) in (b"CPHD/", b"CRSD/")
-
-
 def open_input(options: argparse.Namespace) -> Input:
     """The channel's source and its ingest."""
     file, *others = options.inputs
@@ -134,18 +130,17 @@ def facts(file: Path, options: argparse.Namespace) -> dict[str, object]:
     }
     with naming(file):
         area, whole = choose_area(source), image_area(source)
-        seen = survey(geometry, area.center)
-    origin = geometry.collection.geodetic_origin
+        seen, plane = survey(geometry, area.center), area.plane()
     pixels = math.prod(area.shape)
     return (
         found
         | survey_facts(seen)
         | {
-            "origin": f"{describe_place(origin)}, {origin[2]:.1f} m above WGS 84",
+            "origin": describe_origin(geometry.collection.geodetic_origin),
             "footprint": "\n".join(map(describe_place, channel.footprint)),
             "image area": "{:.0f} m east by {:.0f} m north".format(*whole.extent),
-            "default grid": describe_grid(area.plane()),
-            "memory": f"{describe_bytes(BYTES_A_PIXEL * pixels)} for that grid, "
+            "default grid": describe_grid(plane),
+            "memory": f"{describe_bytes(BYTES_A_PIXEL * pixels)} for that grid and one output, "
             "and under 1 GB besides",
             "work": f"{pixels * len(geometry) / 1e9:,.3f} billion backprojections",
         }
