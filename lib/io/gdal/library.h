@@ -25,6 +25,7 @@ namespace gr::sar::io::gdal {
     each(GDALGetRasterNoDataValue) each(GDALGetRasterOffset) each(GDALGetRasterScale) \
     each(GDALGetRasterUnitType) each(GDALGetRasterXSize) each(GDALGetRasterYSize) \
     each(GDALInvGeoTransform) each(GDALOpenEx) each(GDALRasterIOEx) \
+    each(GDALGetCacheMax64) each(GDALSetCacheMax64) \
     each(GDALSetDescription) each(GDALSetGeoTransform) each(GDALSetMetadataItem) \
     each(GDALSetRasterNoDataValue) each(GDALSetSpatialRef) \
     each(OCTDestroyCoordinateTransformation) each(OCTNewCoordinateTransformation) \

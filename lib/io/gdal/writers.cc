@@ -9,6 +9,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include <fstream>
+#include <mutex>
 
 namespace gr::sar::io {
 namespace gdal {
@@ -140,6 +141,20 @@ private:
     dataset d_file;
 };
 
+//! Building overviews fills GDAL's cache, which is 5% of the machine's memory, with tiles
+//! that are used once. The limit is the whole process's, so writers take turns.
+class small_cache
+{
+public:
+    small_cache() { api().GDALSetCacheMax64(std::min<GIntBig>(d_usual, 1 << 27)); }
+    ~small_cache() { api().GDALSetCacheMax64(d_usual); }
+
+private:
+    static inline std::mutex s_turns;
+    std::lock_guard<std::mutex> d_turn{ s_turns };
+    GIntBig d_usual = api().GDALGetCacheMax64();
+};
+
 //! GDAL says nothing when a format cannot hold a placement, so this reads it back.
 void require_placed(const path& name,
                     const path& written,
@@ -209,7 +224,8 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
     // Phases have no mean.
     const bool can_average =
         is_stored_as_float(formed, options) && options.values != pixel_values::linear;
-    if (!factors.empty())
+    if (!factors.empty()) {
+        const small_cache while_building;
         tiff.check(api().GDALBuildOverviews(tiff.file(),
                                             can_average ? "AVERAGE" : "NEAREST",
                                             static_cast<int>(factors.size()),
@@ -218,6 +234,7 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
                                             nullptr,
                                             nullptr,
                                             nullptr) == CE_None);
+    }
     tiff.close();
     require_placed(name, out.temporary(), tiff.info(), "save it as .npy");
     out.commit();
