@@ -22,6 +22,7 @@ class backprojection_test : public CppUnit::TestFixture
     CPPUNIT_TEST(pulse_counts_about_a_block_agree);
     CPPUNIT_TEST(an_image_kept_in_host_memory_agrees);
     CPPUNIT_TEST(a_long_thin_image_agrees);
+    CPPUNIT_TEST(a_tall_image_agrees);
     CPPUNIT_TEST(results_repeat_exactly);
     CPPUNIT_TEST_SUITE_END();
 
@@ -174,6 +175,20 @@ class backprojection_test : public CppUnit::TestFixture
         r.pulses = 1;
         r.swath = 0.5;
         check(make_trial(r, 4), 80);
+    }
+
+    // Its tiles fill one band and part of the next.
+    void a_tall_image_agrees()
+    {
+        recipe r = from_orbit();
+        r.rows = 1100;
+        r.cols = 70;
+        r.pulses = 2;
+        trial t = make_trial(r, 5);
+        for (const precision chosen : { precision::automatic, precision::mixed }) {
+            t.options.precision = chosen;
+            check(t, 95);
+        }
     }
 
     void results_repeat_exactly()

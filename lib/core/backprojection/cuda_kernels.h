@@ -52,9 +52,24 @@ struct launch {
     work_done* done;
 
     SAR_PORTABLE int jobs() const { return tiles * layers; }
+
+    //! Jobs go down the columns of a band of rows. Those that run together then make a
+    //! compact patch, and the bins that they need fit the cache.
+    SAR_PORTABLE int tile_number(int job) const
+    {
+        constexpr int band_rows = 1024;
+        const int down = band_rows / cut.side;
+        const int across = scene.tiles_across(cut.side);
+        const int place = job % tiles;
+        const int in_band = place % (down * across);
+        const int band = place - in_band;
+        const bool is_whole = band + down * across <= tiles;
+        return first_tile +
+               (is_whole ? band + in_band % down * across + in_band / down : place);
+    }
     SAR_PORTABLE tile tile_of(int job) const
     {
-        return tile::at(scene, cut, first_tile + job % tiles, pulses[pulse_count / 2]);
+        return tile::at(scene, cut, tile_number(job), pulses[pulse_count / 2]);
     }
 
     SAR_PORTABLE int words() const { return divide_up(pulse_count, warp_size); }

@@ -109,7 +109,7 @@ __launch_bounds__(threads* Slices) void per_pixel(const __grid_constant__ launch
         const int patch = n % (across * across);
         const int listed = n / (across * across);
         const int job = work.left.jobs ? work.left.jobs[listed] : listed;
-        const int tile = work.first_tile + job % work.tiles;
+        const int tile = work.tile_number(job);
         const int top =
             tile / work.scene.tiles_across(side) * side + patch / across * smallest_tile;
         const int left =
