@@ -23,6 +23,8 @@ backprojector_impl::backprojector_impl(const grid& pixels,
           pixels, options, frames, [this](const std::string& message) { warn(message); }),
       d_backend(d_former.engine().backend())
 {
+    if (frames.mode != mode::aperture)
+        make_room_for_frames(pixels.size());
     if (options.backend == backend::automatic)
         d_logger->info("using the {:s} back end", name_of(d_backend));
     accept("reset", [this](const pmt::pmt_t& /*message*/) { reset(); });
@@ -31,6 +33,17 @@ backprojector_impl::backprojector_impl(const grid& pixels,
         ignoring_refusal([&] { set_grid(tags::to_grid(message)); });
     });
     message_port_register_out(pmt::mp("status"));
+}
+
+// No pulse is taken while a frame goes out, and a radio cannot wait. So the output buffer
+// holds a whole frame, whatever its reader's pace, and the input's holds what comes
+// meanwhile. Posing as a decimator is how a block enlarges that.
+void backprojector_impl::make_room_for_frames(size_t pixels)
+{
+    const auto samples = std::min<size_t>(pixels, 1 << 22);
+    const auto with_spare = static_cast<long>(samples + samples / 8);
+    set_min_output_buffer(0, std::max(min_output_buffer(0), with_spare));
+    set_relative_rate(1, std::max<size_t>(samples / 2, 1));
 }
 
 void backprojector_impl::accept(const char* port,
@@ -154,7 +167,8 @@ size_t backprojector_impl::give(output_span& out)
         out.tag(0, tags::image_key(), tags::to_pmt(*d_former.frame()));
         publish_status();
     }
-    return d_former.read(out.samples, out.room);
+    // Small pieces are scaled while they are in the cache, and their reader starts early.
+    return d_former.read(out.samples, std::min<size_t>(out.room, 1 << 18));
 }
 
 void backprojector_impl::finish()

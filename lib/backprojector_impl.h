@@ -43,6 +43,7 @@ private:
     void finish() override;
     void interrupted() override;
 
+    void make_room_for_frames(size_t pixels);
     void accept(const char* port, const std::function<void(const pmt::pmt_t&)>& handler);
     void queue(std::function<void()> command);
     void ignoring_refusal(const std::function<void()>& attempt);

@@ -19,7 +19,7 @@ public:
 
     std::vector<image> take_images() override
     {
-        const std::lock_guard lock(work_mutex());
+        const std::lock_guard lock(d_images_mutex);
         return std::exchange(d_images, {});
     }
 
@@ -27,17 +27,33 @@ private:
     size_t take(const input_span& in) override
     {
         d_reader.read(in, [this](image& formed) {
-            if (d_keep > 0 && d_images.size() == d_keep)
-                d_images.erase(d_images.begin());
-            d_images.push_back(std::move(formed));
+            const bool is_series = !formed.info.complete || formed.info.frame > 0;
+            const size_t pixels = formed.pixels.size();
+            hand_over(formed);
+            // Fresh memory is slow to touch, so the next frame's is touched before it is
+            // due.
+            if (is_series)
+                d_reader.reserve(pixels);
         });
         return in.count;
+    }
+
+    //! Leaves \p formed with the memory of an image that nobody took, or with none.
+    void hand_over(image& formed)
+    {
+        const std::lock_guard lock(d_images_mutex);
+        d_images.push_back(std::exchange(formed, {}));
+        if (d_keep > 0 && d_images.size() > d_keep) {
+            formed = std::move(d_images.front());
+            d_images.erase(d_images.begin());
+        }
     }
 
     void finish() override { d_reader.finish(); }
 
     size_t d_keep;
     image_reader d_reader;
+    std::mutex d_images_mutex;
     std::vector<image> d_images;
 };
 

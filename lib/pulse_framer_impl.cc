@@ -24,9 +24,11 @@ public:
             return;
         }
         make_framer();
-        // Posing as a decimator gets a stock radio block a 4 MiB buffer in place of 64
-        // KiB.
-        set_relative_rate(1, 1 << 18);
+        // Posing as a decimator gets a stock radio block up to 4 MiB of buffer in place
+        // of 64 KiB. A slow stream gets less, as Throttle sends half a buffer at a time.
+        const double in_20_ms =
+            options.sample_rate.value_or(INFINITY) * options.channels / 50;
+        set_relative_rate(1, static_cast<uint64_t>(std::clamp(in_20_ms, 1.0, 0x1p18)));
     }
 
     int64_t pulses() const override

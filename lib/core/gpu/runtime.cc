@@ -54,10 +54,12 @@ memory allocate(size_t bytes, place where)
     return { address, on_device ? cudaFree : cudaFreeHost };
 }
 
-stream::stream() : d_stream(nullptr, finish_and_destroy)
+stream::stream(priority wanted) : d_stream(nullptr, finish_and_destroy)
 {
     cudaStream_t handle = nullptr;
-    check(cudaStreamCreateWithFlags(&handle, cudaStreamNonBlocking), "creating a stream");
+    const int level = wanted == priority::urgent ? -1 : 0;
+    check(cudaStreamCreateWithPriority(&handle, cudaStreamNonBlocking, level),
+          "creating a stream");
     d_stream.reset(handle);
 }
 

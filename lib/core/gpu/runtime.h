@@ -53,10 +53,13 @@ private:
 
 class event;
 
+//! Urgent work goes ahead of what waits on other streams.
+enum class priority { usual, urgent };
+
 class stream
 {
 public:
-    stream();
+    explicit stream(priority wanted = priority::usual);
 
     cudaStream_t get() const { return d_stream.get(); }
 

@@ -33,7 +33,7 @@ private:
     size_t d_length;
     gpu::buffer<complex> d_host;
     gpu::buffer<complex> d_device;
-    gpu::stream d_stream;
+    gpu::stream d_stream{ gpu::priority::urgent }; // The host waits for it
     gpu::fft_plan d_plan;
 };
 

@@ -116,7 +116,7 @@ private:
     gpu::buffer<complex> d_spectra;
     gpu::buffer<complex> d_filtered;
     gpu::buffer<complex> d_response;
-    gpu::stream d_stream;
+    gpu::stream d_stream{ gpu::priority::urgent }; // The host waits for it
     gpu::fft_plan d_forward;
     gpu::fft_plan d_inverse;
     bool d_running = false;
