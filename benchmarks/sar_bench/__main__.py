@@ -19,7 +19,7 @@ from .scenes import SCENES
 
 USUAL_SCENES = ["satellite", "satellite-fine", "airborne", "drone"]
 # Each is a module with a main() of its own.
-OTHER_BENCHMARKS = ("live",)
+OTHER_BENCHMARKS = ("live", "cphd")
 
 
 def parse() -> argparse.Namespace:
@@ -44,6 +44,9 @@ def parse() -> argparse.Namespace:
     )
     add("--precision", default="auto", metavar="LIST", help="for example auto,mixed,float_float")
     add("--interp", choices=("linear", "cubic"), default="linear")
+    add(
+        "--block-pulses", type=int, default=0, metavar="N", help="for our kernels (default: chosen)"
+    )
     add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")
     add("--scaling", action="store_true", help="instead, time a flowgraph at two lengths")
     add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on each exported scene, and compare")
@@ -65,10 +68,13 @@ def measure(name: str, options: argparse.Namespace) -> Iterator[Result]:
     on_gpu = options.backend == "cuda"
     scene = replace(SCENES[name]) if on_gpu else SCENES[name].cut_down(1024, 512)
     if options.scaling:
-        yield from flowgraphs.scaling(scene, options.backend, laps=5 if on_gpu else 2)
+        yield from flowgraphs.scaling(scene, options.backend, laps=20 if on_gpu else 2)
         return
     time_kernels = kernels.on_cuda if on_gpu else kernels.on_cpu
-    results = list(time_kernels(scene, options.precision.split(","), options.interp, options.peer))
+    precisions = options.precision.split(",")
+    results = list(
+        time_kernels(scene, precisions, options.interp, options.peer, options.block_pulses)
+    )
     yield from results
     if options.flowgraph:
         yield flowgraphs.host_to_host(scene, options.backend).beside(results[-1])

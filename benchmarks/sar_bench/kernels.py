@@ -23,7 +23,7 @@ USABLE_DB = 80
 
 
 def on_cuda(
-    scene: Scene, precisions: list[str], interpolation: str, peer: str | None
+    scene: Scene, precisions: list[str], interpolation: str, peer: str | None, block_pulses: int = 0
 ) -> Iterator[Result]:
     """With the data resident, by CUDA events."""
     from sar_bench import resident  # type: ignore[attr-defined]
@@ -34,7 +34,7 @@ def on_cuda(
     truth = scene.truth(interpolation)
     for precision in precisions:
         options = sar.sar_python.backprojection_options(
-            precision=precision, interpolation=interpolation
+            precision=precision, interpolation=interpolation, block_pulses=block_pulses
         )
         seconds, values = resident.time_kernels(
             scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
@@ -45,7 +45,7 @@ def on_cuda(
 
 
 def on_cpu(
-    scene: Scene, precisions: list[str], interpolation: str, peer: str | None
+    scene: Scene, precisions: list[str], interpolation: str, peer: str | None, block_pulses: int = 0
 ) -> Iterator[Result]:
     """Whole calls of sar.backproject(), on one thread and on two, beside the reference."""
     if peer:
@@ -57,6 +57,7 @@ def on_cpu(
         for threads in (1, 2):
             what = f"cpu {precision}, {threads} thread" + "s" * (threads > 1)
             how = {"backend": "cpu", "precision": precision, "threads": threads}
+            how["block_pulses"] = block_pulses
             before = _time_call(scene, what, interpolation, **how).beside(before)
             yield before
 

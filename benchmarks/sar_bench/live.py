@@ -30,17 +30,22 @@ def main(arguments: list[str]) -> None:
     add("--side", type=int, default=2048, help="of the image, in pixels (default: 2048)")
     add("--seconds", type=float, default=60, help="of the stream (default: 60)")
     add("--sliding", action="store_true", help="form a sliding window, not a running image")
+    add("--gate", action="store_true", help="keep only the ranges that the image spans")
     add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     asked = parser.parse_args(arguments)
-    found = live(asked.backend, 1e6 * asked.rate, asked.side, asked.seconds, asked.sliding)
+    found = live(
+        asked.backend, 1e6 * asked.rate, asked.side, asked.seconds, asked.sliding, asked.gate
+    )
     for name, value in found.items():
         print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
     if asked.json:
         asked.json.write_text(json.dumps(found, indent=2) + "\n")
 
 
-def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) -> dict[str, float]:
+def live(
+    backend: str, rate: float, side: int, seconds: float, sliding: bool, gate: bool
+) -> dict[str, float]:
     """Streams back-to-back pulses into a running image of 1 range cell a pixel.
 
     Latency runs from when a frame's last pulse was due from the radio until that whole frame
@@ -53,6 +58,9 @@ def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) ->
     positions = sar.circular_track(2400 * cell, 1800 * cell, 0, 0.5, LAP)
     grid = sar.grid.north_up((side, side), cell, TARGET)
 
+    ranges = np.linalg.norm(grid.positions()[::16, ::16] - positions[0], axis=-1)
+    kept = {"min_range": ranges.min() - 64 * cell, "max_range": ranges.max() + 64 * cell}
+
     def stages(capture: Path, where: str, count: int, paced: bool) -> list[gr.basic_block]:
         return [
             sar.capture_source(
@@ -60,7 +68,9 @@ def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) ->
             ),
             sar.pulse_framer("pri", SAMPLES, pri=pri),
             sar.track_tagger(sar.track(np.tile(positions, (count, 1)))),
-            sar.range_ingest(waveform=chirp, window="taylor", backend=where),
+            sar.range_ingest(
+                waveform=chirp, window="taylor", backend=where, **kept if gate else {}
+            ),
         ]
 
     with tempfile.TemporaryDirectory() as folder:
@@ -77,12 +87,17 @@ def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) ->
             *stages(capture, "cpu", 1, False), sar.backprojector(middle, backend="reference"), truth
         ).run()
 
+        # CUDA loads each kernel at its first use, which takes longer than a radio can wait.
+        warming = sar.backprojector(grid, backend=backend)
+        _flowgraph(*stages(capture, backend, 1, False), warming, blocks.null_sink(8)).run()
+        del warming
+
         every = LAP // 4 if sliding else max(round(1 / FRAMES_A_SECOND / pri), 1)
         mode = "sliding" if sliding else "running"
         accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
         collector = sar.image_collector(keep=1)
-        flowgraph = _flowgraph(*stages(capture, backend, laps, True), accumulator, collector)
-        last, latencies, memory = _watch(flowgraph, collector, pri, every, laps * LAP)
+        chain = [*stages(capture, backend, laps, True), accumulator, collector]
+        last, latencies, memory, backlog = _watch(chain, pri, every, laps * LAP)
 
     chip = slice(side // 2 - 32, side // 2 + 32)
     settled = memory[len(memory) // 10 :]
@@ -95,6 +110,9 @@ def live(backend: str, rate: float, side: int, seconds: float, sliding: bool) ->
         "frames": len(latencies),
         "median latency, ms": 1e3 * float(np.median(latencies)),
         "worst latency, ms": 1e3 * max(latencies),
+        "last latency, ms": 1e3 * latencies[-1],
+        "worst backlog at the radio, ms": 1e3 * backlog,
+        "between frames, ms": 1e3 * every * pri,
         "memory in the first half, MiB": max(settled[: len(settled) // 2 + 1]),
         "memory in the second half, MiB": max(settled[len(settled) // 2 :]),
         "dB": ser(last.pixels[chip, chip], truth.take_images()[0].pixels),
@@ -108,12 +126,16 @@ def _flowgraph(*stages: gr.basic_block) -> gr.top_block:
 
 
 def _watch(
-    flowgraph: gr.top_block, collector: sar.image_collector, pri: float, every: int, pulses: int
-) -> tuple[sar.image, list[float], list[float]]:
-    latencies, memory = [], []
+    chain: list[gr.basic_block], pri: float, every: int, pulses: int
+) -> tuple[sar.image, list[float], list[float], float]:
+    radio, collector, flowgraph = chain[0], chain[-1], _flowgraph(*chain)
+    latencies, memory, backlog = [], [], 0.0
     flowgraph.start()
     started = time.perf_counter()
     while sar.stream_block.unnoticed_failures() == 0:
+        # A real radio overflows if its own buffer cannot hold this much.
+        due = min(time.perf_counter() - started, pulses * pri)
+        backlog = max(backlog, due - radio.frames_sent() / SAMPLES * pri)
         for image in collector.take_images():
             done = min((image.info.frame + 1) * every, pulses)
             latencies.append(time.perf_counter() - started - done * pri)
@@ -121,6 +143,6 @@ def _watch(
             memory.append(pages * os.sysconf("SC_PAGESIZE") / 2**20)
             if done >= pulses:
                 flowgraph.wait()
-                return image, latencies, memory
+                return image, latencies, memory, backlog
         time.sleep(0.001)
     raise RuntimeError("a block failed")
