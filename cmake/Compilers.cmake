@@ -16,7 +16,17 @@ if(ENABLE_CUDA)
     endif()
 endif()
 if(ENABLE_CUDA AND CMAKE_CUDA_COMPILER)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    if(ENABLE_ALL_GPUS)
+        # Turing to Blackwell and Jetson Orin, as far as this toolkit knows them. Hopper's PTX
+        # serves every later GPU.
+        execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
+        set(CMAKE_CUDA_ARCHITECTURES 90-virtual)
+        foreach(architecture 75 80 86 87 90 100 120)
+            if(known MATCHES "sm_${architecture}")
+                list(APPEND CMAKE_CUDA_ARCHITECTURES ${architecture}-real)
+            endif()
+        endforeach()
+    elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
         execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
         if(no_gpu)
             # Hopper's own code, and PTX that the driver compiles for Turing and later.

@@ -38,7 +38,9 @@ class Installation(qa.Case):
             sys.executable, "-c", "from gnuradio import sar; print(sar.__file__)", **alone
         )
         self.assertIn(str(prefix), where)
-        self.assertIn("gr-sar", self.call(prefix / "bin" / "gr_sar", "--version", **alone))
+        bare = alone | {"PYTHONPATH": ""}
+        self.assertIn("gr-sar", self.call(prefix / "bin" / "gr_sar", "--version", **bare))
+        self.assertTrue((package / "radar/shipped/coffee_can.yml").exists())
         self.assertTrue((prefix / "share/gnuradio/grc/blocks/sar_backprojector.block.yml").exists())
 
         (self.folder / "CMakeLists.txt").write_text(PROJECT)
