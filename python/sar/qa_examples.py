@@ -139,6 +139,14 @@ class Examples(qa.Case):
         self.assertEqual(image.info.pulses, 1500)
         self.assertTargets(image, (0, 0, 1), (10, 5, 1), (-15, 12, 1))
 
+    def test_cphd_to_map(self):
+        if reason := sar.gdal_unavailable_reason():
+            self.skipTest(reason)
+        self.finish(self.start("cphd_to_map"))
+        image = sar.load_image(self.folder / "cphd_map.tif")
+        image.pixels[:] = 10 ** (image.pixels / 20)
+        self.assertTargets(image, (0, 0, 1))
+
     def test_a_failed_block_gives_a_failed_program(self):
         (self.folder / "first_image.json").mkdir()
         process = self.start("first_image")
