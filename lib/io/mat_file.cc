@@ -15,8 +15,9 @@ namespace {
 // matio prints its complaints and carries on, so they are caught here instead.
 thread_local std::string complaint;
 
-void note_complaint(
-    int level, char* message) // NOLINT(readability-non-const-parameter): matio's type
+// Newer releases of matio make the message const.
+template <class Char>
+void note_complaint(int level, Char* message)
 {
     if (complaint.empty() &&
         (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL)) != 0)

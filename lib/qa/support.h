@@ -7,6 +7,7 @@
 #include <cppunit/extensions/HelperMacros.h>
 #include <gnuradio/sar/types.h>
 
+#include <algorithm>
 #include <random>
 #include <vector>
 

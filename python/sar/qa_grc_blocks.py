@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The blocks' descriptions for GNU Radio Companion, read by its own code."""
 
-import contextlib
 import os
 import types
 
@@ -57,8 +56,10 @@ class Descriptions(qa.Case):
                 self.assertIn(f"sar_{name}", NAMES)
 
     def test_the_defaults_work(self):
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.folder)
         for name in set(NAMES) - READERS:
-            with self.subTest(name), contextlib.chdir(self.folder):
+            with self.subTest(name):
                 block = self.place(name)
                 faults = [fault for part, fault in block.iter_error_messages() if not part.is_port]
                 self.assertEqual(faults, [])

@@ -56,6 +56,13 @@ void bind_track_tagger(py::module& m);
 
 namespace pybind11::detail {
 
+#if PYBIND11_VERSION_MAJOR >= 3
+template <class Enum>
+struct type_caster_enum_type_enabled<Enum, void_t<decltype(gr::sar::names<Enum>::list)>>
+    : std::false_type {
+};
+#endif
+
 template <class Enum>
 struct type_caster<Enum, void_t<decltype(gr::sar::names<Enum>::list)>> {
     PYBIND11_TYPE_CASTER(Enum, const_name("str"));
