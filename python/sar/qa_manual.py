@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The manual: its `python` and `sh` examples run, its links lead somewhere, and it is whole."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import qa_support as qa
+from gnuradio import sar
+
+PAGES = [qa.ROOT / "README.md", *sorted((qa.ROOT / "docs").glob("*.md"))]
+RECORDINGS = ("gotcha", "rail_pulsed", "arc_fmcw")
+RUN_PAGE = """
+import json, subprocess, sys
+names = {"__name__": "__main__"}
+for language, code in json.load(sys.stdin):
+    if language == "python":
+        exec(code, names)
+    else:
+        subprocess.run(["bash", "-e", "-c", code], check=True)
+"""
+
+
+def examples_of(page):
+    """Those of ./dev are left out: it is what runs this test."""
+    found = re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text(), re.M | re.S)
+    return [(language, code) for language, code in found if "./dev" not in code]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+class Manual(qa.Case):
+    def test_examples_run(self):
+        programs = self.folder / "bin"
+        programs.mkdir()
+        (programs / "gr_sar").write_text(f'#!/bin/sh\nexec {" ".join(qa.GR_SAR)} "$@"\n')
+        (programs / "gr_sar").chmod(0o755)
+        for page in filter(examples_of, PAGES):
+            with self.subTest(page.name):
+                examples = examples_of(page)
+                if ".tif" in str(examples) and (reason := sar.gdal_unavailable_reason()):
+                    self.skipTest(reason)
+                folder = self.folder / page.stem
+                folder.mkdir()
+                for file in (file for name in RECORDINGS for file in qa.data(name).glob("*.*")):
+                    (folder / file.name).symlink_to(file)
+                finished = subprocess.run(
+                    [sys.executable, "-c", RUN_PAGE],
+                    input=json.dumps(examples),
+                    cwd=folder,
+                    env=os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"},
+                    capture_output=True,
+                    text=True,
+                    timeout=200,
+                )
+                self.assertEqual(finished.returncode, 0, finished.stderr)
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+                with self.subTest(page.name, link=f"{name}#{anchor}"):
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    self.assertTrue(not anchor or anchor in anchors_of(target))
+
+    def test_nothing_is_left_out(self):
+        readme, reference = PAGES[0].read_text(), (qa.ROOT / "docs/reference.md").read_text()
+        self.assertEqual([page.name for page in PAGES[1:] if page.name not in readme], [])
+        blocks = [path.name.split(".")[0][4:] for path in (qa.ROOT / "grc").glob("sar_*")]
+        self.assertEqual([name for name in blocks if f"`{name}`" not in reference], [])
+
+
+if __name__ == "__main__":
+    qa.main()
