@@ -14,6 +14,7 @@
   - sar_pulse_framer
   - sar_radar_front_end
   - sar_range_ingest
+  - sar_susan_filter
   - sar_track_tagger
 - Sinks:
   - sar_capture_sink

@@ -50,11 +50,13 @@ from .sar_python import (
     simulator_source,
     speed_of_light,
     stream_block,
+    susan_filter,
     track,
     track_tagger,
     waveform,
 )
 from .survey import suggest_grid
+from .susan import susan_corners, susan_despeckle, susan_edges, susan_response, susan_smooth
 from .tracks import arc_track, rail_track, read_pulse_times, read_track
 
 __all__ = [
@@ -114,6 +116,12 @@ __all__ = [
     "straight_track",
     "stream_block",
     "suggest_grid",
+    "susan_corners",
+    "susan_despeckle",
+    "susan_edges",
+    "susan_filter",
+    "susan_response",
+    "susan_smooth",
     "track",
     "track_tagger",
     "waveform",

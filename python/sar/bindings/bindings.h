@@ -49,6 +49,8 @@ void bind_raw_simulator_source(py::module& m);
 void bind_image_source(py::module& m);
 void bind_maps(py::module& m);
 void bind_cphd_source(py::module& m);
+void bind_susan(py::module& m);
+void bind_susan_filter(py::module& m);
 void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
 

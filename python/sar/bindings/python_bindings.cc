@@ -38,4 +38,6 @@ PYBIND11_MODULE(sar_python, m)
     bind_image_source(m);
     bind_maps(m);
     bind_cphd_source(m);
+    bind_susan(m);
+    bind_susan_filter(m);
 }

@@ -49,10 +49,7 @@ def form_image(
     for sink in sinks:
         flowgraph.connect(accumulator, sink)
 
-    started = time.perf_counter()
-    with _progress_bar(progress) as show:
-        _run(flowgraph, lambda: show(progress.done()))
-    seconds = time.perf_counter() - started
+    seconds = run_flowgraph(flowgraph, progress)
 
     blocks = [*stages, accumulator, *sinks]
     if failed := [block for block in blocks if block.failure()]:
@@ -66,6 +63,14 @@ def form_image(
         f"back end: {', '.join(map(str, outputs))}"
     )
     return True
+
+
+def run_flowgraph(flowgraph: gr.top_block, progress: Progress) -> float:
+    """Runs it to its end or until a signal, and returns the seconds that took."""
+    started = time.perf_counter()
+    with _progress_bar(progress) as show:
+        _run(flowgraph, lambda: show(progress.done()))
+    return time.perf_counter() - started
 
 
 def warn(message: object, *_: object, **__: object) -> None:

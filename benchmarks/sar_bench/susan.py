@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measures the SUSAN filters in pixels a second, beside their error against the reference."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gnuradio import sar
+from numpy.typing import NDArray
+
+from .scenes import ser
+
+Pixels = NDArray[np.float32]
+
+RUNS = 5  # after one to warm up
+CHECKED = 384  # The reference filters a corner of the image with this side
+BEYOND_REACH = 20
+
+# Each case's mode. Despeckling goes twice over tiles with a point target: `points` has one in
+# every tile, and `despeckle` has none.
+CASES = {
+    "corners": "corners",
+    "edges": "edges",
+    "smooth": "smooth",
+    "despeckle": "despeckle",
+    "points": "despeckle",
+}
+
+
+@dataclass
+class Row:
+    """One way of filtering one image."""
+
+    case: str
+    side: int
+    radius: int
+    what: str
+    gpixels: float
+    ser_db: float | None = None
+    times_reference: float = 1
+
+    def __str__(self) -> str:
+        accuracy = "" if self.ser_db is None else f"{self.ser_db:.1f}"
+        return (
+            f"{self.case:<10}{self.side:>6}²{self.radius:>7}  {self.what:<20}"
+            f"{self.gpixels:>9.3g}{accuracy:>7}{self.times_reference:>13.1f}"
+        )
+
+
+HEADING = f"{'case':<10}{'pixels':>7}{'radius':>7}  {'what':<20} Gpixel/s     dB  x reference"
+
+
+def make_image(case: str, side: int) -> Pixels:
+    """White speckle to despeckle, and otherwise uniform noise from 0 to 255."""
+    random = np.random.default_rng(0)
+    if CASES[case] != "despeckle":
+        return 255 * random.random((side, side), dtype=np.float32)
+    image = random.standard_exponential((side, side), dtype=np.float32)
+    if case == "points":
+        image[16::32, 16::32] = 1000
+    return image
+
+
+def measure(case: str, side: int, radius: int, backend: str) -> Iterator[Row]:
+    """The reference on one core, and then each way that the back end has."""
+    mode = CASES[case]
+    image = make_image(case, side)
+    part = np.ascontiguousarray(image[:CHECKED, :CHECKED])
+    compared = np.s_[: len(part) - BEYOND_REACH, : len(part) - BEYOND_REACH]
+
+    def call(pixels: Pixels, listed: bool, **how: Any) -> Pixels:
+        options = sar.sar_python.susan_options(mode=mode, radius=radius, **how)
+        result: Pixels = sar.sar_python._susan(pixels, options, listed)[0]
+        return result
+
+    def seconds(pixels: Pixels, clock: Callable[[], float], runs: int, **how: Any) -> float:
+        taken = []
+        for _ in range(1 + runs):
+            started = clock()
+            call(pixels, mode == "corners", max_corners=1000, **how)
+            taken.append(clock() - started)
+        return statistics.median(taken[1:])
+
+    # One core's rates go by its own clock, which other programs do not disturb.
+    truth = call(part, False, backend="reference")[compared]
+    slowest = part.size / seconds(part, time.thread_time, 1, backend="reference") / 1e9
+    yield Row(case, len(part), radius, "reference", slowest)
+
+    def row(what: str, taken: float, result: Pixels) -> Row:
+        rate = image.size / taken / 1e9
+        accuracy = ser(result[compared].astype(complex), truth.astype(complex))
+        return Row(case, side, radius, what, rate, accuracy, rate / slowest)
+
+    result = call(image, False, backend=backend)
+    if backend == "cuda":
+        from sar_bench import resident_susan  # type: ignore[attr-defined]
+
+        options = sar.sar_python.susan_options(mode=mode, radius=radius, backend="cuda")
+        taken, resident = resident_susan.time_kernels(image, options, 1 + RUNS)
+        yield row("cuda, resident", statistics.median(taken[1:]), resident)
+        yield row("cuda, host to host", seconds(image, time.perf_counter, 3, backend="cuda"), result)
+    else:
+        one = seconds(image, time.thread_time, RUNS, backend="cpu", threads=1)
+        yield row("cpu, 1 thread", one, result)
+        two = seconds(image, time.perf_counter, RUNS, backend="cpu", threads=2)
+        yield row("cpu, 2 threads", two, result)
+
+
+def main(arguments: list[str]) -> None:
+    """Prints the table as it is measured."""
+    parser = argparse.ArgumentParser(prog="./dev bench susan", description=__doc__)
+    add = parser.add_argument
+    add("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)} (default: all)")
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    add("--side", type=int, help="of the image (default: 8192, or 2048 on the CPU)")
+    add("--radius", type=int, choices=range(2, 10), default=3, metavar="2-9")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    options = parser.parse_args(arguments)
+    if unknown := [case for case in options.cases if case not in CASES]:
+        parser.error(f"there is no case '{unknown[0]}'; use {', '.join(CASES)}")
+    no_cuda = sar.cuda_unavailable_reason()
+    if options.backend == "cuda" and no_cuda:
+        parser.error(f"the cuda back end is not available ({no_cuda})")
+    backend = "cpu" if options.backend == "cpu" or no_cuda else "cuda"
+    side = options.side or (8192 if backend == "cuda" else 2048)
+    if side < CHECKED:
+        parser.error(f"--side must be at least {CHECKED}")
+
+    print(HEADING)
+    rows = []
+    for case in options.cases or CASES:
+        for row in measure(case, side, options.radius, backend):
+            print(row, flush=True)
+            rows.append(asdict(row))
+    if options.json:
+        options.json.write_text(json.dumps(rows, indent=2) + "\n")

@@ -1,0 +1,144 @@
+id: sar_susan_filter
+label: SUSAN Filter
+flags: [python]
+
+parameters:
+- id: mode
+  label: Mode
+  dtype: enum
+  default: despeckle
+  options: [despeckle, smooth, edges, corners]
+  option_labels: [Despeckle, Smooth, Edges, Corners]
+- id: type
+  label: Input Type
+  dtype: enum
+  default: complex
+  options: [complex, float]
+  option_labels: [Complex, Float]
+  hide: part
+- id: input_scale
+  label: Input Scale
+  dtype: enum
+  default: intensity
+  options: [intensity, amplitude, db]
+  option_labels: [Intensity, Amplitude, dB]
+  hide: ${ 'none' if type == 'float' else 'all' }
+- id: scale
+  label: Scale
+  dtype: enum
+  default: auto
+  options: [auto, intensity, amplitude, db]
+  option_labels: [Automatic, Intensity, Amplitude, dB]
+  hide: ${ 'part' if scale == 'auto' else 'none' }
+- id: radius
+  label: Radius (pixels)
+  dtype: int
+  default: '3'
+- id: threshold
+  label: Threshold
+  dtype: raw
+  default: None
+  hide: ${ 'none' if threshold else 'part' }
+- id: sigma
+  label: Sigma (pixels)
+  dtype: raw
+  default: None
+  hide: ${ 'part' if mode in ('despeckle', 'smooth') else 'all' }
+- id: point_ratio
+  label: Point Target Ratio
+  dtype: real
+  default: '20'
+  hide: ${ 'part' if mode == 'despeckle' else 'all' }
+- id: geometric_threshold
+  label: Geometric Threshold (pixels)
+  dtype: raw
+  default: None
+  hide: ${ ('none' if geometric_threshold else 'part') if mode in ('edges', 'corners') else 'all' }
+- id: edge
+  label: Border (pixels)
+  dtype: int
+  default: '3'
+  hide: ${ 'part' if mode in ('edges', 'corners') else 'all' }
+- id: max_corners
+  label: Most Corners
+  dtype: raw
+  default: None
+  hide: ${ ('none' if max_corners else 'part') if mode == 'corners' else 'all' }
+- id: corner_file
+  label: Corner File (CSV)
+  dtype: file_save
+  default: ''
+  hide: ${ ('none' if corner_file else 'part') if mode == 'corners' else 'all' }
+- id: backend
+  label: Back End
+  dtype: enum
+  default: auto
+  options: [auto, cuda, cpu, reference]
+  option_labels: [Automatic, CUDA, CPU, Reference]
+  hide: part
+
+inputs:
+- {label: images, domain: stream, dtype: '${ type }'}
+
+outputs:
+- {label: images, domain: stream, dtype: float}
+- id: corners
+  domain: message
+  optional: true
+  hide: ${ mode != 'corners' }
+
+asserts:
+- ${ 1 <= radius <= 9 }
+- ${ threshold is None or threshold > 0 }
+- ${ geometric_threshold is None or geometric_threshold > 0 }
+- ${ sigma is None or sigma > 0 }
+- ${ point_ratio > 1 }
+- ${ edge >= 0 }
+- ${ max_corners is None or max_corners >= 0 }
+
+templates:
+  imports: from gnuradio import sar
+  make: |-
+    sar.susan_filter(
+        '${mode}',
+        type='${type}',
+    % if type == 'float':
+        input_scale='${input_scale}',
+    % endif
+    % if scale != 'auto':
+        scale='${scale}',
+    % endif
+        radius=${radius},
+        threshold=${threshold},
+    % if mode in ('despeckle', 'smooth'):
+        sigma=${sigma},
+        point_ratio=${point_ratio},
+    % else:
+        geometric_threshold=${geometric_threshold},
+        edge=${edge},
+    % endif
+    % if mode == 'corners':
+        max_corners=${max_corners},
+        corner_file=${corner_file},
+    % endif
+        backend='${backend}')
+  callbacks:
+  - set_threshold(${threshold})
+  - set_geometric_threshold(${geometric_threshold})
+
+documentation: |-
+  Despeckles or smooths images, or gives their response to edges or corners. NaN pixels and zeros outside a beam stay as they are. On a single-look image edges and corners are mostly speckle, so put a second SUSAN Filter first, which despeckles to dB.
+
+  Scale: of the threshold and of a filtered image. Automatic is a float input's own; for complex input it is intensity to despeckle, and otherwise dB.
+
+  Threshold: how far apart two pixels may be and still be alike. To despeckle it is the natural logarithm of a ratio of intensities, and None is 1.5. Otherwise it is a difference, and None is 5 in dB, or on other scales 32 for corners and 20 for the rest. A change applies from the next image.
+
+  Sigma: of the weights over distance. None is the radius.
+
+  Point Target Ratio: a pixel this many times as intense as its result is kept.
+
+  Geometric Threshold: the response is how far the count of like pixels falls short of this. None is 3/4 of the mask for edges and 2/5 for corners.
+
+  Each image's corners leave, strongest first, as a dictionary of frame and the vectors row, col, score, x, y and z, and go to the file if one is named. If they are all you want, connect the output to a Null Sink.
+
+file_format: 1

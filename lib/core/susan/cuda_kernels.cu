@@ -1,0 +1,313 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// A block works on one tile, from shared memory. A thread takes a run of pixels down one
+// column, and meets the mask a column at a time, so that each value it loads serves
+// several pixels. The limit is then the one exponential for each pair of pixels.
+
+#include "core/susan/cuda_kernels.h"
+
+#include <cub/block/block_scan.cuh>
+
+#include <utility>
+
+namespace gr::sar::susan {
+namespace {
+
+constexpr int run = 8;
+constexpr int threads = tile_width * tile_height / run;
+
+__device__ __forceinline__ float fast_exp2(float x)
+{
+    float result;
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+    return result;
+}
+
+//! Where a thread's run starts in its tile.
+__device__ __forceinline__ int run_top() { return threadIdx.x / tile_width * run; }
+__device__ __forceinline__ int run_col() { return threadIdx.x % tile_width; }
+
+template <int Halo>
+struct shared_tile {
+    static constexpr int stride = tile_width + 2 * Halo;
+    static constexpr int size = stride * (tile_height + 2 * Halo);
+
+    float cells[size];
+
+    //! The cells of a thread's run, and \p Reach more at each end, \p across to its
+    //! right.
+    template <int Reach>
+    __device__ void read_column(int across, float (&column)[run + 2 * Reach])
+    {
+#pragma unroll
+        for (int n = 0; n < run + 2 * Reach; ++n)
+            column[n] = *at(run_top() + n - Reach, run_col() + across);
+    }
+
+    __device__ float* at(int row, int col)
+    {
+        return cells + (row + Halo) * stride + col + Halo;
+    }
+
+    //! Reads no further than the job's halo around the pixels that the tile really has,
+    //! and gives the level \p for_gaps to gaps and to the cells beyond. Returns whether
+    //! there were any.
+    __device__ bool load(const job& work, const tile& own, float for_gaps)
+    {
+        const int halo = work.how.halo();
+        const bool inside = own.top >= halo && own.left >= halo &&
+                            own.top + own.height + halo <= work.strip.rows &&
+                            own.left + own.width + halo <= work.strip.cols;
+        const auto fetch = [&](int i, auto read) {
+            const int row = i / stride - Halo;
+            const int col = i % stride - Halo;
+            const bool wanted = row >= -halo && col >= -halo && row < own.height + halo &&
+                                col < own.width + halo;
+            return wanted ? read(own.top + row, own.left + col) : gap<float>;
+        };
+        if (inside) {
+            // All of a thread's loads are in flight at once.
+            float read[divide_up(size, threads)];
+#pragma unroll
+            for (int n = 0; n < divide_up(size, threads); ++n)
+                read[n] = fetch(n * threads + threadIdx.x,
+                                [&](int row, int col) { return work.pixel(row, col); });
+#pragma unroll
+            for (int n = 0; n < divide_up(size, threads); ++n)
+                if (n * threads + threadIdx.x < size)
+                    cells[n * threads + threadIdx.x] = read[n];
+        } else {
+#pragma unroll 1
+            for (int i = threadIdx.x; i < size; i += threads)
+                cells[i] = fetch(
+                    i, [&](int row, int col) { return work.mirrored_pixel(row, col); });
+        }
+        bool has_gaps = false;
+#pragma unroll 1
+        for (int i = threadIdx.x; i < size; i += threads) {
+            const float level = work.level(cells[i]);
+            has_gaps |= isnan(level);
+            cells[i] = isnan(level) ? for_gaps : level;
+        }
+        return __syncthreads_or(has_gaps) != 0;
+    }
+};
+
+//! How many of a thread's pixels are in the image.
+__device__ __forceinline__ int run_length(const tile& own)
+{
+    return run_col() < own.width ? min(own.height - run_top(), run) : 0;
+}
+
+template <int Reach>
+__global__ void __launch_bounds__(threads) respond(const __grid_constant__ job work)
+{
+    __shared__ shared_tile<Reach> levels;
+    const tile own = work.tile_at(blockIdx.x);
+    levels.load(work, own, gap<float>);
+    const int length = run_length(own);
+    if (length <= 0)
+        return;
+
+    float centre[run];
+    levels.template read_column<0>(0, centre);
+    uint32_t bits[run]{};
+#pragma unroll 1
+    for (int across = -Reach; across <= Reach; ++across) {
+        float column[run + 2 * Reach];
+        levels.template read_column<Reach>(across, column);
+        const int half = work.how.half_height[abs(across)];
+#pragma unroll
+        for (int down = -Reach; down <= Reach; ++down) {
+            if (abs(down) > half)
+                continue;
+#pragma unroll
+            for (int n = 0; n < run; ++n) {
+                const float u = (column[n + Reach + down] - centre[n]) * work.how.gain;
+                const float square = u * u;
+                // The minimum turns NaN into 0, so a gap counts as alike.
+                bits[n] +=
+                    __float_as_uint(1 + fast_exp2(fminf(square * square * -square, 0)));
+            }
+        }
+    }
+#pragma unroll
+    for (int n = 0; n < run; ++n)
+        if (n < length)
+            work.store_response(
+                own.top + run_top() + n, own.left + run_col(), centre[n], bits[n]);
+}
+
+//! Gaps have the intensity 0. Where there are none, nothing needs counting.
+template <int Stride>
+__device__ __forceinline__ float log_local_mean(const float* intensity, bool has_gaps)
+{
+    float sum = 0;
+    float count = 9;
+#pragma unroll
+    for (int n = 0; n < 9; ++n)
+        sum += intensity[(n / 3 - 1) * Stride + n % 3 - 1] * local_share;
+    if (has_gaps) {
+#pragma unroll 1
+        for (int n = 0; n < 9; ++n)
+            count -= intensity[(n / 3 - 1) * Stride + n % 3 - 1] == 0 ? 1.F : 0.F;
+    }
+    return __log2f(sum * fast_divide(1 / local_share, count));
+}
+
+//! Loads the levels, with 0 for gaps, and gives each the number that is compared.
+template <int Halo>
+__device__ void load_with_guides(const job& work,
+                                 const tile& own,
+                                 shared_tile<Halo>& levels,
+                                 shared_tile<Halo>& guides)
+{
+    constexpr int stride = shared_tile<Halo>::stride;
+    const bool despeckling = work.how.mode == susan_mode::despeckle;
+    const bool has_gaps = levels.load(work, own, despeckling ? 0 : gap<float>);
+#pragma unroll 1
+    for (int i = stride + 1 + threadIdx.x; i < levels.size - stride - 1; i += threads) {
+        float& level = levels.cells[i];
+        float guide = no_guide;
+        if (despeckling) {
+            if (level > 0)
+                guide = log_local_mean<stride>(&level, has_gaps) * work.how.gain;
+        } else if (isnan(level)) {
+            level = 0;
+        } else {
+            guide = level * work.how.gain;
+        }
+        guides.cells[i] = guide;
+    }
+    __syncthreads();
+}
+
+template <int Reach>
+__global__ void __launch_bounds__(threads) average(const __grid_constant__ job work)
+{
+    if (work.second_pass && work.repeat[blockIdx.x] == 0)
+        return;
+    __shared__ shared_tile<Reach + 1> levels;
+    __shared__ shared_tile<Reach + 1> guides;
+    __shared__ float means[run][threads];
+    const tile own = work.tile_at(blockIdx.x);
+    load_with_guides(work, own, levels, guides);
+    const int length = run_length(own);
+    if (length <= 0)
+        return;
+
+    float centre[run];
+    guides.template read_column<0>(0, centre);
+    float sum[run]{};
+    float total[run]{};
+#pragma unroll 1
+    for (int across = -Reach; across <= Reach; ++across) {
+        float level[run + 2 * Reach];
+        float guide[run + 2 * Reach];
+        levels.template read_column<Reach>(across, level);
+        guides.template read_column<Reach>(across, guide);
+        const float in_line =
+            work.how.weight_at_centre - work.how.falloff * (across * across);
+#pragma unroll
+        for (int down = -Reach; down <= Reach; ++down) {
+            const float spatial = down == 0 && across == 0
+                                      ? -no_guide
+                                      : in_line - work.how.falloff * (down * down);
+#pragma unroll
+            for (int n = 0; n < run; ++n) {
+                const float u = guide[n + Reach + down] - centre[n];
+                const float weight = fast_exp2(spatial - u * u);
+                sum[n] += weight * level[n + Reach + down];
+                total[n] += weight;
+            }
+        }
+    }
+
+    // By way of shared memory, so that the long code that stores need not be unrolled.
+#pragma unroll
+    for (int n = 0; n < run; ++n)
+        means[n][threadIdx.x] =
+            total[n] > work.how.least_total ? fast_divide(sum[n], total[n]) : gap<float>;
+#pragma unroll 1
+    for (int n = 0; n < length; ++n) {
+        const int row = run_top() + n;
+        work.store_mean(own.top + row,
+                        own.left + run_col(),
+                        levels.at(row, run_col()),
+                        guides.at(row, run_col()),
+                        levels.stride,
+                        means[n][threadIdx.x]);
+    }
+}
+
+// A block claims its part of the list at once: a tenth of a noisy image can be corners.
+__global__ void __launch_bounds__(threads)
+    search(const __grid_constant__ job work, corner* corners, unsigned* count)
+{
+    const tile own = work.tile_at(blockIdx.x);
+    const int top = own.top + run_top();
+    const int col = own.left + run_col();
+    const int length = run_length(own);
+    const float* responses = work.result + work.index(top, col);
+    const ptrdiff_t stride = work.strip.cols;
+    unsigned peaks = 0;
+    if (length == run && work.may_be_corner(top, col) &&
+        work.may_be_corner(top + run - 1, col)) {
+        // With no test between them, the pixels share their loads.
+#pragma unroll
+        for (int n = 0; n < run; ++n)
+            peaks |= is_peak(responses + n * stride, stride) ? 1U << n : 0;
+    } else {
+#pragma unroll 1
+        for (int n = 0; n < length; ++n)
+            if (work.may_be_corner(top + n, col) &&
+                is_peak(responses + n * stride, stride))
+                peaks |= 1U << n;
+    }
+
+    using scan = cub::BlockScan<unsigned, threads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ scan::TempStorage storage;
+    __shared__ unsigned first;
+    unsigned place;
+    unsigned found;
+    scan(storage).ExclusiveSum(__popc(peaks), place, found);
+    if (threadIdx.x == 0 && found > 0)
+        first = atomicAdd(count, found);
+    __syncthreads();
+    for (; peaks != 0; peaks &= peaks - 1) {
+        const int n = __ffs(peaks) - 1;
+        corners[first + place++] = { top + n, col, responses[n * stride] };
+    }
+}
+
+using pass_kernel = void (*)(job);
+
+// Only corners have a mask that reaches nowhere.
+template <int... Less>
+pass_kernel kernel_for(const recipe& how, std::integer_sequence<int, Less...>)
+{
+    const pass_kernel averaging[]{ average<Less + 1>... };
+    const pass_kernel responding[]{ respond<0>, respond<Less + 1>... };
+    return how.averages() ? averaging[how.reach - 1] : responding[how.reach];
+}
+
+} // namespace
+
+void launch_pass(const job& work, const gpu::stream& stream)
+{
+    const pass_kernel kernel =
+        kernel_for(work.how, std::make_integer_sequence<int, max_radius>());
+    kernel<<<work.tiles(), threads, 0, stream.get()>>>(work);
+    gpu::check(cudaGetLastError(), "starting the SUSAN filter");
+}
+
+void launch_corner_search(const job& work,
+                          corner* corners,
+                          unsigned* count,
+                          const gpu::stream& stream)
+{
+    search<<<work.tiles(), threads, 0, stream.get()>>>(work, corners, count);
+    gpu::check(cudaGetLastError(), "starting the search for corners");
+}
+
+} // namespace gr::sar::susan

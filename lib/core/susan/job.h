@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// One strip's work, as the CPU and CUDA kernels see it.
+//
+// Both cut the strip into tiles and load each with its halo. Despeckling goes over a tile
+// a second time only if the first pass found a point target within its reach, as
+// elsewhere the second pass would repeat the first.
+
+#include "core/sampling/address.h"
+#include "core/susan/pixel.h"
+
+#include <algorithm>
+
+namespace gr::sar::susan {
+
+constexpr int tile_width = 64;
+constexpr int tile_height = 32;
+
+//! Those at the right and the bottom are smaller.
+struct tile {
+    int top;
+    int left;
+    int height;
+    int width;
+};
+
+//! \p range with \p more rows on each side, as far as the image has them.
+constexpr row_range widened(row_range range, int more, int rows)
+{
+    return { std::max(range.first - more, 0), std::min(range.end + more, rows) };
+}
+
+// Similarities are added as whole numbers of 2^-23, so that the order of a sum cannot
+// break a tie between two mirror images and make a corner of one. The bits of the float
+// 1 + s are those of 1 plus that number.
+constexpr uint32_t bits_of_one = 0x3f800000;
+constexpr float similarity_unit = 0x1p-23F;
+
+//! The guide of a gap: so far from any other that its weight is 0.
+constexpr float no_guide = std::numeric_limits<float>::infinity();
+
+//! Each pixel's weight in a 3x3 mean before it is normalised; a plain sum could overflow.
+constexpr float local_share = 0x1p-4F;
+
+struct job {
+    recipe how;
+    susan_strip strip;
+    row_range worked; //!< The first pass's rows: the output, and the second's margin
+    bool second_pass = false;
+
+    const float* in = nullptr;
+    float* result = nullptr; //!< The worked rows
+
+    // Only for despeckling.
+    float* cleaned = nullptr;  //!< Their levels, but minus its mean for a point target
+    uint8_t* repeat = nullptr; //!< For each tile of the second pass, whether it is needed
+
+    job(const recipe& chosen, const susan_strip& part)
+        : how(chosen), strip(part), worked(widened(part.output, how.margin(), part.rows))
+    {
+    }
+
+    job again() const
+    {
+        job second = *this;
+        second.second_pass = true;
+        return second;
+    }
+
+    size_t worked_pixels() const { return index(worked.end, 0); }
+
+    //! Into `result` and `cleaned`.
+    SAR_PORTABLE size_t index(int row, int col) const
+    {
+        return static_cast<size_t>(row - worked.first) * strip.cols + col;
+    }
+
+    SAR_PORTABLE row_range pass_rows() const
+    {
+        return second_pass ? strip.output : worked;
+    }
+    SAR_PORTABLE int tiles_across() const { return divide_up(strip.cols, tile_width); }
+    int tiles() const
+    {
+        return tiles_across() * divide_up(pass_rows().count(), tile_height);
+    }
+
+    SAR_PORTABLE tile tile_at(int number) const
+    {
+        const int top = pass_rows().first + number / tiles_across() * tile_height;
+        const int left = number % tiles_across() * tile_width;
+        return { top,
+                 left,
+                 std::min(pass_rows().end - top, int{ tile_height }),
+                 std::min(strip.cols - left, int{ tile_width }) };
+    }
+
+    //! What this pass reads at a place in the image.
+    SAR_PORTABLE float pixel(int row, int col) const
+    {
+        if (second_pass)
+            return cleaned[index(row, col)];
+        return read_pixel<float>(
+            in,
+            static_cast<size_t>(row - strip.input.first) * strip.cols + col,
+            how.complex_input);
+    }
+
+    SAR_PORTABLE float mirrored_pixel(int row, int col) const
+    {
+        return pixel(address(address_mode::mirror, row, strip.rows),
+                     address(address_mode::mirror, col, strip.cols));
+    }
+
+    SAR_PORTABLE float level(float read) const
+    {
+        return second_pass ? std::abs(read) : level_of(how, read);
+    }
+
+    //! \p bits is the sum, over the mask, of the bits of 1 + each similarity.
+    SAR_PORTABLE void store_response(int row, int col, float own, uint32_t bits) const
+    {
+        const float area =
+            static_cast<float>(bits - how.mask_size * bits_of_one) * similarity_unit;
+        float response = std::max(how.geometric_threshold - area, 0.F);
+        if (near_border(row, col, strip.rows, strip.cols, how.edge))
+            response = 0;
+        if (std::isnan(own))
+            response = std::isnan(pixel(row, col)) ? gap<float> : 0;
+        result[index(row, col)] = response;
+    }
+
+    //! \p own and \p guide point into a tile, where a gap has level 0 and `no_guide`.
+    //! \p mean is NaN if the weights vanished.
+    SAR_PORTABLE void store_mean(int row,
+                                 int col,
+                                 const float* own,
+                                 const float* guide,
+                                 int stride,
+                                 float mean) const
+    {
+        const auto level_at = [=](int down, int across) {
+            const int offset = down * stride + across;
+            return std::abs(guide[offset]) < no_guide ? own[offset] : gap<float>;
+        };
+        const float centre = level_at(0, 0);
+        if (std::isnan(mean) && !std::isnan(centre))
+            mean = median_of_nearest(level_at, centre);
+
+        const size_t i = index(row, col);
+        if (second_pass) {
+            if (cleaned[i] > 0)
+                result[i] = rescale(mean, how.work_scale, how.output_scale);
+            return;
+        }
+        const bool point = cleaned && centre > how.point_ratio * mean;
+        const bool kept = point || std::isnan(centre);
+        result[i] = rescale(kept ? pixel(row, col) : mean,
+                            kept ? how.input_scale : how.work_scale,
+                            how.output_scale);
+        if (cleaned)
+            cleaned[i] = point ? -mean : centre;
+        if (point)
+            repeat_around(row, col);
+    }
+
+    SAR_PORTABLE bool may_be_corner(int row, int col) const
+    {
+        // In this form an `edge` of any size is safe from overflow.
+        return !near_border(row - 1, col - 1, strip.rows - 2, strip.cols - 2, how.edge);
+    }
+
+private:
+    SAR_PORTABLE void repeat_around(int row, int col) const
+    {
+        const int reach = how.halo();
+        const int top = std::max(row - reach, strip.output.first) - strip.output.first;
+        const int bottom =
+            std::min(row + reach, strip.output.end - 1) - strip.output.first;
+        const int left = std::max(col - reach, 0);
+        const int right = std::min(col + reach, strip.cols - 1);
+        for (int down = top / tile_height; down <= bottom / tile_height; ++down) {
+            for (int across = left / tile_width; across <= right / tile_width; ++across) {
+                uint8_t& flag = repeat[down * tiles_across() + across];
+#ifndef __CUDACC__
+#pragma omp atomic write
+#endif
+                flag = 1;
+            }
+        }
+    }
+};
+
+} // namespace gr::sar::susan

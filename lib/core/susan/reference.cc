@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// The definitions, in double precision, one pixel at a time.
+
+#include "core/susan/backends.h"
+#include "core/susan/job.h"
+
+namespace gr::sar::susan {
+namespace {
+
+//! Some rows of an image, which is mirrored beyond its borders.
+class plane
+{
+public:
+    template <class Value>
+    plane(const susan_strip& strip, row_range held, Value value)
+        : d_rows(strip.rows), d_cols(strip.cols), d_first(held.first)
+    {
+        d_values.reserve(static_cast<size_t>(held.count()) * d_cols);
+        for (int row = held.first; row < held.end; ++row)
+            for (int col = 0; col < d_cols; ++col)
+                d_values.push_back(value(row, col));
+    }
+
+    double operator()(int row, int col) const
+    {
+        const size_t line = address(address_mode::mirror, row, d_rows) - d_first;
+        return d_values[line * d_cols + address(address_mode::mirror, col, d_cols)];
+    }
+
+    const std::vector<double>& values() const { return d_values; }
+
+private:
+    int d_rows;
+    int d_cols;
+    int d_first;
+    std::vector<double> d_values;
+};
+
+class reference_strip
+{
+public:
+    reference_strip(const recipe& how, const susan_strip& strip, const float* in)
+        : d_how(how),
+          d_strip(strip),
+          d_worked(widened(strip.output, how.margin(), strip.rows)),
+          d_pixels(strip,
+                   strip.input,
+                   [&](int row, int col) {
+                       const size_t line = row - strip.input.first;
+                       return read_pixel<double>(
+                           in, line * strip.cols + col, how.complex_input);
+                   }),
+          d_levels(strip, strip.input, [&](int row, int col) {
+              return level_of(how, d_pixels(row, col));
+          })
+    {
+    }
+
+    //! Of the output rows and their margin.
+    plane responses() const
+    {
+        return { d_strip, d_worked, [&](int row, int col) {
+                    if (std::isnan(d_pixels(row, col)))
+                        return gap<double>;
+                    if (std::isnan(d_levels(row, col)) ||
+                        near_border(row, col, d_strip.rows, d_strip.cols, d_how.edge))
+                        return 0.0;
+                    return std::max(d_how.geometric_threshold - area(row, col), 0.0);
+                } };
+    }
+
+    plane smoothed() const
+    {
+        return finished(means(d_levels, d_levels, d_strip.output),
+                        [](int, int) { return false; });
+    }
+
+    plane despeckled() const
+    {
+        const plane first = despeckle_once(d_levels, d_worked);
+        const auto is_point = [&](int row, int col) {
+            return d_levels(row, col) > d_how.point_ratio * first(row, col);
+        };
+        const plane cleaned(d_strip, d_worked, [&](int row, int col) {
+            return is_point(row, col) ? first(row, col) : d_levels(row, col);
+        });
+        return finished(despeckle_once(cleaned, d_strip.output), is_point);
+    }
+
+private:
+    double area(int row, int col) const
+    {
+        double sum = 0;
+        for (int b = -d_how.reach; b <= d_how.reach; ++b) {
+            const int half = d_how.half_height[std::abs(b)];
+            for (int a = -half; a <= half; ++a) {
+                const double u =
+                    (d_levels(row + a, col + b) - d_levels(row, col)) / d_how.threshold;
+                // A gap counts as alike, or its outline would be all edges.
+                sum += std::isnan(u) ? 1 : std::exp(-u * u * u * u * u * u);
+            }
+        }
+        return sum;
+    }
+
+    double mean(const plane& levels, const plane& guides, int row, int col) const
+    {
+        const double variance = static_cast<double>(d_how.sigma) * d_how.sigma;
+        double sum = 0;
+        double total = 0;
+        for (int a = -d_how.reach; a <= d_how.reach; ++a) {
+            for (int b = -d_how.reach; b <= d_how.reach; ++b) {
+                const double level = levels(row + a, col + b);
+                if ((a == 0 && b == 0) || std::isnan(level))
+                    continue;
+                const double u =
+                    (guides(row + a, col + b) - guides(row, col)) / d_how.threshold;
+                const double weight = std::exp(-(a * a + b * b) / (2 * variance) - u * u);
+                sum += weight * level;
+                total += weight;
+            }
+        }
+        if (total > vanishing_weight)
+            return sum / total;
+        return median_of_nearest([&](int a, int b) { return levels(row + a, col + b); },
+                                 levels(row, col));
+    }
+
+    plane means(const plane& levels, const plane& guides, row_range rows) const
+    {
+        return { d_strip, rows, [&](int row, int col) {
+                    return mean(levels, guides, row, col);
+                } };
+    }
+
+    plane despeckle_once(const plane& intensities, row_range rows) const
+    {
+        const plane guides(
+            d_strip, widened(rows, d_how.reach, d_strip.rows), [&](int row, int col) {
+                double sum = 0;
+                int count = 0;
+                for (int n = 0; n < 9; ++n) {
+                    const double intensity =
+                        intensities(row + n / 3 - 1, col + n % 3 - 1);
+                    if (!std::isnan(intensity)) {
+                        sum += intensity;
+                        ++count;
+                    }
+                }
+                return std::log(sum / count);
+            });
+        return means(intensities, guides, rows);
+    }
+
+    template <class IsPoint>
+    plane finished(const plane& filtered, IsPoint is_point) const
+    {
+        return { d_strip, d_strip.output, [&](int row, int col) {
+                    if (std::isnan(d_levels(row, col)) || is_point(row, col))
+                        return rescale(
+                            d_pixels(row, col), d_how.input_scale, d_how.output_scale);
+                    return rescale(
+                        filtered(row, col), d_how.work_scale, d_how.output_scale);
+                } };
+    }
+
+    const recipe& d_how;
+    const susan_strip& d_strip;
+    row_range d_worked;
+    plane d_pixels;
+    plane d_levels;
+};
+
+class reference_filter final : public strip_filter
+{
+    void filter(const recipe& how,
+                const susan_strip& strip,
+                const float* in,
+                float* out,
+                std::vector<corner>& corners) override
+    {
+        const reference_strip source(how, strip, in);
+        const plane result = [&] {
+            if (how.mode == susan_mode::despeckle)
+                return source.despeckled();
+            return how.mode == susan_mode::smooth ? source.smoothed()
+                                                  : source.responses();
+        }();
+        for (int row = strip.output.first; out && row < strip.output.end; ++row)
+            for (int col = 0; col < strip.cols; ++col)
+                *out++ = static_cast<float>(result(row, col));
+        if (how.mode == susan_mode::corners)
+            add_corners(job(how, strip), result, corners);
+    }
+
+    // Peaks are those of the float response that users see.
+    static void
+    add_corners(const job& layout, const plane& responses, std::vector<corner>& corners)
+    {
+        const std::vector<float> rounded(responses.values().begin(),
+                                         responses.values().end());
+        for (int row = layout.strip.output.first; row < layout.strip.output.end; ++row) {
+            for (int col = 0; col < layout.strip.cols; ++col) {
+                const float* response = &rounded[layout.index(row, col)];
+                if (layout.may_be_corner(row, col) &&
+                    is_peak(response, layout.strip.cols))
+                    corners.push_back({ row, col, *response });
+            }
+        }
+    }
+};
+
+} // namespace
+
+std::unique_ptr<strip_filter> make_reference_filter()
+{
+    return std::make_unique<reference_filter>();
+}
+
+} // namespace gr::sar::susan

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/susan.h>
+
+namespace gr::sar::bindings {
+namespace {
+
+dense<double> corner_table(const std::vector<corner>& corners)
+{
+    dense<double> table({ static_cast<py::ssize_t>(corners.size()), py::ssize_t{ 3 } });
+    double* cell = table.mutable_data();
+    for (const corner& found : corners) {
+        *cell++ = found.row;
+        *cell++ = found.col;
+        *cell++ = found.score;
+    }
+    return table;
+}
+
+// What sar.susan_despeckle() and its siblings call. Returns the filtered image or else
+// the corners, and the engine's warnings.
+template <class Pixel>
+py::tuple run_susan(const py::array_t<Pixel, py::array::c_style>& pixels,
+                    const susan_options& options,
+                    bool list_corners)
+{
+    std::vector<std::string> warnings;
+    const auto engine = susan_engine::make(
+        std::is_same_v<Pixel, float> ? item_type::float32 : item_type::complex64,
+        options,
+        [&](const std::string& message) { warnings.push_back(message); });
+    const auto side = [&](int axis) {
+        return static_cast<int>(std::min<py::ssize_t>(pixels.shape(axis), INT_MAX));
+    };
+    const int rows = side(0);
+    const int cols = side(1);
+    susan_strip strip = engine->strip_at(0, rows, cols);
+    dense<float> result({ list_corners ? 0 : rows, cols });
+    for (; strip.output.count() > 0;
+         strip = engine->strip_at(strip.output.end, rows, cols)) {
+        if (PyErr_CheckSignals() != 0)
+            throw py::error_already_set();
+        const auto* in =
+            reinterpret_cast<const float*>(pixels.data(strip.input.first, 0));
+        float* out = list_corners ? nullptr : result.mutable_data(strip.output.first, 0);
+        const py::gil_scoped_release others_may_run;
+        engine->filter(strip, in, out);
+    }
+    if (list_corners)
+        return py::make_tuple(corner_table(engine->take_corners()), warnings);
+    return py::make_tuple(result, warnings);
+}
+
+} // namespace
+
+void bind_susan(py::module& m)
+{
+    const susan_options usual;
+    py::class_<susan_options>(m, "susan_options", "What a susan_filter does.")
+        .def(py::init<susan_mode,
+                      std::optional<pixel_scale>,
+                      std::optional<pixel_scale>,
+                      int,
+                      std::optional<double>,
+                      std::optional<double>,
+                      int,
+                      std::optional<int64_t>,
+                      std::optional<double>,
+                      double,
+                      backend,
+                      int,
+                      int>(),
+             py::kw_only(),
+             "mode"_a = usual.mode,
+             "scale"_a = usual.scale,
+             "input_scale"_a = usual.input_scale,
+             "radius"_a = usual.radius,
+             "threshold"_a = usual.threshold,
+             "geometric_threshold"_a = usual.geometric_threshold,
+             "edge"_a = usual.edge,
+             "max_corners"_a = usual.max_corners,
+             "sigma"_a = usual.sigma,
+             "point_ratio"_a = usual.point_ratio,
+             "backend"_a = usual.backend,
+             "threads"_a = usual.threads,
+             "strip_rows"_a = usual.strip_rows)
+        .def_readonly("mode", &susan_options::mode)
+        .def_readonly("scale", &susan_options::scale)
+        .def_readonly("input_scale", &susan_options::input_scale)
+        .def_readonly("radius", &susan_options::radius)
+        .def_readonly("threshold", &susan_options::threshold)
+        .def_readonly("geometric_threshold", &susan_options::geometric_threshold)
+        .def_readonly("edge", &susan_options::edge)
+        .def_readonly("max_corners", &susan_options::max_corners)
+        .def_readonly("sigma", &susan_options::sigma)
+        .def_readonly("point_ratio", &susan_options::point_ratio)
+        .def_readonly("backend", &susan_options::backend);
+    m.def("_susan", &run_susan<float>);
+    m.def("_susan", &run_susan<complex>);
+}
+
+} // namespace gr::sar::bindings
