@@ -63,12 +63,12 @@ public:
     {
         for (int row = 0; row < d_tile.height; ++row) {
             const float* levels = d_levels + cell(row, 0);
-            uint32_t bits[tile_width];
+            uint32_t areas[tile_width];
             for (int col = 0; col < d_tile.width; col += lanes)
-                hn::StoreU(similarity_bits(levels + col), words(), bits + col);
+                hn::StoreU(area(levels + col), words(), areas + col);
             for (int col = 0; col < d_tile.width; ++col)
                 d_work.store_response(
-                    d_tile.top + row, d_tile.left + col, levels[col], bits[col]);
+                    d_tile.top + row, d_tile.left + col, levels[col], areas[col]);
         }
     }
 
@@ -117,8 +117,9 @@ private:
         const int end_inside = std::min(end, d_work.strip.cols - d_tile.left);
         for (int col = first; col < first_inside; ++col)
             to[col] = d_work.mirrored_pixel(line, d_tile.left + col);
-        for (int col = first_inside; col < end_inside; ++col)
-            to[col] = d_work.pixel(line, d_tile.left + col);
+        const float* from = d_work.source(line, d_tile.left + first_inside);
+        for (int n = 0; n < end_inside - first_inside; ++n)
+            to[first_inside + n] = read_pixel<float>(from, n, d_work.reads_complex());
         for (int col = end_inside; col < end; ++col)
             to[col] = d_work.mirrored_pixel(line, d_tile.left + col);
         for (int col = first; col < end; ++col)
@@ -165,11 +166,13 @@ private:
         return hn::Log2(tag, hn::Div(sum, count));
     }
 
-    HWY_INLINE hn::Vec<words> similarity_bits(const float* level) const
+    HWY_INLINE hn::Vec<words> area(const float* level) const
     {
         const floats tag;
         const vector own = hn::LoadU(tag, level);
-        auto sum = hn::BitCast(words(), hn::Set(tag, 2)); // The centre's
+        // The bits of the float 1 + s are those of 1 plus s full_similarity.
+        constexpr uint32_t bits_of_one = 0x3f800000;
+        auto sum = hn::Set(words(), full_similarity - d_tap_count * bits_of_one);
         for (int n = 0; n < d_tap_count; ++n) {
             const vector u =
                 hn::Mul(hn::Sub(hn::LoadU(tag, level + d_taps[n].offset), own),

@@ -49,47 +49,65 @@ struct shared_tile {
         return cells + (row + Halo) * stride + col + Halo;
     }
 
-    //! Reads no further than the job's halo around the pixels that the tile really has,
-    //! and gives the level \p for_gaps to gaps and to the cells beyond. Returns whether
-    //! there were any.
+    //! Loads the levels, with \p for_gaps for gaps. Returns whether there may be any.
     __device__ bool load(const job& work, const tile& own, float for_gaps)
     {
+        bool has_gaps = false;
+        const auto put = [&](int i, float pixel) {
+            const float level = work.level(pixel);
+            has_gaps |= isnan(level);
+            cells[i] = isnan(level) ? for_gaps : level;
+        };
+        const row_range held = work.source_rows();
+        const bool inside = own.top - Halo >= held.first && own.left >= Halo &&
+                            own.top + tile_height + Halo <= held.end &&
+                            own.left + tile_width + Halo <= work.strip.cols;
+        // A change of scale is too long to unroll.
+        if (!inside || work.how.input_scale != work.how.work_scale)
+            read_bounded(work, own, put);
+        else if (work.reads_complex())
+            read_inside<true>(work, own, put);
+        else
+            read_inside<false>(work, own, put);
+        return __syncthreads_or(has_gaps) != 0;
+    }
+
+private:
+    //! Reads no further than the job's halo around the pixels that the tile really has.
+    //! The cells beyond are gaps.
+    template <class Put>
+    static __device__ void read_bounded(const job& work, const tile& own, Put put)
+    {
         const int halo = work.how.halo();
-        const bool inside = own.top >= halo && own.left >= halo &&
-                            own.top + own.height + halo <= work.strip.rows &&
-                            own.left + own.width + halo <= work.strip.cols;
-        const auto fetch = [&](int i, auto read) {
+#pragma unroll 1
+        for (int i = threadIdx.x; i < size; i += threads) {
             const int row = i / stride - Halo;
             const int col = i % stride - Halo;
             const bool wanted = row >= -halo && col >= -halo && row < own.height + halo &&
                                 col < own.width + halo;
-            return wanted ? read(own.top + row, own.left + col) : gap<float>;
-        };
-        if (inside) {
-            // All of a thread's loads are in flight at once.
-            float read[divide_up(size, threads)];
-#pragma unroll
-            for (int n = 0; n < divide_up(size, threads); ++n)
-                read[n] = fetch(n * threads + threadIdx.x,
-                                [&](int row, int col) { return work.pixel(row, col); });
-#pragma unroll
-            for (int n = 0; n < divide_up(size, threads); ++n)
-                if (n * threads + threadIdx.x < size)
-                    cells[n * threads + threadIdx.x] = read[n];
-        } else {
-#pragma unroll 1
-            for (int i = threadIdx.x; i < size; i += threads)
-                cells[i] = fetch(
-                    i, [&](int row, int col) { return work.mirrored_pixel(row, col); });
+            put(i,
+                wanted ? work.mirrored_pixel(own.top + row, own.left + col) : gap<float>);
         }
-        bool has_gaps = false;
-#pragma unroll 1
-        for (int i = threadIdx.x; i < size; i += threads) {
-            const float level = work.level(cells[i]);
-            has_gaps |= isnan(level);
-            cells[i] = isnan(level) ? for_gaps : level;
+    }
+
+    //! For a tile whose every cell is at hand. A thread's loads are all in flight at
+    //! once.
+    template <bool Complex, class Put>
+    static __device__ void read_inside(const job& work, const tile& own, Put put)
+    {
+        constexpr int turns = divide_up(size, threads);
+        const float* first = work.source(own.top - Halo, own.left - Halo);
+        float pixels[turns];
+#pragma unroll
+        for (int n = 0; n < turns; ++n) {
+            const unsigned i = min(n * threads + threadIdx.x, size - 1U);
+            pixels[n] = read_pixel<float>(
+                first, i / stride * work.strip.cols + i % stride, Complex);
         }
-        return __syncthreads_or(has_gaps) != 0;
+#pragma unroll
+        for (int n = 0; n < turns; ++n)
+            if (n + 1 < turns || n * threads + threadIdx.x < size)
+                put(n * threads + threadIdx.x, pixels[n]);
     }
 };
 
@@ -99,19 +117,35 @@ __device__ __forceinline__ int run_length(const tile& own)
     return run_col() < own.width ? min(own.height - run_top(), run) : 0;
 }
 
+//! 1 - 2^(-u^6) as a whole number, which the bits of a subnormal float are. Saturation
+//! turns NaN into 0, so a gap counts as alike.
+__device__ __forceinline__ uint32_t dissimilarity(float u)
+{
+    constexpr float full = full_similarity * std::numeric_limits<float>::denorm_min();
+    const float square = u * u;
+    float result;
+    asm("fma.rn.sat.f32 %0, %1, %2, %3;"
+        : "=f"(result)
+        : "f"(fast_exp2(square * square * -square)), "f"(-full), "f"(full));
+    return __float_as_uint(result);
+}
+
 template <int Reach>
 __global__ void __launch_bounds__(threads) respond(const __grid_constant__ job work)
 {
     __shared__ shared_tile<Reach> levels;
     const tile own = work.tile_at(blockIdx.x);
-    levels.load(work, own, gap<float>);
+    const bool has_gaps = levels.load(work, own, gap<float>);
     const int length = run_length(own);
     if (length <= 0)
         return;
 
     float centre[run];
     levels.template read_column<0>(0, centre);
-    uint32_t bits[run]{};
+    uint32_t area[run];
+#pragma unroll
+    for (int n = 0; n < run; ++n)
+        area[n] = work.how.mask_size * full_similarity;
 #pragma unroll 1
     for (int across = -Reach; across <= Reach; ++across) {
         float column[run + 2 * Reach];
@@ -122,20 +156,26 @@ __global__ void __launch_bounds__(threads) respond(const __grid_constant__ job w
             if (abs(down) > half)
                 continue;
 #pragma unroll
-            for (int n = 0; n < run; ++n) {
-                const float u = (column[n + Reach + down] - centre[n]) * work.how.gain;
-                const float square = u * u;
-                // The minimum turns NaN into 0, so a gap counts as alike.
-                bits[n] +=
-                    __float_as_uint(1 + fast_exp2(fminf(square * square * -square, 0)));
-            }
+            for (int n = 0; n < run; ++n)
+                area[n] -=
+                    dissimilarity((column[n + Reach + down] - centre[n]) * work.how.gain);
         }
+    }
+
+    const int top = own.top + run_top();
+    const int col = own.left + run_col();
+    if (!has_gaps && length == run && !work.in_border(top, col) &&
+        !work.in_border(top + run - 1, col)) {
+        float* responses = work.result + work.index(top, col);
+#pragma unroll
+        for (int n = 0; n < run; ++n)
+            responses[n * work.strip.cols] = work.response_to(area[n]);
+        return;
     }
 #pragma unroll
     for (int n = 0; n < run; ++n)
         if (n < length)
-            work.store_response(
-                own.top + run_top() + n, own.left + run_col(), centre[n], bits[n]);
+            work.store_response(top + n, col, centre[n], area[n]);
 }
 
 //! Gaps have the intensity 0. Where there are none, nothing needs counting.
@@ -189,7 +229,6 @@ __global__ void __launch_bounds__(threads) average(const __grid_constant__ job w
         return;
     __shared__ shared_tile<Reach + 1> levels;
     __shared__ shared_tile<Reach + 1> guides;
-    __shared__ float means[run][threads];
     const tile own = work.tile_at(blockIdx.x);
     load_with_guides(work, own, levels, guides);
     const int length = run_length(own);
@@ -223,11 +262,29 @@ __global__ void __launch_bounds__(threads) average(const __grid_constant__ job w
         }
     }
 
+    float level[run];
+    levels.template read_column<0>(0, level);
+    float mean[run];
+    bool plain = length == run;
+#pragma unroll
+    for (int n = 0; n < run; ++n) {
+        mean[n] =
+            total[n] > work.how.least_total ? fast_divide(sum[n], total[n]) : gap<float>;
+        plain &= work.is_plain(level[n], mean[n]);
+    }
+    if (plain) {
+        const size_t first = work.index(own.top + run_top(), own.left + run_col());
+#pragma unroll
+        for (int n = 0; n < run; ++n)
+            work.store_plain(first + n * work.strip.cols, level[n], mean[n]);
+        return;
+    }
+
     // By way of shared memory, so that the long code that stores need not be unrolled.
+    __shared__ float means[run][threads];
 #pragma unroll
     for (int n = 0; n < run; ++n)
-        means[n][threadIdx.x] =
-            total[n] > work.how.least_total ? fast_divide(sum[n], total[n]) : gap<float>;
+        means[n][threadIdx.x] = mean[n];
 #pragma unroll 1
     for (int n = 0; n < length; ++n) {
         const int row = run_top() + n;

@@ -31,11 +31,9 @@ constexpr row_range widened(row_range range, int more, int rows)
     return { std::max(range.first - more, 0), std::min(range.end + more, rows) };
 }
 
-// Similarities are added as whole numbers of 2^-23, so that the order of a sum cannot
-// break a tie between two mirror images and make a corner of one. The bits of the float
-// 1 + s are those of 1 plus that number.
-constexpr uint32_t bits_of_one = 0x3f800000;
-constexpr float similarity_unit = 0x1p-23F;
+//! Similarities are added as whole numbers, with this for 1, so that the order of a sum
+//! cannot break a tie between two mirror images and make a corner of one.
+constexpr uint32_t full_similarity = 1U << 23;
 
 //! The guide of a gap: so far from any other that its weight is 0.
 constexpr float no_guide = std::numeric_limits<float>::infinity();
@@ -96,15 +94,24 @@ struct job {
                  std::min(strip.cols - left, int{ tile_width }) };
     }
 
-    //! What this pass reads at a place in the image.
+    //! The rows that this pass may read.
+    SAR_PORTABLE row_range source_rows() const
+    {
+        return second_pass ? worked : strip.input;
+    }
+    SAR_PORTABLE bool reads_complex() const { return how.complex_input && !second_pass; }
+
+    //! Where this pass finds a pixel of the image.
+    SAR_PORTABLE const float* source(int row, int col) const
+    {
+        const size_t i =
+            static_cast<size_t>(row - source_rows().first) * strip.cols + col;
+        return (second_pass ? cleaned : in) + (reads_complex() ? 2 * i : i);
+    }
+
     SAR_PORTABLE float pixel(int row, int col) const
     {
-        if (second_pass)
-            return cleaned[index(row, col)];
-        return read_pixel<float>(
-            in,
-            static_cast<size_t>(row - strip.input.first) * strip.cols + col,
-            how.complex_input);
+        return read_pixel<float>(source(row, col), 0, reads_complex());
     }
 
     SAR_PORTABLE float mirrored_pixel(int row, int col) const
@@ -118,17 +125,38 @@ struct job {
         return second_pass ? std::abs(read) : level_of(how, read);
     }
 
-    //! \p bits is the sum, over the mask, of the bits of 1 + each similarity.
-    SAR_PORTABLE void store_response(int row, int col, float own, uint32_t bits) const
+    //! \p area is the sum of the similarities over the mask.
+    SAR_PORTABLE float response_to(uint32_t area) const
     {
-        const float area =
-            static_cast<float>(bits - how.mask_size * bits_of_one) * similarity_unit;
-        float response = std::max(how.geometric_threshold - area, 0.F);
-        if (near_border(row, col, strip.rows, strip.cols, how.edge))
-            response = 0;
+        return std::max(
+            how.geometric_threshold - static_cast<float>(area) / full_similarity, 0.F);
+    }
+
+    SAR_PORTABLE bool in_border(int row, int col) const
+    {
+        return near_border(row, col, strip.rows, strip.cols, how.edge);
+    }
+
+    SAR_PORTABLE void store_response(int row, int col, float own, uint32_t area) const
+    {
+        float response = in_border(row, col) ? 0 : response_to(area);
         if (std::isnan(own))
             response = std::isnan(pixel(row, col)) ? gap<float> : 0;
         result[index(row, col)] = response;
+    }
+
+    //! Whether the first pass has a mean that stands as it is, as nearly all do.
+    SAR_PORTABLE bool is_plain(float own, float mean) const
+    {
+        return !second_pass && how.work_scale == how.output_scale && !std::isnan(mean) &&
+               !is_point(own, mean);
+    }
+
+    SAR_PORTABLE void store_plain(size_t i, float own, float mean) const
+    {
+        result[i] = mean;
+        if (cleaned)
+            cleaned[i] = own;
     }
 
     //! \p own and \p guide point into a tile, where a gap has level 0 and `no_guide`.
@@ -154,7 +182,7 @@ struct job {
                 result[i] = rescale(mean, how.work_scale, how.output_scale);
             return;
         }
-        const bool point = cleaned && centre > how.point_ratio * mean;
+        const bool point = is_point(centre, mean);
         const bool kept = point || std::isnan(centre);
         result[i] = rescale(kept ? pixel(row, col) : mean,
                             kept ? how.input_scale : how.work_scale,
@@ -172,6 +200,11 @@ struct job {
     }
 
 private:
+    SAR_PORTABLE bool is_point(float own, float mean) const
+    {
+        return cleaned && own > how.point_ratio * mean;
+    }
+
     SAR_PORTABLE void repeat_around(int row, int col) const
     {
         const int reach = how.halo();
