@@ -135,7 +135,7 @@ documentation: |-
 
   Sigma: of the weights over distance. None is the radius.
 
-  Point Target Ratio: a pixel this many times as intense as its result is kept.
+  Point Target Ratio: a pixel this many times as intense as its surroundings is kept as it is.
 
   Geometric Threshold: the response is how far the count of like pixels falls short of this. None is 3/4 of the mask for edges and 2/5 for corners.
 

@@ -28,18 +28,19 @@ class susan_test : public CppUnit::TestFixture
     };
 
     struct outcome {
+        int cols;
         std::vector<float> pixels;
         std::vector<std::pair<int, int>> corners; //!< By row and column
     };
 
-    //! Speckle, with point targets, zeros and NaN.
-    static picture speckle(int rows, int cols, item_type type)
+    //! Speckle with point targets, and with zeros and NaN if it is to have \p gaps.
+    static picture speckle(int rows, int cols, item_type type, bool gaps = true)
     {
         std::mt19937_64 random(rows * 1000 + cols);
         picture made{ rows, cols, type, {} };
         for (complex pixel : noise(random, static_cast<size_t>(rows) * cols)) {
-            const std::array oddities{ 0.F, NAN, 30.F };
-            if (const size_t draw = random() % 200; draw < oddities.size())
+            const std::array oddities{ 30.F, 0.F, NAN };
+            if (const size_t draw = random() % 200; draw < (gaps ? oddities.size() : 1))
                 pixel *= oddities.at(draw);
             if (type == item_type::float32)
                 made.values.push_back(std::norm(pixel));
@@ -56,7 +57,7 @@ class susan_test : public CppUnit::TestFixture
         options.edge = 0;
         const auto engine = susan_engine::make(in.type, options);
         const ptrdiff_t row_floats = in.values.size() / in.rows;
-        outcome result;
+        outcome result{ in.cols, {}, {} };
         for (int row = 0; row < in.rows;) {
             const susan_strip strip = engine->strip_at(row, in.rows, in.cols);
             // Of exactly the right size, so that a sanitizer sees any access beyond them.
@@ -75,6 +76,16 @@ class susan_test : public CppUnit::TestFixture
         return result;
     }
 
+    //! How far a response is above 0 and all of its neighbours.
+    static float lead(const outcome& in, int row, int col)
+    {
+        const auto at = [&](int r, int c) { return in.pixels.at(r * in.cols + c); };
+        float rival = 0;
+        for (const int n : { 0, 1, 2, 3, 5, 6, 7, 8 })
+            rival = std::fmax(rival, at(row + n / 3 - 1, col + n % 3 - 1));
+        return at(row, col) - rival;
+    }
+
     static void assert_alike(const outcome& result,
                              const outcome& expected,
                              float tolerance,
@@ -87,7 +98,16 @@ class susan_test : public CppUnit::TestFixture
                   std::abs(a - b) <= tolerance * (1 + std::abs(b))))
                 CPPUNIT_FAIL(fmt::format("{}: pixel {} is {}, not {}", what, i, a, b));
         }
-        CPPUNIT_ASSERT_MESSAGE(what, result.corners == expected.corners);
+        std::vector<std::pair<int, int>> disputed;
+        std::set_symmetric_difference(result.corners.begin(),
+                                      result.corners.end(),
+                                      expected.corners.begin(),
+                                      expected.corners.end(),
+                                      std::back_inserter(disputed));
+        // Rounding may settle a tie with a neighbour either way, but nothing else.
+        for (const auto& [row, col] : disputed)
+            CPPUNIT_ASSERT_MESSAGE(fmt::format("{}: corner {}, {}", what, row, col),
+                                   std::abs(lead(expected, row, col)) < tolerance / 10);
     }
 
     static void check(const picture& in, int radius)
@@ -107,8 +127,8 @@ class susan_test : public CppUnit::TestFixture
 
     void every_size_agrees_with_the_reference()
     {
-        for (const int rows : { 1, 2, 3, 6, 9, 17, 31, 32, 33, 65 })
-            for (const int cols : { 1, 2, 5, 31, 33, 63, 64, 65, 129 })
+        for (const int rows : { 1, 2, 3, 6, 9, 17, 31, 32, 33, 63, 65 })
+            for (const int cols : { 1, 2, 5, 31, 33, 63, 64, 65, 95, 97, 129 })
                 check(speckle(rows, cols, item_type::float32), 3);
     }
 
@@ -121,12 +141,13 @@ class susan_test : public CppUnit::TestFixture
         }
         // These have tiles that touch no border.
         check(speckle(75, 139, item_type::float32), susan_options::max_radius);
-        check(speckle(97, 191, item_type::complex64), 3);
+        check(speckle(97, 199, item_type::complex64), 3);
+        check(speckle(97, 199, item_type::float32, false), 3);
     }
 
     void strips_change_nothing()
     {
-        const picture in = speckle(75, 139, item_type::float32);
+        const picture in = speckle(75, 139, item_type::complex64);
         for (const susan_mode mode : modes) {
             susan_options options;
             options.mode = mode;

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The SUSAN functions, against ArrayFire's results, the definitions and what SAR needs."""
 
+import itertools
 import warnings
 
 import numpy as np
@@ -54,9 +55,15 @@ def defined_despeckle(image, radius, t, sigma):
         guide = np.log(sum(value for _, _, value in neighbours(intensity, 1)))
         return defined_mean(intensity, guide, radius, t, sigma)
 
-    first = once(image)
-    points = image > 20 * first
-    return np.where(points, image, once(np.where(points, first, image)))
+    around = list(neighbours(image, radius))
+    sides = []
+    for axis, offset in itertools.product((0, 1), (-radius, radius)):
+        place = np.indices(image.shape)[axis] + offset
+        side = np.mean([each[2] for each in around if each[axis] == offset], axis=0)
+        sides.append(np.where((place >= 0) & (place < image.shape[axis]), side, 0))
+    background = np.minimum(once(image), np.max(sides, axis=0))
+    points = image > 20 * background
+    return np.where(points, image, once(np.where(points, background, image)))
 
 
 class Corners(qa.BackendCase):
@@ -143,7 +150,8 @@ class Averaging(qa.BackendCase):
 
     def test_means_are_as_defined(self):
         image = speckle(37, 70)
-        image[[0, 20, 31], [0, 63, 30]] = 1000
+        image[[0, 20, 31, 1, 12], [0, 63, 30, 40, 68]] = 1000
+        image[10:12, 20:23] *= 300
         assert_allclose(self.despeckle(image), defined_despeckle(image, 3, 1.5, 3), rtol=2e-5)
         assert_allclose(
             self.despeckle(image, radius=5, threshold=1, sigma=2),
@@ -155,10 +163,10 @@ class Averaging(qa.BackendCase):
         assert_allclose(smooth, defined_mean(grey, grey, 3, 40, 3), rtol=2e-5)
 
     def test_an_impulse_becomes_the_median_of_its_neighbours(self):
-        image = np.array([[1, 2, 3], [4, 9000, 6], [8, 9, 50]], dtype=float)
-        self.assertEqual(sar.susan_smooth(image, backend=self.backend)[1, 1], 5)
-        image[0, 0] = np.nan
-        self.assertEqual(sar.susan_smooth(image, backend=self.backend)[1, 1], 6)
+        image = np.pad([[1.0, 2, 3], [4, 9000, 6], [8, 9, 50]], 2, constant_values=1)
+        self.assertEqual(sar.susan_smooth(image, backend=self.backend)[3, 3], 5)
+        image[2, 2] = np.nan
+        self.assertEqual(sar.susan_smooth(image, backend=self.backend)[3, 3], 6)
 
     def test_looks_on_envisat(self):
         slc = np.load(qa.data("resample/envisat_slc.npy"))[190:410, 230:310]
@@ -176,6 +184,20 @@ class Averaging(qa.BackendCase):
         result = self.despeckle(np.where(points, 1000, clutter))
         assert_array_equal(result[points], 1000)
         self.assertLess(db(result / self.despeckle(clutter))[~points].max(), 3)
+
+    def test_a_target_that_covers_several_pixels_keeps_its_main_lobe(self):
+        random = np.random.default_rng(0)
+        for pixels_a_cell, shift in itertools.product((1, 1.2, 1.5, 2), (0, 0.25, 0.5)):
+            lobe = np.sinc((np.arange(25) - 12 - shift) / pixels_a_cell)
+            target = np.outer(lobe, lobe)
+            slc = 10**1.5 * target + qa.noise(random, 25, 25) / np.sqrt(2)
+            main = target**2 > 0.7 * target.max() ** 2
+            assert_allclose(self.despeckle(slc)[main], np.abs(slc[main]) ** 2, rtol=1e-6)
+
+    def test_a_thin_line_is_no_row_of_point_targets(self):
+        image = speckle(300, 21)
+        image[:, 10] *= 100
+        self.assertLess(np.mean((self.despeckle(image) == image)[:, 10]), 0.15)
 
     def test_an_edge_stays_sharp(self):
         image = speckle(600, 40) * np.repeat([1, 10**1.5], 20)

@@ -36,8 +36,8 @@ def susan_despeckle(
 
     Each pixel becomes the mean intensity of the others within `radius`, weighted by
     exp(-d²/2 sigma² - (L/threshold)²). d is their distance, and L the natural logarithm of the
-    ratio of their 3x3 means. A pixel above `point_ratio` times its result stays as it is, and
-    so do NaN and 0. `sigma` defaults to the radius.
+    ratio of their 3x3 means. `sigma` defaults to the radius. NaN and 0 stay as they are, and so
+    does a pixel above `point_ratio` times its result or the mean of each side of its window.
 
     A complex image gives intensity. For a real one in amplitude or dB, say so with `scale`.
     """

@@ -67,7 +67,10 @@ struct susan_options {
     std::optional<int64_t> max_corners; //!< Only so many of the strongest are kept
 
     std::optional<double> sigma; //!< Of the weights over distance; by default the radius
-    double point_ratio = 20;     //!< Despeckling keeps a pixel this many times its result
+
+    //! Despeckling keeps a pixel that is this many times its result, or this many times
+    //! the mean of each side of its window.
+    double point_ratio = 20;
 
     sar::backend backend = backend::automatic;
     int threads = 0;    //!< 0 is OpenMP's default

@@ -77,15 +77,13 @@ public:
         make_guides();
         for (int row = 0; row < d_tile.height; ++row) {
             float means[tile_width];
-            for (int col = 0; col < d_tile.width; col += lanes)
+            float flanks[tile_width];
+            for (int col = 0; col < d_tile.width; col += lanes) {
                 hn::StoreU(mean(cell(row, col)), floats(), means + col);
+                hn::StoreU(flank(cell(row, col)), floats(), flanks + col);
+            }
             for (int col = 0; col < d_tile.width; ++col)
-                d_work.store_mean(d_tile.top + row,
-                                  d_tile.left + col,
-                                  d_levels + cell(row, col),
-                                  d_guides + cell(row, col),
-                                  stride,
-                                  means[col]);
+                store(row, col, means[col], flanks[col]);
         }
     }
 
@@ -205,6 +203,35 @@ private:
         return hn::IfThenElse(hn::Gt(total, hn::Set(tag, d_work.how.least_total)),
                               hn::Div(sum, total),
                               hn::Set(tag, gap<float>));
+    }
+
+    //! See job::may_be_point().
+    HWY_INLINE vector flank(int centre) const
+    {
+        const floats tag;
+        const int reach = d_work.how.reach;
+        const vector share = hn::Set(tag, 1 / static_cast<float>(2 * reach + 1));
+        vector left = hn::Zero(tag);
+        vector right = hn::Zero(tag);
+        for (int down = -reach; down <= reach; ++down) {
+            const float* level = d_levels + centre + down * stride;
+            left = hn::MulAdd(hn::LoadU(tag, level - reach), share, left);
+            right = hn::MulAdd(hn::LoadU(tag, level + reach), share, right);
+        }
+        return hn::Max(left, right);
+    }
+
+    HWY_INLINE void store(int row, int col, float average, float beside) const
+    {
+        const float* own = d_levels + cell(row, col);
+        const float* guide = d_guides + cell(row, col);
+        row += d_tile.top;
+        col += d_tile.left;
+        const bool suspect = d_work.may_be_point(col, *own, average, beside);
+        if (d_work.is_plain(average, suspect))
+            d_work.store_plain(d_work.index(row, col), *own, average);
+        else
+            d_work.store_mean(row, col, own, guide, stride, average, suspect);
     }
 
     const job d_work; // A copy cannot alias the pixels

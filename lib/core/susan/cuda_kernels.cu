@@ -53,8 +53,7 @@ struct shared_tile {
     __device__ bool load(const job& work, const tile& own, float for_gaps)
     {
         bool has_gaps = false;
-        const auto put = [&](int i, float pixel) {
-            const float level = work.level(pixel);
+        const auto put = [&](int i, float level) {
             has_gaps |= isnan(level);
             cells[i] = isnan(level) ? for_gaps : level;
         };
@@ -63,7 +62,7 @@ struct shared_tile {
                             own.top + tile_height + Halo <= held.end &&
                             own.left + tile_width + Halo <= work.strip.cols;
         // A change of scale is too long to unroll.
-        if (!inside || work.how.input_scale != work.how.work_scale)
+        if (!inside || work.rescales())
             read_bounded(work, own, put);
         else if (work.reads_complex())
             read_inside<true>(work, own, put);
@@ -86,28 +85,37 @@ private:
             const bool wanted = row >= -halo && col >= -halo && row < own.height + halo &&
                                 col < own.width + halo;
             put(i,
-                wanted ? work.mirrored_pixel(own.top + row, own.left + col) : gap<float>);
+                wanted ? work.level(work.mirrored_pixel(own.top + row, own.left + col))
+                       : gap<float>);
         }
     }
 
-    //! For a tile whose every cell is at hand. A thread's loads are all in flight at
-    //! once.
+    //! For a tile whose every cell is at hand. A thread keeps to one column, and has all
+    //! its loads in flight at once.
     template <bool Complex, class Put>
     static __device__ void read_inside(const job& work, const tile& own, Put put)
     {
-        constexpr int turns = divide_up(size, threads);
-        const float* first = work.source(own.top - Halo, own.left - Halo);
+        constexpr int rows_a_turn = threads / stride;
+        constexpr int cells_a_turn = rows_a_turn * stride;
+        constexpr int turns = divide_up(size, cells_a_turn);
+        const int first = threadIdx.x;
+        if (first >= cells_a_turn)
+            return;
+        const auto in_tile = [=](int n) {
+            return n + 1 < turns || n * cells_a_turn + first < size;
+        };
+        const float* column = work.source(own.top - Halo + first / stride,
+                                          own.left - Halo + first % stride);
         float pixels[turns];
 #pragma unroll
-        for (int n = 0; n < turns; ++n) {
-            const unsigned i = min(n * threads + threadIdx.x, size - 1U);
-            pixels[n] = read_pixel<float>(
-                first, i / stride * work.strip.cols + i % stride, Complex);
-        }
+        for (int n = 0; n < turns; ++n)
+            if (in_tile(n))
+                pixels[n] =
+                    read_pixel<float>(column, n * rows_a_turn * work.strip.cols, Complex);
 #pragma unroll
         for (int n = 0; n < turns; ++n)
-            if (n + 1 < turns || n * threads + threadIdx.x < size)
-                put(n * threads + threadIdx.x, pixels[n]);
+            if (in_tile(n))
+                put(n * cells_a_turn + first, work.plain_level(pixels[n]));
     }
 };
 
@@ -222,6 +230,67 @@ __device__ void load_with_guides(const job& work,
     __syncthreads();
 }
 
+//! See job::may_be_point().
+template <int Halo>
+__device__ __forceinline__ float flank(shared_tile<Halo>& levels, int row, int col)
+{
+    constexpr int reach = Halo - 1;
+    constexpr float share = 1.F / (2 * reach + 1);
+    float left = 0;
+    float right = 0;
+#pragma unroll
+    for (int down = -reach; down <= reach; ++down) {
+        left += share * *levels.at(row + down, col - reach);
+        right += share * *levels.at(row + down, col + reach);
+    }
+    return fmaxf(left, right);
+}
+
+template <int Halo>
+__device__ __forceinline__ void store_means(const job& work,
+                                            const tile& own,
+                                            shared_tile<Halo>& levels,
+                                            shared_tile<Halo>& guides,
+                                            const float (&mean)[run])
+{
+    const int top = own.top + run_top();
+    const int col = own.left + run_col();
+    const int length = run_length(own);
+    float level[run];
+    levels.template read_column<0>(0, level);
+    unsigned suspects = 0;
+    bool plain = length == run;
+#pragma unroll
+    for (int n = 0; n < run; ++n) {
+        const bool suspect = work.may_be_point(
+            col, level[n], mean[n], flank(levels, run_top() + n, run_col()));
+        suspects |= suspect ? 1U << n : 0;
+        plain &= work.is_plain(mean[n], suspect);
+    }
+    if (plain) {
+        const size_t first = work.index(top, col);
+#pragma unroll
+        for (int n = 0; n < run; ++n)
+            work.store_plain(first + n * work.strip.cols, level[n], mean[n]);
+        return;
+    }
+
+    // By way of shared memory, so that the long code that stores need not be unrolled.
+    __shared__ float means[run][threads];
+#pragma unroll
+    for (int n = 0; n < run; ++n)
+        means[n][threadIdx.x] = mean[n];
+#pragma unroll 1
+    for (int n = 0; n < length; ++n)
+        work.store_mean(top + n,
+                        col,
+                        levels.at(run_top() + n, run_col()),
+                        guides.at(run_top() + n, run_col()),
+                        levels.stride,
+                        means[n][threadIdx.x],
+                        (suspects >> n & 1) != 0);
+}
+
 template <int Reach>
 __global__ void __launch_bounds__(threads) average(const __grid_constant__ job work)
 {
@@ -231,8 +300,7 @@ __global__ void __launch_bounds__(threads) average(const __grid_constant__ job w
     __shared__ shared_tile<Reach + 1> guides;
     const tile own = work.tile_at(blockIdx.x);
     load_with_guides(work, own, levels, guides);
-    const int length = run_length(own);
-    if (length <= 0)
+    if (run_length(own) <= 0)
         return;
 
     float centre[run];
@@ -262,39 +330,12 @@ __global__ void __launch_bounds__(threads) average(const __grid_constant__ job w
         }
     }
 
-    float level[run];
-    levels.template read_column<0>(0, level);
     float mean[run];
-    bool plain = length == run;
-#pragma unroll
-    for (int n = 0; n < run; ++n) {
-        mean[n] =
-            total[n] > work.how.least_total ? fast_divide(sum[n], total[n]) : gap<float>;
-        plain &= work.is_plain(level[n], mean[n]);
-    }
-    if (plain) {
-        const size_t first = work.index(own.top + run_top(), own.left + run_col());
-#pragma unroll
-        for (int n = 0; n < run; ++n)
-            work.store_plain(first + n * work.strip.cols, level[n], mean[n]);
-        return;
-    }
-
-    // By way of shared memory, so that the long code that stores need not be unrolled.
-    __shared__ float means[run][threads];
 #pragma unroll
     for (int n = 0; n < run; ++n)
-        means[n][threadIdx.x] = mean[n];
-#pragma unroll 1
-    for (int n = 0; n < length; ++n) {
-        const int row = run_top() + n;
-        work.store_mean(own.top + row,
-                        own.left + run_col(),
-                        levels.at(row, run_col()),
-                        guides.at(row, run_col()),
-                        levels.stride,
-                        means[n][threadIdx.x]);
-    }
+        mean[n] =
+            total[n] > work.how.least_total ? fast_divide(sum[n], total[n]) : gap<float>;
+    store_means(work, own, levels, guides, mean);
 }
 
 // A block claims its part of the list at once: a tenth of a noisy image can be corners.

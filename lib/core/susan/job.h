@@ -51,7 +51,7 @@ struct job {
     float* result = nullptr; //!< The worked rows
 
     // Only for despeckling.
-    float* cleaned = nullptr;  //!< Their levels, but minus its mean for a point target
+    float* cleaned = nullptr;  //!< Their levels, but minus a point target's background
     uint8_t* repeat = nullptr; //!< For each tile of the second pass, whether it is needed
 
     job(const recipe& chosen, const susan_strip& part)
@@ -120,9 +120,20 @@ struct job {
                      address(address_mode::mirror, col, strip.cols));
     }
 
+    SAR_PORTABLE bool rescales() const
+    {
+        return !second_pass && how.input_scale != how.work_scale;
+    }
+
+    //! What level() comes to unless this pass rescales().
+    SAR_PORTABLE float plain_level(float read) const
+    {
+        return second_pass ? std::abs(read) : screened(how, read);
+    }
+
     SAR_PORTABLE float level(float read) const
     {
-        return second_pass ? std::abs(read) : level_of(how, read);
+        return rescales() ? level_of(how, read) : plain_level(read);
     }
 
     //! \p area is the sum of the similarities over the mask.
@@ -145,11 +156,20 @@ struct job {
         result[index(row, col)] = response;
     }
 
-    //! Whether the first pass has a mean that stands as it is, as nearly all do.
-    SAR_PORTABLE bool is_plain(float own, float mean) const
+    //! A quick test that spares nearly every pixel background_of(). \p flank is the mean
+    //! of the brighter of the window's left and right sides, with 0 for gaps.
+    SAR_PORTABLE bool may_be_point(int col, float own, float mean, float flank) const
+    {
+        const float ratio = 0.99F * how.point_ratio; // Rounding must not hide one
+        return cleaned && !(own < ratio * mean && own < ratio * flank &&
+                            col >= how.reach && col < strip.cols - how.reach);
+    }
+
+    //! Whether store_plain() will do in place of store_mean(), as it mostly does.
+    SAR_PORTABLE bool is_plain(float mean, bool suspect) const
     {
         return !second_pass && how.work_scale == how.output_scale && !std::isnan(mean) &&
-               !is_point(own, mean);
+               !suspect;
     }
 
     SAR_PORTABLE void store_plain(size_t i, float own, float mean) const
@@ -160,13 +180,14 @@ struct job {
     }
 
     //! \p own and \p guide point into a tile, where a gap has level 0 and `no_guide`.
-    //! \p mean is NaN if the weights vanished.
+    //! \p mean is NaN if the weights vanished, and \p suspect is from may_be_point().
     SAR_PORTABLE void store_mean(int row,
                                  int col,
                                  const float* own,
                                  const float* guide,
                                  int stride,
-                                 float mean) const
+                                 float mean,
+                                 bool suspect) const
     {
         const auto level_at = [=](int down, int across) {
             const int offset = down * stride + across;
@@ -182,13 +203,17 @@ struct job {
                 result[i] = rescale(mean, how.work_scale, how.output_scale);
             return;
         }
-        const bool point = is_point(centre, mean);
-        const bool kept = point || std::isnan(centre);
+        const bool is_gap = std::isnan(centre);
+        const float background =
+            suspect && !is_gap ? background_of(level_at, mean, how.reach, strip, row, col)
+                               : gap<float>;
+        const bool point = centre > how.point_ratio * background;
+        const bool kept = point || is_gap;
         result[i] = rescale(kept ? pixel(row, col) : mean,
                             kept ? how.input_scale : how.work_scale,
                             how.output_scale);
         if (cleaned)
-            cleaned[i] = point ? -mean : centre;
+            cleaned[i] = point ? -background : centre;
         if (point)
             repeat_around(row, col);
     }
@@ -200,11 +225,6 @@ struct job {
     }
 
 private:
-    SAR_PORTABLE bool is_point(float own, float mean) const
-    {
-        return cleaned && own > how.point_ratio * mean;
-    }
-
     SAR_PORTABLE void repeat_around(int row, int col) const
     {
         const int reach = how.halo();

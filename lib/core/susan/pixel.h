@@ -5,6 +5,7 @@
 
 #include "core/susan/recipe.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace gr::sar::susan {
@@ -39,15 +40,21 @@ SAR_PORTABLE Real read_pixel(const float* pixels, size_t index, bool complex_inp
     return re * re + im * im;
 }
 
-//! What is compared and averaged for a pixel that has been read: a number, or `gap`.
+//! A pixel on the work scale as it is, or `gap`.
 template <class Real>
-SAR_PORTABLE Real level_of(const recipe& how, Real pixel)
+SAR_PORTABLE Real screened(const recipe& how, Real level)
 {
-    const Real level = rescale(pixel, how.input_scale, how.work_scale);
     const bool usable = std::abs(level) <= std::numeric_limits<Real>::max() &&
                         !(how.zero_is_gap && level == 0) &&
                         !(how.mode == susan_mode::despeckle && level < 0);
     return usable ? level : gap<Real>;
+}
+
+//! What is compared and averaged for a pixel that has been read: a number, or `gap`.
+template <class Real>
+SAR_PORTABLE Real level_of(const recipe& how, Real pixel)
+{
+    return screened(how, rescale(pixel, how.input_scale, how.work_scale));
 }
 
 SAR_PORTABLE bool near_border(int row, int col, int rows, int cols, int distance)
@@ -73,6 +80,35 @@ SAR_PORTABLE Real median_of_nearest(Level level, Real otherwise)
         sorted[place] = value;
     }
     return count == 0 ? otherwise : sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2;
+}
+
+//! What a pixel must stand out from to be a point target: its \p mean, or the mean of the
+//! brightest side of its window if that is less. The main lobe of a real target covers
+//! several pixels and lifts the first, while an edge or a line lifts a side too.
+template <class Real, class Level>
+SAR_PORTABLE Real background_of(
+    Level level, Real mean, int reach, const susan_strip& strip, int row, int col)
+{
+    // Beyond a border a side could hold the target's own mirror image.
+    const int room[]{ row, col, strip.rows - 1 - row, strip.cols - 1 - col };
+    const Real share = Real{ 1 } / static_cast<Real>(2 * reach + 1);
+    Real brightest = 0;
+    SAR_UNROLL
+    for (int side = 0; side < 4; ++side) {
+        const int out = side < 2 ? -reach : reach;
+        Real sum = 0;
+        Real shares = 0;
+        for (int along = -reach; along <= reach && room[side] >= reach; ++along) {
+            const Real value = side % 2 == 0 ? level(out, along) : level(along, out);
+            if (!std::isnan(value)) {
+                sum += share * value;
+                shares += share;
+            }
+        }
+        if (shares > 0)
+            brightest = std::max(brightest, sum / shares);
+    }
+    return brightest > 0 ? std::min(mean, brightest) : mean;
 }
 
 //! Whether a response is above 0 and above each of its 8 neighbours that is not NaN.

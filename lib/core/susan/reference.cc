@@ -60,13 +60,13 @@ public:
     //! Of the output rows and their margin.
     plane responses() const
     {
-        return { d_strip, d_worked, [&](int row, int col) {
+        const job rules(d_how, d_strip);
+        return { d_strip, d_worked, [&](int row, int col) -> double {
                     if (std::isnan(d_pixels(row, col)))
                         return gap<double>;
-                    if (std::isnan(d_levels(row, col)) ||
-                        near_border(row, col, d_strip.rows, d_strip.cols, d_how.edge))
-                        return 0.0;
-                    return std::max(d_how.geometric_threshold - area(row, col), 0.0);
+                    if (std::isnan(d_levels(row, col)) || rules.in_border(row, col))
+                        return 0;
+                    return rules.response_to(area(row, col));
                 } };
     }
 
@@ -79,26 +79,33 @@ public:
     plane despeckled() const
     {
         const plane first = despeckle_once(d_levels, d_worked);
+        const plane backgrounds(d_strip, d_worked, [&](int row, int col) {
+            const auto level = [&](int a, int b) { return d_levels(row + a, col + b); };
+            return background_of(level, first(row, col), d_how.reach, d_strip, row, col);
+        });
         const auto is_point = [&](int row, int col) {
-            return d_levels(row, col) > d_how.point_ratio * first(row, col);
+            return d_levels(row, col) > d_how.point_ratio * backgrounds(row, col);
         };
         const plane cleaned(d_strip, d_worked, [&](int row, int col) {
-            return is_point(row, col) ? first(row, col) : d_levels(row, col);
+            return is_point(row, col) ? backgrounds(row, col) : d_levels(row, col);
         });
         return finished(despeckle_once(cleaned, d_strip.output), is_point);
     }
 
 private:
-    double area(int row, int col) const
+    //! In whole numbers as on the other back ends, so that the same neighbours tie.
+    uint32_t area(int row, int col) const
     {
-        double sum = 0;
+        uint32_t sum = 0;
         for (int b = -d_how.reach; b <= d_how.reach; ++b) {
             const int half = d_how.half_height[std::abs(b)];
             for (int a = -half; a <= half; ++a) {
                 const double u =
                     (d_levels(row + a, col + b) - d_levels(row, col)) / d_how.threshold;
                 // A gap counts as alike, or its outline would be all edges.
-                sum += std::isnan(u) ? 1 : std::exp(-u * u * u * u * u * u);
+                const double similarity =
+                    std::isnan(u) ? 1 : std::exp(-u * u * u * u * u * u);
+                sum += static_cast<uint32_t>(std::lrint(similarity * full_similarity));
             }
         }
         return sum;

@@ -77,7 +77,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--point-ratio",
         type=arguments.positive,
         metavar="RATIO",
-        help="keep a pixel this many times as intense as its result (default: 20)",
+        help="keep a pixel this many times as intense as its surroundings (default: 20)",
     )
     add(
         "--geometric-threshold",
