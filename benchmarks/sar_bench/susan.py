@@ -5,7 +5,10 @@ from __future__ import annotations
 
 import argparse
 import json
+import shlex
 import statistics
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
@@ -20,7 +23,7 @@ from .scenes import ser
 
 Pixels = NDArray[np.float32]
 
-RUNS = 5  # after one to warm up
+RUNS = 9  # after one to warm up
 CHECKED = 384  # The reference filters a corner of the image with this side
 BEYOND_REACH = 20
 
@@ -46,16 +49,18 @@ class Row:
     gpixels: float
     ser_db: float | None = None
     times_reference: float = 1
+    times_peer: float | None = None
 
     def __str__(self) -> str:
         accuracy = "" if self.ser_db is None else f"{self.ser_db:.1f}"
+        lead = "" if self.times_peer is None else f"{self.times_peer:.1f}"
         return (
             f"{self.case:<10}{self.side:>6}²{self.radius:>7}  {self.what:<20}"
-            f"{self.gpixels:>9.3g}{accuracy:>7}{self.times_reference:>13.1f}"
+            f"{self.gpixels:>9.3g}{accuracy:>7}{self.times_reference:>13.1f}{lead:>8}"
         )
 
 
-HEADING = f"{'case':<10}{'pixels':>7}{'radius':>7}  {'what':<20} Gpixel/s     dB  x reference"
+HEADING = f"{'case':<10}{'pixels':>7}{'radius':>7}  {'what':<20} Gpixel/s     dB  x reference  x peer"
 
 
 def make_image(case: str, side: int) -> Pixels:
@@ -69,7 +74,16 @@ def make_image(case: str, side: int) -> Pixels:
     return image
 
 
-def measure(case: str, side: int, radius: int, backend: str) -> Iterator[Row]:
+def run_peer(command: str, image: Pixels, radius: int) -> tuple[str, float, Pixels]:
+    """Another program's name, seconds and corner response. docs/susan.md has the protocol."""
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(Path(folder, "image.npy"), image)
+        report = json.loads(subprocess.check_output([*shlex.split(command), folder, str(radius)]))
+        response = np.fromfile(Path(folder, report["values"]), dtype=np.float32)
+    return report["name"], report["seconds"], response.reshape(image.shape)
+
+
+def measure(case: str, side: int, radius: int, backend: str, peer: str | None) -> Iterator[Row]:
     """The reference on one core, and then each way that the back end has."""
     mode = CASES[case]
     image = make_image(case, side)
@@ -94,22 +108,27 @@ def measure(case: str, side: int, radius: int, backend: str) -> Iterator[Row]:
     slowest = part.size / seconds(part, time.thread_time, 1, backend="reference") / 1e9
     yield Row(case, len(part), radius, "reference", slowest)
 
-    def row(what: str, taken: float, result: Pixels) -> Row:
+    rival = run_peer(peer, image, radius) if peer and mode == "corners" else None
+
+    def row(what: str, taken: float, result: Pixels, like_peer: bool = False) -> Row:
         rate = image.size / taken / 1e9
         accuracy = ser(result[compared].astype(complex), truth.astype(complex))
-        return Row(case, side, radius, what, rate, accuracy, rate / slowest)
+        lead = rival[1] / taken if rival and like_peer else None
+        return Row(case, side, radius, what, rate, accuracy, rate / slowest, lead)
 
+    if rival:
+        yield row(*rival)
     result = call(image, False, backend=backend)
     if backend == "cuda":
         from sar_bench import resident_susan  # type: ignore[attr-defined]
 
         options = sar.sar_python.susan_options(mode=mode, radius=radius, backend="cuda")
         taken, resident = resident_susan.time_kernels(image, options, 1 + RUNS)
-        yield row("cuda, resident", statistics.median(taken[1:]), resident)
+        yield row("cuda, resident", statistics.median(taken[1:]), resident, like_peer=True)
         yield row("cuda, host to host", seconds(image, time.perf_counter, 3, backend="cuda"), result)
     else:
         one = seconds(image, time.thread_time, RUNS, backend="cpu", threads=1)
-        yield row("cpu, 1 thread", one, result)
+        yield row("cpu, 1 thread", one, result, like_peer=True)
         two = seconds(image, time.perf_counter, RUNS, backend="cpu", threads=2)
         yield row("cpu, 2 threads", two, result)
 
@@ -122,6 +141,7 @@ def main(arguments: list[str]) -> None:
     add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
     add("--side", type=int, help="of the image (default: 8192, or 2048 on the CPU)")
     add("--radius", type=int, choices=range(2, 10), default=3, metavar="2-9")
+    add("--peer", metavar="COMMAND", help="also time COMMAND FOLDER RADIUS on the case corners")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     options = parser.parse_args(arguments)
     if unknown := [case for case in options.cases if case not in CASES]:
@@ -137,7 +157,7 @@ def main(arguments: list[str]) -> None:
     print(HEADING)
     rows = []
     for case in options.cases or CASES:
-        for row in measure(case, side, options.radius, backend):
+        for row in measure(case, side, options.radius, backend, options.peer):
             print(row, flush=True)
             rows.append(asdict(row))
     if options.json:
