@@ -100,6 +100,9 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{tables[1]}: there is only one list of corners; name one .csv file")
     mode = options.mode or ("corners" if tables else "despeckle")
     source = sar_python.image_source(options.image, band=options.band, layer=options.layer)
+    for path in options.output:
+        if path.exists() and options.image.exists() and path.samefile(options.image):
+            raise ValueError(f"{path}: this is the input, which would be lost; choose another name")
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
     last = filters[-1]
     values = last.options().scale if mode in AVERAGING else "linear"
