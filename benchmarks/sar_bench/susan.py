@@ -60,7 +60,7 @@ class Row:
         )
 
 
-HEADING = f"{'case':<10}{'pixels':>7}{'radius':>7}  {'what':<20} Gpixel/s     dB  x reference  x peer"
+HEADING = f"case       pixels radius  {'what':<20} Gpixel/s     dB  x reference  x peer"
 
 
 def make_image(case: str, side: int) -> Pixels:
@@ -125,7 +125,9 @@ def measure(case: str, side: int, radius: int, backend: str, peer: str | None) -
         options = sar.sar_python.susan_options(mode=mode, radius=radius, backend="cuda")
         taken, resident = resident_susan.time_kernels(image, options, 1 + RUNS)
         yield row("cuda, resident", statistics.median(taken[1:]), resident, like_peer=True)
-        yield row("cuda, host to host", seconds(image, time.perf_counter, 3, backend="cuda"), result)
+        yield row(
+            "cuda, host to host", seconds(image, time.perf_counter, 3, backend="cuda"), result
+        )
     else:
         one = seconds(image, time.thread_time, RUNS, backend="cpu", threads=1)
         yield row("cpu, 1 thread", one, result, like_peer=True)

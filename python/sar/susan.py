@@ -144,7 +144,7 @@ def susan_corners(
     """
     return _filter(
         image,
-        list_corners=True,
+        True,
         mode="corners",
         radius=radius,
         threshold=threshold,
@@ -158,7 +158,7 @@ def susan_corners(
     )
 
 
-def _filter(image: ArrayLike, *, list_corners: bool = False, **options: Any) -> NDArray[Any]:
+def _filter(image: ArrayLike, list_corners: bool = False, /, **options: Any) -> NDArray[Any]:
     result: NDArray[Any]
     chosen = sar_python.susan_options(**options)
     result, notes = sar_python._susan(_single_precision(image), chosen, list_corners)
@@ -173,11 +173,13 @@ def _single_precision(image: ArrayLike) -> NDArray[Any]:
         raise ValueError(f"the image must have the shape (rows, columns), not {given.shape}")
     if given.dtype.kind not in "biufc":
         raise ValueError(f"the image must hold numbers, not {given.dtype}")
+    if isinstance(given, np.ma.MaskedArray):
+        given = np.where(given.mask, np.nan, given.data)
     single = np.dtype(np.complex64 if given.dtype.kind == "c" else np.float32)
     with np.errstate(over="ignore"):
-        pixels = np.ascontiguousarray(np.ma.filled(given.astype(single, copy=False), np.nan))
+        pixels = np.ascontiguousarray(given, dtype=single)
     if given.dtype.kind in "fc" and given.itemsize > single.itemsize:
-        sizes = np.abs(np.ma.filled(given, 0))
+        sizes = np.abs(given)
         peak = np.max(sizes, where=np.isfinite(sizes), initial=0)
         if peak > np.finfo(np.float32).max or 0 < peak < np.finfo(np.float32).tiny:
             raise ValueError(f"the image's peak, {peak:.3g}, does not fit float32; scale it first")
