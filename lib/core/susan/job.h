@@ -161,8 +161,8 @@ struct job {
     SAR_PORTABLE bool may_be_point(int col, float own, float mean, float flank) const
     {
         const float ratio = 0.99F * how.point_ratio; // Rounding must not hide one
-        return cleaned && !(own < ratio * mean && own < ratio * flank &&
-                            col >= how.reach && col < strip.cols - how.reach);
+        return cleaned != nullptr && !(own < ratio * mean && own < ratio * flank &&
+                                       col >= how.reach && col < strip.cols - how.reach);
     }
 
     //! Whether store_plain() will do in place of store_mean(), as it mostly does.
