@@ -243,6 +243,18 @@ class Averaging(qa.BackendCase):
                 assert_array_equal(function(np.full((3, 3), value), backend=self.backend), value)
 
 
+class LargeImages(qa.BackendCase):
+    backends = ("cpu", "cuda")
+
+    def test_threads_and_strips_change_nothing(self):
+        # On a GPU, only large strips go by way of pinned memory.
+        slc = qa.noise(np.random.default_rng(0), 700, 1001)
+        slc[::97, ::89] *= 50
+        for function in (sar.susan_despeckle, sar.susan_corners):
+            expected = function(slc, backend=self.backend, threads=1)
+            assert_array_equal(function(slc, backend=self.backend, strip_rows=300), expected)
+
+
 class Arguments(qa.Case):
     def test_masked_pixels_count_as_nan(self):
         grey = grey_noise(20, 20)

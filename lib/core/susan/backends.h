@@ -19,6 +19,6 @@ public:
 
 std::unique_ptr<strip_filter> make_reference_filter();
 std::unique_ptr<strip_filter> make_cpu_filter(int threads);
-std::unique_ptr<strip_filter> make_cuda_filter();
+std::unique_ptr<strip_filter> make_cuda_filter(int threads);
 
 } // namespace gr::sar::susan

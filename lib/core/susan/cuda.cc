@@ -1,15 +1,29 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/parallel.h"
 #include "core/susan/backends.h"
 #include "core/susan/cuda_kernels.h"
 #include "core/susan/cuda_strip.h"
 
 namespace gr::sar::susan {
+namespace {
+
+size_t input_floats(const recipe& how, const susan_strip& strip)
+{
+    return static_cast<size_t>(strip.input.count()) * strip.cols *
+           (how.complex_input ? 2 : 1);
+}
+
+size_t output_floats(const susan_strip& strip)
+{
+    return static_cast<size_t>(strip.output.count()) * strip.cols;
+}
+
+} // namespace
 
 void cuda_strip::upload(const recipe& how, const susan_strip& strip, const float* in)
 {
-    const size_t floats = static_cast<size_t>(strip.input.count()) * strip.cols *
-                          (how.complex_input ? 2 : 1);
+    const size_t floats = input_floats(how, strip);
     d_in.reserve(floats);
     d_stream.copy(d_in.data(), in, floats);
 }
@@ -47,7 +61,7 @@ void cuda_strip::read(const recipe& how,
     if (out)
         d_stream.copy(out,
                       d_result.data() + job(how, strip).index(strip.output.first, 0),
-                      static_cast<size_t>(strip.output.count()) * strip.cols);
+                      output_floats(strip));
     unsigned count = 0;
     if (how.mode == susan_mode::corners)
         d_stream.copy(&count, d_count.data(), 1);
@@ -63,25 +77,52 @@ namespace {
 
 class cuda_filter final : public strip_filter
 {
+public:
+    explicit cuda_filter(int threads) : d_threads(threads) {}
+
+private:
+    static constexpr size_t piece = 1 << 17; //!< The floats that a thread copies at once
+
+    // The driver copies ordinary memory on one thread, at a fraction of the bus's speed.
+    // So several threads take a large strip by way of pinned memory.
     void filter(const recipe& how,
                 const susan_strip& strip,
                 const float* in,
                 float* out,
                 std::vector<corner>& corners) override
     {
-        d_device.upload(how, strip, in);
+        const size_t floats = input_floats(how, strip);
+        const bool staged = d_threads != 1 && floats >= 4 * piece;
+        if (staged) {
+            d_staging.reserve(floats);
+            copy(in, floats, d_staging.data());
+        }
+        d_device.upload(how, strip, staged ? d_staging.data() : in);
         d_device.filter(how, strip);
-        d_device.read(how, strip, out, corners);
+        const bool staged_out = staged && out != nullptr;
+        d_device.read(how, strip, staged_out ? d_staging.data() : out, corners);
+        if (staged_out)
+            copy(d_staging.data(), output_floats(strip), out);
     }
 
+    void copy(const float* from, size_t count, float* to) const
+    {
+        parallel_for(static_cast<int>(divide_up(count, piece)), d_threads, [=](int n) {
+            const size_t first = n * piece;
+            std::copy_n(from + first, std::min(piece, count - first), to + first);
+        });
+    }
+
+    int d_threads;
+    gpu::buffer<float> d_staging{ gpu::place::pinned_host };
     cuda_strip d_device;
 };
 
 } // namespace
 
-std::unique_ptr<strip_filter> make_cuda_filter()
+std::unique_ptr<strip_filter> make_cuda_filter(int threads)
 {
-    return std::make_unique<cuda_filter>();
+    return std::make_unique<cuda_filter>(threads);
 }
 
 } // namespace gr::sar::susan

@@ -16,7 +16,7 @@ std::unique_ptr<strip_filter> make_filter(const susan_options& options)
 {
 #ifdef SAR_WITH_CUDA
     if (options.backend == backend::cuda)
-        return make_cuda_filter();
+        return make_cuda_filter(options.threads);
 #endif
     return options.backend == backend::reference ? make_reference_filter()
                                                  : make_cpu_filter(options.threads);
