@@ -269,6 +269,9 @@ class Arguments(qa.Case):
             result = sar.susan_despeckle(db(speckle(20, 20)), strip_rows=2)
         self.assertEqual(["in dB" in str(each.message) for each in caught], [True])
         assert_array_equal(result < 0, speckle(20, 20) < 1)
+        image = np.ones((70, 9))
+        image[-1, -1] = -1
+        self.assertWarnsRegex(RuntimeWarning, "negative", sar.susan_despeckle, image)
 
     def test_bad_images_are_refused(self):
         for image, words in (

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/memory_limit.h"
+#include "core/parallel.h"
 #include "core/require.h"
 #include "core/susan/backends.h"
 #include "core/susan/job.h"
 #include <gnuradio/sar/grid.h>
 
+#include <atomic>
 #include <tuple>
 #include <utility>
 
@@ -71,7 +73,7 @@ public:
 
     void filter(const susan_strip& strip, const float* in, float* out) override
     {
-        warn_if_negative(in, static_cast<size_t>(strip.input.count()) * strip.cols);
+        warn_if_negative(in, strip.input.count(), strip.cols);
         d_filter->filter(d_recipe, strip, in, out, d_corners);
         const auto most = d_options.max_corners;
         if (most && static_cast<int64_t>(d_corners.size()) > *most) {
@@ -102,11 +104,20 @@ private:
     }
 
     // An image in dB that is taken for intensity would come back unfiltered.
-    void warn_if_negative(const float* pixels, size_t count)
+    void warn_if_negative(const float* pixels, int rows, size_t cols)
     {
         if (!d_warn || d_recipe.mode != susan_mode::despeckle || d_recipe.complex_input ||
-            d_recipe.input_scale == pixel_scale::db ||
-            std::count_if(pixels, pixels + count, [](float x) { return x < 0; }) == 0)
+            d_recipe.input_scale == pixel_scale::db)
+            return;
+        // On one thread this takes as long as all that a GPU has to do.
+        std::atomic<bool> found = false;
+        parallel_for(divide_up(rows, tile_height), d_options.threads, [&](int band) {
+            const float* first = pixels + cols * tile_height * band;
+            const float* end = pixels + cols * std::min((band + 1) * tile_height, rows);
+            if (std::count_if(first, end, [](float x) { return x < 0; }) > 0)
+                found = true;
+        });
+        if (!found)
             return;
         std::exchange(d_warn, {})(
             fmt::format("some pixels have a negative {} and are left as they are; if the "
