@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """gr_sar as a user runs it."""
 
+import fcntl
 import json
 import os
 import pty
 import re
 import signal
+import struct
 import subprocess
 import termios
 
@@ -89,7 +91,7 @@ class Interrupts(Command):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
-        termios.tcsetwinsize(theirs, (24, 100))
+        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 100, 0, 0))
         command = [*qa.GR_SAR, "form", self.input, "-o", self.output, *self.SLOW]
         with subprocess.Popen(command, stderr=theirs) as process:
             shown = b""

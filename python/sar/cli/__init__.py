@@ -41,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = "out of memory; use a smaller image"
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        cause = f"this needs the Python package {error.name}; install it"
     except (ValueError, RuntimeError) as error:
         cause = str(error)
     print(f"gr_sar: error: {cause}", file=sys.stderr)
