@@ -25,6 +25,13 @@ input_state state_of(const buffer_reader_sptr& reader)
     return reader->done() ? input_state::ended : input_state::waiting;
 }
 
+//! Another reader can close a buffer, whose writer may then still add to it once.
+bool is_closed(const buffer_reader_sptr& reader)
+{
+    const gr::thread::scoped_lock lock(*reader->mutex());
+    return reader->done();
+}
+
 //! Whether every block that feeds \p reader feeds nothing else.
 bool is_only_reader(const buffer_reader_sptr& reader)
 {
@@ -107,8 +114,22 @@ void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
     const std::lock_guard lock(d_work_mutex);
     // Needing nothing is what earns a call after the input has ended.
     std::fill(needed.begin(), needed.end(), 0);
-    if (const int port = next_port(); port >= 0 && !has_output() && !d_finished)
+    if (has_output() || d_finished)
+        return;
+    // In this order, so that an input that ends in between is not missed.
+    if (const int port = next_port();
+        port >= 0 && !is_closed(detail()->input(port)) && newly_ended_port() < 0)
         needed[port] = 1;
+}
+
+// An input whose end the block has yet to hear of, or -1. Sinks get no call for it.
+int stream_block::newly_ended_port() const
+{
+    for (int port = 0; detail()->noutputs() > 0 && port < detail()->ninputs(); ++port)
+        if (d_ended_ports.count(port) == 0 &&
+            state_of(detail()->input(port)) == input_state::ended)
+            return port;
+    return -1;
 }
 
 // The input to read or wait for, or -1 if all have ended. Equals take turns.
@@ -161,14 +182,19 @@ int stream_block::step(int room,
     if (d_message_port)
         take_waiting_messages();
     if (!has_output()) {
-        // Another input might never end, and be stored for ever.
-        if (inputs.size() > 1 && upstream_failed())
+        // After a failure another input might never end, and be stored for ever.
+        if (d_finished || (inputs.size() > 1 && upstream_failed()))
             return WORK_DONE;
-        if (const int port = next_port(); port >= 0 && available[port] > 0) {
+        if (const int ended = newly_ended_port(); ended >= 0) {
+            if (upstream_failed())
+                return WORK_DONE;
+            d_ended_ports.insert(ended);
+            port_ended(ended);
+        } else if (const int port = next_port(); port >= 0 && available[port] > 0) {
             take_from(port, available[port], inputs[port]);
-        } else if (d_finished || upstream_failed()) {
+        } else if (upstream_failed()) {
             return WORK_DONE;
-        } else if (input_ended()) {
+        } else if (input_ended() && newly_ended_port() < 0) {
             finish_unless_upstream_failed();
         }
     }
@@ -202,6 +228,7 @@ bool stream_block::start()
 {
     const std::lock_guard lock(d_work_mutex);
     d_finished = false; // lock() and unlock() come here too, so all other state stays.
+    d_ended_ports.clear();
     return true;
 }
 

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -86,6 +87,10 @@ protected:
     //! that cannot stall another reader, and so deadlock the flowgraph.
     virtual bool wants(int /*port*/) { return true; }
 
+    //! One input has ended, and not through a failure. A block with several can say here
+    //! that it is cut short, without waiting for the others, which might never end.
+    virtual void port_ended(int /*port*/) {}
+
     //! For a block with no stream input: take_message() gets what comes to this port, and
     //! the input ends when the sender does. Call it from the constructor.
     void take_input_from(const std::string& message_port);
@@ -119,6 +124,7 @@ private:
              void* output);
     void take_from(int port, int available, const void* input);
     int next_port();
+    int newly_ended_port() const;
     void take_waiting_messages();
     void finish_unless_upstream_failed();
     bool input_ended() const;
@@ -128,6 +134,7 @@ private:
     mutable std::mutex d_work_mutex;
     bool d_finished = false;
     int d_last_port = 0;
+    std::set<int> d_ended_ports; //!< Those that port_ended() has been told of
 
     pmt::pmt_t d_message_port;
     std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these
