@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/require.h"
+#include "io/npy.h"
 #include "stream/image_reader.h"
 #include <gnuradio/sar/image_sink.h>
 
@@ -21,7 +22,8 @@ public:
                     item_type type)
         : gr::block("image_sink", ports(1, type), ports(0)),
           d_pattern(std::move(path)),
-          d_options(options)
+          d_options(options),
+          d_type(type)
     {
         check_image_path(d_pattern, options);
         require(type == item_type::float32 || options.values == pixel_values::amplitude,
@@ -34,11 +36,33 @@ public:
 private:
     size_t take(const input_span& in) override
     {
-        d_reader.read(in, [this](const image& formed) {
+        const auto save = [this](const image& formed) {
             save_image(path_for(formed.info), formed, d_options);
             ++d_saved;
+        };
+        d_reader.read(in, save, [this](const image_piece& piece, const void* pixels) {
+            return write_as_it_comes(piece, pixels);
         });
         return in.count;
+    }
+
+    // Only large images: a stop inside one leaves its temporary file until this block
+    // goes.
+    bool write_as_it_comes(const image_piece& piece, const void* pixels)
+    {
+        constexpr size_t most_held = 1 << 24;
+        if (piece.starts() && piece.info.grid.size() > most_held && !d_options.db &&
+            io::extension_of(d_pattern) == ".npy")
+            d_file.emplace(path_for(piece.info), piece.info, d_type);
+        if (!d_file)
+            return false;
+        d_file->write(pixels, piece.count);
+        if (piece.ends()) {
+            d_file->commit();
+            d_file.reset();
+            ++d_saved;
+        }
+        return true;
     }
 
     void finish() override { d_reader.finish(); }
@@ -64,7 +88,9 @@ private:
 
     std::filesystem::path d_pattern;
     save_options d_options;
+    item_type d_type;
     image_reader d_reader;
+    std::optional<io::npy_writer> d_file;
     int64_t d_series = 0;
     std::atomic<int64_t> d_saved = 0;
 };

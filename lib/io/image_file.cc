@@ -45,15 +45,6 @@ void check_save_options(const save_options& options)
             "linear values have no dB; leave out db, or say what else they are");
 }
 
-void save_npy(const io::path& path, const image& formed)
-{
-    io::pending_file out(path);
-    io::pending_file sidecar(io::sidecar_of(path));
-    io::write_npy(out, formed);
-    io::write_sidecar(sidecar, formed.info);
-    io::commit_with_sidecar(out, sidecar, formed.info);
-}
-
 image in_decibels(const image& formed, pixel_values values)
 {
     image result{ formed.info,
@@ -109,9 +100,9 @@ void save_image(const io::path& path, const image& formed, const save_options& o
     } else if (format == image_format::envi) {
         io::write_envi(path, formed, options);
     } else if (options.db && options.values != pixel_values::db) {
-        save_npy(path, in_decibels(formed, options.values));
+        io::save_npy(path, in_decibels(formed, options.values));
     } else {
-        save_npy(path, formed);
+        io::save_npy(path, formed);
     }
 }
 

@@ -231,33 +231,54 @@ private:
 
 } // namespace
 
-void write_npy(pending_file& out, const image& formed)
+npy_writer::npy_writer(const path& name, image_info info, item_type type)
+    : d_pixels(name),
+      d_sidecar(sidecar_of(name)),
+      d_info(std::move(info)),
+      d_pixel_bytes(type == item_type::float32 ? sizeof(float) : sizeof(complex))
 {
     constexpr std::array<char, 2> version{ 1, 0 };
     constexpr size_t prefix_size = npy_magic.size() + version.size() + sizeof(uint16_t);
     constexpr size_t alignment = 64;
     std::string header =
         fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                    formed.type == item_type::float32 ? "<f4" : "<c8",
-                    formed.info.grid.rows(),
-                    formed.info.grid.cols());
+                    type == item_type::float32 ? "<f4" : "<c8",
+                    d_info.grid.rows(),
+                    d_info.grid.cols());
     header.append(alignment - 1 - (prefix_size + header.size()) % alignment, ' ');
     header += '\n';
     const auto header_size = static_cast<uint16_t>(header.size());
-    out.write(npy_magic.data(), npy_magic.size());
-    out.write(version.data(), version.size());
-    out.write(&header_size, sizeof header_size);
-    out.write(header.data(), header.size());
+    d_pixels.write(npy_magic.data(), npy_magic.size());
+    d_pixels.write(version.data(), version.size());
+    d_pixels.write(&header_size, sizeof header_size);
+    d_pixels.write(header.data(), header.size());
+}
+
+void npy_writer::write(const void* pixels, size_t count)
+{
+    d_pixels.write(pixels, count * d_pixel_bytes);
+}
+
+void npy_writer::commit()
+{
+    write_sidecar(d_sidecar, d_info);
+    commit_with_sidecar(d_pixels, d_sidecar, d_info);
+}
+
+void save_npy(const path& name, const image& formed)
+{
+    npy_writer out(name, formed.info, formed.type);
     if (formed.type == item_type::complex64) {
-        out.write(formed.pixels.data(), formed.pixels.size() * sizeof(complex));
-        return;
+        out.write(formed.pixels.data(), formed.pixels.size());
+    } else {
+        std::vector<float> row(formed.info.grid.cols());
+        for (size_t first = 0; first < formed.pixels.size(); first += row.size()) {
+            for (size_t col = 0; col < row.size(); ++col)
+                row[col] = formed.pixels[first + col].real();
+            out.write(row.data(), row.size());
+        }
     }
-    std::vector<float> row(formed.info.grid.cols());
-    for (size_t first = 0; first < formed.pixels.size(); first += row.size()) {
-        for (size_t col = 0; col < row.size(); ++col)
-            row[col] = formed.pixels[first + col].real();
-        out.write(row.data(), row.size() * sizeof(float));
-    }
+    out.commit();
 }
 
 std::unique_ptr<raster_reader> open_npy(const path& name)

@@ -7,8 +7,24 @@
 
 namespace gr::sar::io {
 
-//! As complex64 or float32.
-void write_npy(pending_file& out, const image& formed);
+//! Writes an image and its sidecar, which appear only on commit().
+class npy_writer
+{
+public:
+    npy_writer(const path& name, image_info info, item_type type);
+
+    //! The next \p count pixels, as complex64 or float32 according to the type.
+    void write(const void* pixels, size_t count);
+    void commit();
+
+private:
+    pending_file d_pixels;
+    pending_file d_sidecar;
+    image_info d_info;
+    size_t d_pixel_bytes;
+};
+
+void save_npy(const path& name, const image& formed);
 
 //! Any numeric type, byte order and layout, with the info of its sidecar if it has one.
 std::unique_ptr<raster_reader> open_npy(const path& name);

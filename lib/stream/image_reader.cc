@@ -18,11 +18,18 @@ void require_room_for(size_t pixels)
 
 } // namespace
 
-void image_reader::read(const input_span& in, const std::function<void(image&)>& on_image)
+void image_reader::read(const input_span& in,
+                        const std::function<void(image&)>& on_image,
+                        const diversion& divert)
 {
     std::vector<complex>& pixels = d_image.pixels;
     for (size_t used = 0; used < in.count;) {
         const image_piece piece = d_splitter.next(in, used);
+        if (divert && (in.values ? divert(piece, in.values + used)
+                                 : divert(piece, in.samples + used))) {
+            used += piece.count;
+            continue;
+        }
         if (piece.starts()) {
             d_image.info = piece.info;
             d_image.type = in.values ? item_type::float32 : item_type::complex64;

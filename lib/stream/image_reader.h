@@ -9,8 +9,13 @@ namespace gr::sar {
 class image_reader
 {
 public:
+    //! Is offered each piece and its pixels, and takes all of an image's or none.
+    using diversion = std::function<bool(const image_piece&, const void* pixels)>;
+
     //! Uses all of \p in. \p on_image may move from the image it is given.
-    void read(const input_span& in, const std::function<void(image&)>& on_image);
+    void read(const input_span& in,
+              const std::function<void(image&)>& on_image,
+              const diversion& divert = {});
 
     //! Throws if the stream has ended inside an image.
     void finish() const { d_splitter.finish(); }

@@ -7,7 +7,7 @@ import signal
 
 import numpy as np
 import qa_support as qa
-from gnuradio import sar
+from gnuradio import blocks, sar
 from PIL import Image
 
 FRAMES = qa.noise(np.random.default_rng(0), 3, 40, 50)
@@ -92,6 +92,21 @@ class Sink(qa.Case):
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         self.assertEqual((self.folder / "kept.npy").read_bytes(), before)
         self.assertEqual(self.names(), ["kept.json", "kept.npy"])
+
+    def test_a_large_npy_is_written_as_it_comes_but_appears_only_whole(self):
+        pixels = np.add.outer(*[np.arange(4100, dtype=np.float32)] * 2)
+        np.save(self.folder / "in.npy", pixels)
+        for lacking in (1, 0):
+            sink = sar.image_sink(self.folder / "out.npy", type="float")
+            head = blocks.head(4, pixels.size - lacking)
+            try:
+                qa.run(sar.image_source(self.folder / "in.npy"), head, sink)
+            except RuntimeError as error:
+                self.assertIn("cut short", str(error))
+            self.assertEqual(sink.saved(), 1 - lacking)
+            del sink
+            self.assertEqual(self.names(), ["in.npy", "out.json", "out.npy"][: 3 - 2 * lacking])
+        self.assertTrue(np.array_equal(np.load(self.folder / "out.npy"), pixels))
 
     def test_a_link_is_written_through(self):
         (self.folder / "link.png").symlink_to(self.save("real.png", FRAMES[:1, :2]))
