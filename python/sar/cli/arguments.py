@@ -23,13 +23,15 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
 
 
-def add_backend(parser: argparse.ArgumentParser) -> None:
+def add_backend(
+    parser: argparse.ArgumentParser, automatic: str = "uses CUDA where a GPU works"
+) -> None:
     """Adds --backend."""
     parser.add_argument(
         "--backend",
         choices=("auto", "cuda", "cpu", "reference"),
         default="auto",
-        help="auto uses CUDA where a GPU works (default: auto)",
+        help=f"auto {automatic} (default: auto)",
     )
 
 

@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sar_python
-from ..tracks.text import FileName, naming, read_text
-from .schema import Section, column, flag, listed, number, refuse, text, whole, word
+from ..tracks.text import FileName, naming
+from .schema import Section, column, flag, listed, number, read_yaml, text, whole, word
 
 FORMAT_VERSION = 1
-LARGEST_MIB = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
 
 _point = listed(number, 3)
@@ -119,7 +118,7 @@ def load_radar(path: FileName | Radar) -> Radar:
     if not path.exists():
         path = {Path(each.stem): each for each in SHIPPED.glob("*.yml")}.get(path, path)
     with naming(path):
-        found = _parse(read_text(path, LARGEST_MIB))
+        found = read_yaml(path, SCHEMA, FORMAT_VERSION, "a radar description", "examples/radars")
         sections = {
             name: found.get(name, {})
             for name in ("capture", "pulses", "waveform", "processing", "track", "image")
@@ -132,25 +131,6 @@ def load_radar(path: FileName | Radar) -> Radar:
             raise ValueError("the track has both a rail and an arc; keep one")
         sar_python.waveform(**sections["waveform"])  # It checks itself.
         return Radar(path, found.get("name", path.stem), **sections)
-
-
-def _parse(document: str) -> Settings:
-    import yaml
-
-    try:
-        root = yaml.compose(document.expandtabs(4), yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"line {mark.line + 1}: " if mark else ""
-        problem = getattr(error, "problem", None) or "it cannot be parsed"
-        raise ValueError(f"{place}this is not valid YAML ({problem}); mend it") from None
-    if root is None or root.id != "mapping":
-        raise ValueError("this is not a radar description; start from one in examples/radars")
-    # First, because a newer file's keys would only be reported as unknown.
-    for key, value in root.value:
-        if key.value == "format_version" and whole(value) != FORMAT_VERSION:
-            refuse(value, f"this gr-sar reads format version {FORMAT_VERSION}; upgrade gr-sar")
-    return SCHEMA(root)
 
 
 def _load_array(path: Path) -> NDArray[Any]:

@@ -6,7 +6,12 @@ from __future__ import annotations
 import difflib
 import math
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, NoReturn
+
+from ..tracks.text import read_text
+
+LARGEST_MIB = 1
 
 # These take a node, not a value: YAML's own typing reads 77e9 as text and "no" as false.
 Node = Any
@@ -116,3 +121,23 @@ class Section:
             return f"it belongs under {' or '.join(homes)}"
         (nearest,) = difflib.get_close_matches(key, self._readers, n=1, cutoff=0)
         return f"the nearest is '{nearest}'"
+
+
+def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str) -> dict[str, Any]:
+    """A file's values. For errors, `what` it should be, and where `samples` of that are."""
+    import yaml
+
+    try:
+        root = yaml.compose(read_text(path, LARGEST_MIB).expandtabs(4), yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f"line {mark.line + 1}: " if mark else ""
+        problem = getattr(error, "problem", None) or "it cannot be parsed"
+        raise ValueError(f"{place}this is not valid YAML ({problem}); mend it") from None
+    if root is None or root.id != "mapping":
+        raise ValueError(f"this is not {what}; start from one in {samples}")
+    # First, because a newer file's keys would only be reported as unknown.
+    for key, value in root.value:
+        if key.value == "format_version" and whole(value) != version:
+            refuse(value, f"this gr-sar reads format version {version}; upgrade gr-sar")
+    return schema(root)
