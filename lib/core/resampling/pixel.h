@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// One output pixel, as the CPU and CUDA back ends both see it.
+
+#include "core/resampling/scene.h"
+#include "core/sampling/address.h"
+
+namespace gr::sar::resampling {
+
+//! Calls \p use with \p taps, which is 1 or even, as a compile-time constant.
+template <int Taps = max_taps, class Use>
+void with_taps(int taps, Use use)
+{
+    if (taps == Taps)
+        use(std::integral_constant<int, Taps>());
+    else if constexpr (Taps > 1)
+        with_taps<(Taps > 2 ? Taps - 2 : 1)>(taps, use);
+}
+
+//! Where a pixel's taps are, and how they turn. Double precision ends here.
+struct stencil {
+    int top;
+    int left;
+    float az_fraction;
+    float rg_fraction;
+    float phase;      //!< Of the first row of taps, in turns
+    float phase_step; //!< From one row to the next
+};
+
+SAR_PORTABLE float weights_fraction(const scene& given, double fraction)
+{
+    const int steps = given.fraction_steps;
+    if (steps == 0)
+        return static_cast<float>(fraction);
+    return fast_divide(static_cast<float>(static_cast<int>(fraction * steps)),
+                       static_cast<float>(steps));
+}
+
+//! Only for a position that has a value.
+SAR_PORTABLE stencil stencil_at(const scene& given, double y, double x, int output_col)
+{
+    const double row = given.az.anchor(y);
+    const double col = given.rg.anchor(x);
+    const double doppler = given.doppler_at(y, x);
+    const double phase = doppler * (y - row + given.az.lead()) + given.carrier_at(y, x) +
+                         given.flattening_at(x, output_col);
+    return {
+        static_cast<int>(row) - given.az.lead(), static_cast<int>(col) - given.rg.lead(),
+        weights_fraction(given, y - row),        weights_fraction(given, x - col),
+        static_cast<float>(wrap(phase)),         static_cast<float>(wrap(-doppler))
+    };
+}
+
+SAR_PORTABLE bool is_inside(const scene& given, const stencil& taps)
+{
+    return given.az.is_inside(taps.top) && given.rg.is_inside(taps.left);
+}
+
+SAR_PORTABLE parts<float> times(parts<float> a, parts<float> b)
+{
+    return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
+}
+
+SAR_PORTABLE parts<float> plus_scaled(parts<float> sum, float weight, parts<float> value)
+{
+    return { sum.x + weight * value.x, sum.y + weight * value.y };
+}
+
+SAR_PORTABLE parts<float> phasor(float turns)
+{
+    parts<float> turned{};
+#ifdef __CUDA_ARCH__
+    sincospif(2 * turns, &turned.y, &turned.x);
+#else
+    const float angle = turns * static_cast<float>(2 * pi);
+    turned = { std::cos(angle), std::sin(angle) };
+#endif
+    return turned;
+}
+
+//! Sums any stencil, one tap at a time. The back ends have faster ways for those that lie
+//! inside the image.
+SAR_PORTABLE parts<float>
+addressed_sum(const scene& given, const rows_view& input, const stencil& taps)
+{
+    const int count = given.az.taps;
+    int cols[max_taps];
+    float weights[max_taps];
+    for (int b = 0; b < count; ++b) {
+        cols[b] = address(given.rg.edge, taps.left + b, given.rg.length);
+        weights[b] = given.rg_weights.at(b, taps.rg_fraction);
+    }
+    const parts<float> step = phasor(taps.phase_step);
+    parts<float> sum{};
+    for (int a = count - 1; a >= 0; --a) {
+        const int row = address(given.az.edge, taps.top + a, given.az.length);
+        parts<float> line{};
+        for (int b = 0; b < count && row != outside_image; ++b)
+            if (cols[b] != outside_image)
+                line = plus_scaled(line, weights[b], input.row(row)[cols[b]]);
+        sum =
+            plus_scaled(times(sum, step), given.az_weights.at(a, taps.az_fraction), line);
+    }
+    return times(sum, phasor(taps.phase));
+}
+
+} // namespace gr::sar::resampling

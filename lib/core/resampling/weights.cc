@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/resampling/weights.h"
+
+#include <boost/math/special_functions/bessel.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::sar::resampling {
+namespace {
+
+constexpr int isce3_steps = 8192;
+
+using in_double =
+    boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+int taps_of(resampling_kernel kind, int wanted)
+{
+    if (kind == resampling_kernel::nearest)
+        return 1;
+    return kind == resampling_kernel::linear ? 2 : wanted;
+}
+
+double sinc(double u) { return u == 0 ? 1 : std::sin(pi * u) / (pi * u); }
+
+using fit = std::array<double, weight_polynomials::terms>;
+
+//! The coefficients of the polynomial through these points, by Newton's differences.
+fit polynomial_through(const fit& nodes, fit values)
+{
+    const int last = static_cast<int>(nodes.size()) - 1;
+    for (int order = 1; order <= last; ++order)
+        for (int i = last; i >= order; --i)
+            values[i] = (values[i] - values[i - 1]) / (nodes[i] - nodes[i - order]);
+    for (int order = last - 1; order >= 0; --order)
+        for (int i = order; i < last; ++i)
+            values[i] -= nodes[order] * values[i + 1];
+    return values;
+}
+
+} // namespace
+
+kernel_weights::kernel_weights(resampling_kernel kind, int taps, double bandwidth)
+    : d_kind(kind),
+      d_taps(taps_of(kind, taps)),
+      d_shape(pi * (1 - bandwidth) * taps / 2 +
+              (kind == resampling_kernel::kaiser ? 0.25 : 0))
+{
+    d_peak = window(0);
+}
+
+int kernel_weights::fraction_steps() const
+{
+    return d_kind == resampling_kernel::isce3 ? isce3_steps : 0;
+}
+
+double kernel_weights::window(double distance) const
+{
+    const double half = d_taps / 2.0;
+    if (d_kind == resampling_kernel::isce3) {
+        const double place = isce3_steps * (distance + half) / (d_taps * isce3_steps - 1);
+        return std::pow(std::sin(pi * place), 2);
+    }
+    const double q = std::sqrt(std::max(0.0, 1 - std::pow(distance / half, 2)));
+    return d_kind == resampling_kernel::knab
+               ? std::cosh(d_shape * q)
+               : boost::math::cyl_bessel_i(0, d_shape * q, in_double());
+}
+
+std::array<double, max_taps> kernel_weights::untruncated(double fraction) const
+{
+    if (d_kind == resampling_kernel::nearest)
+        return { 1 };
+    if (d_kind == resampling_kernel::linear)
+        return { 1 - fraction, fraction };
+    std::array<double, max_taps> weights{};
+    const int lead = (d_taps - 1) / 2;
+    for (int tap = 0; tap < d_taps; ++tap) {
+        const double distance = fraction + lead - tap;
+        weights[tap] = sinc(distance) * window(distance);
+    }
+    // Scaling to a sum of 1 would cost `kaiser` 3 dB.
+    const double scale = d_kind == resampling_kernel::isce3
+                             ? std::accumulate(weights.begin(), weights.end(), 0.0)
+                             : d_peak;
+    for (int tap = 0; tap < d_taps; ++tap)
+        weights[tap] /= scale;
+    return weights;
+}
+
+std::array<double, max_taps> kernel_weights::at(double fraction) const
+{
+    const int steps = fraction_steps();
+    return untruncated(steps > 0 ? std::floor(fraction * steps) / steps : fraction);
+}
+
+weight_polynomials kernel_weights::fitted() const
+{
+    constexpr int terms = weight_polynomials::terms;
+    weight_polynomials result{};
+    result.at_zero[(d_taps - 1) / 2] = 1;
+
+    fit nodes{};
+    std::array<fit, max_taps> rises{};
+    for (int i = 0; i < terms; ++i) {
+        nodes[i] = 0.5 * std::cos(pi * (i + 0.5) / terms); // Chebyshev's
+        const double fraction = nodes[i] + 0.5;
+        const std::array<double, max_taps> weights = untruncated(fraction);
+        for (int tap = 0; tap < d_taps; ++tap)
+            rises[tap][i] = (weights[tap] - result.at_zero[tap]) / fraction;
+    }
+    for (int tap = 0; tap < d_taps; ++tap) {
+        const fit coefficients = polynomial_through(nodes, rises[tap]);
+        for (int term = 0; term < terms; ++term)
+            result.rise[term][tap] = static_cast<float>(coefficients[term]);
+    }
+    return result;
+}
+
+} // namespace gr::sar::resampling

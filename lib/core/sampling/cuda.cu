@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+// The texture unit is not used: its weights have 8 bits, and it cannot repeat or mirror
+// pixel coordinates.
+
+#include "core/gpu/runtime.h"
+#include "core/sampling/texel.h"
+
+namespace gr::sar::sampling {
+namespace {
+
+constexpr size_t threads = 256;
+
+__global__ void sample_points(
+    sar::texture image, sampler how, const float* coordinates, size_t count, float* out)
+{
+    const size_t i = blockIdx.x * threads + threadIdx.x;
+    if (i < count)
+        sample_point<float>(image, how, coordinates + 2 * i, out + i * image.channels);
+}
+
+} // namespace
+
+void sample_on_device(const sar::texture& image,
+                      const sampler& how,
+                      const float* coordinates,
+                      size_t count,
+                      float* out)
+{
+    const gpu::stream stream;
+    const gpu::buffer<float> values(gpu::place::device,
+                                    static_cast<size_t>(image.rows) * image.cols *
+                                        image.channels);
+    const gpu::buffer<float> points(gpu::place::device, 2 * count);
+    const gpu::buffer<float> samples(gpu::place::device, count * image.channels);
+    stream.copy(values.data(), image.values, values.size());
+    stream.copy(points.data(), coordinates, points.size());
+    sample_points<<<divide_up(count, threads), threads, 0, stream.get()>>>(
+        { values.data(), image.rows, image.cols, image.channels },
+        how,
+        points.data(),
+        count,
+        samples.data());
+    gpu::check(cudaGetLastError(), "sampling an image");
+    stream.copy(out, samples.data(), samples.size());
+    stream.synchronize();
+}
+
+} // namespace gr::sar::sampling

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/parallel.h"
+#include "core/require.h"
+#include "core/sampling/texel.h"
+#include <gnuradio/sar/grid.h>
+
+#include <algorithm>
+
+namespace gr::sar {
+namespace {
+
+template <class Real>
+void sample_on_host(const texture& image,
+                    const sampler& how,
+                    const float* coordinates,
+                    size_t count,
+                    float* out,
+                    int threads)
+{
+    constexpr size_t batch = 16384;
+    parallel_for(static_cast<int>(divide_up(count, batch)), threads, [&](size_t task) {
+        for (size_t i = task * batch; i < std::min(count, (task + 1) * batch); ++i)
+            sampling::sample_point<Real>(
+                image, how, coordinates + 2 * i, out + i * image.channels);
+    });
+}
+
+} // namespace
+
+void sample(const texture& image,
+            const sampler& how,
+            const float* coordinates,
+            size_t count,
+            float* out,
+            backend where)
+{
+    require(
+        std::min({ image.rows, image.cols, image.channels }) >= 1 &&
+            std::max(image.rows, image.cols) <= grid::max_side,
+        "an image to sample needs 1 to {} pixels a side and a channel, not {} rows of "
+        "{} with {}",
+        grid::max_side,
+        image.rows,
+        image.cols,
+        image.channels);
+    where = resolve(where);
+    if (where == backend::reference)
+        sample_on_host<double>(image, how, coordinates, count, out, 1);
+    if (where == backend::cpu)
+        sample_on_host<float>(image, how, coordinates, count, out, 0);
+#ifdef SAR_WITH_CUDA
+    if (where == backend::cuda && count > 0)
+        sampling::sample_on_device(image, how, coordinates, count, out);
+#endif
+}
+
+} // namespace gr::sar
