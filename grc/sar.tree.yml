@@ -11,9 +11,11 @@
   - sar_simulator_source
 - Processing:
   - sar_backprojector
+  - sar_interferogram
   - sar_pulse_framer
   - sar_radar_front_end
   - sar_range_ingest
+  - sar_slc_resampler
   - sar_susan_filter
   - sar_track_tagger
 - Sinks:

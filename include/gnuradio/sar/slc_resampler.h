@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/resampling.h>
+#include <gnuradio/sar/stream_block.h>
+
+namespace gr::sar {
+
+/*!
+ * \brief Resamples each complex image that passes, as sar::resampling_options describes.
+ *
+ * It works in strips, and holds only the input rows that the offsets still reach. The
+ * output's `sar_image` tag is the input's with the output's grid.
+ *
+ * With \p offset_streams it has two more inputs, of float images: azimuth and range
+ * offsets, which are added to the options' own. They bring one image each for every
+ * complex one, and give the output its shape.
+ */
+class SAR_API slc_resampler : public stream_block
+{
+public:
+    using sptr = std::shared_ptr<slc_resampler>;
+
+    static sptr make(const resampling_options& options = {}, bool offset_streams = false);
+
+    //! The back end in use, never `automatic`.
+    virtual sar::backend backend() const = 0;
+
+    //! How many rows it has made, over all images.
+    virtual int64_t rows() const = 0;
+
+    //! The most bytes of input that it has held at once.
+    virtual size_t peak_bytes() const = 0;
+};
+
+} // namespace gr::sar

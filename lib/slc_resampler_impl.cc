@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/require.h"
+#include "core/resampling/strip_resampler.h"
+#include "stream/image_queue.h"
+#include <gnuradio/sar/slc_resampler.h>
+#include <gnuradio/sar/tags.h>
+
+#include <algorithm>
+#include <atomic>
+
+namespace gr::sar {
+namespace {
+
+class slc_resampler_impl final : public slc_resampler
+{
+public:
+    slc_resampler_impl(const resampling_options& options, bool offset_streams)
+        : gr::block("slc_resampler",
+                    offset_streams ? ports({ item_type::complex64,
+                                             item_type::float32,
+                                             item_type::float32 })
+                                   : ports(1),
+                    ports(1)),
+          d_strips(options, [this](const std::string& message) { warn(message); }),
+          d_offsets(offset_streams ? 2 : 0)
+    {
+    }
+
+    sar::backend backend() const override { return d_strips.backend(); }
+    int64_t rows() const override { return d_rows; }
+    size_t peak_bytes() const override { return d_peak_bytes; }
+
+private:
+    //! What it is waiting for.
+    enum class stage { images, offsets, pixels, room };
+
+    static constexpr std::array port_names{ "image", "azimuth offsets", "range offsets" };
+
+    int inputs() const { return 1 + static_cast<int>(d_offsets.size()); }
+
+    bool has_image(int port) const
+    {
+        return port == 0 ? d_input.has_image() : d_offsets[port - 1].has_image();
+    }
+
+    bool wants(int port) override
+    {
+        if (d_stage == stage::images)
+            return !has_image(port);
+        if (d_stage == stage::offsets)
+            return port > 0 && d_offsets[port - 1].size() < d_strips.strip_pixels();
+        return port == 0;
+    }
+
+    size_t take(const input_span& in) override
+    {
+        size_t count = 0;
+        naming(in.port, [&] {
+            if (in.port > 0) {
+                count = d_offsets[in.port - 1].pass(in);
+                d_offsets[in.port - 1].store(in.values, count);
+            } else if (d_stage == stage::pixels) {
+                count = d_input.pass(in, d_strips.wanted());
+                d_strips.add(in.samples, count);
+            } else {
+                // One pixel brings an image's tag. The rest can wait where they are.
+                count = d_input.pass(in, wants(0) ? 1 : in.count);
+                d_input.store(in.samples, count);
+            }
+        });
+        advance();
+        return count;
+    }
+
+    void port_ended(int port) override
+    {
+        naming(port,
+               [&] { port == 0 ? d_input.finish() : d_offsets[port - 1].finish(); });
+        d_ended.at(port) = true;
+        advance();
+    }
+
+    // The flowgraph may be run again.
+    void finish() override { d_ended = {}; }
+
+    template <class Action>
+    void naming(int port, Action action)
+    {
+        try {
+            action();
+        } catch (const std::invalid_argument& error) {
+            refuse("the {} input: {}", port_names[port], error.what());
+        }
+    }
+
+    //! Goes as far towards the next strip as what has come allows.
+    void advance()
+    {
+        const auto waits = [this] {
+            return wants(0) || (inputs() > 1 && (wants(1) || wants(2)));
+        };
+        if (d_stage == stage::images)
+            waits() ? require_partners() : begin_image();
+        if (d_stage == stage::offsets && !waits())
+            place_strip();
+        if (d_stage == stage::pixels) {
+            const size_t stored = std::min(d_input.size(), d_strips.wanted());
+            d_strips.add(d_input.take(stored), stored);
+            if (d_strips.wanted() == 0)
+                make_strip();
+        }
+    }
+
+    void require_partners() const
+    {
+        for (int started = 0; started < inputs(); ++started)
+            for (int port = 0; port < inputs(); ++port)
+                require(
+                    !has_image(started) || has_image(port) || !d_ended[port],
+                    "the {} input ended after {} images, but the {} input has more; "
+                    "every image needs its own offsets, unless they are given as arrays",
+                    port_names[port],
+                    d_images,
+                    port_names[started]);
+    }
+
+    void begin_image()
+    {
+        std::optional<image_shape> shape;
+        if (!d_offsets.empty()) {
+            const grid az = d_offsets[0].take_image().grid;
+            const grid rg = d_offsets[1].take_image().grid;
+            require(
+                az.rows() == rg.rows() && az.cols() == rg.cols(),
+                "the azimuth offsets have {} rows of {}, but the range offsets {} rows "
+                "of {}; each must have the output's shape",
+                az.rows(),
+                az.cols(),
+                rg.rows(),
+                rg.cols());
+            shape = { az.rows(), az.cols() };
+        }
+        d_tag = tags::to_pmt(d_strips.begin(d_input.take_image(), shape));
+        ++d_images;
+        d_stage = stage::offsets;
+    }
+
+    void place_strip()
+    {
+        const size_t count = d_strips.strip_pixels();
+        if (d_offsets.empty())
+            d_strips.place();
+        else
+            d_strips.place(d_offsets[0].take(count), d_offsets[1].take(count));
+        d_stage = stage::pixels;
+    }
+
+    void make_strip()
+    {
+        size_t bytes = (d_strips.held_pixels() + d_input.size()) * sizeof(complex);
+        for (const image_queue<float>& queue : d_offsets)
+            bytes += queue.size() * sizeof(float);
+        d_peak_bytes = std::max<size_t>(d_peak_bytes, bytes);
+
+        d_rows += d_strips.strip_rows();
+        d_left = d_strips.strip_pixels();
+        d_next = d_strips.make();
+        d_stage = stage::room;
+    }
+
+    bool has_output() override { return d_stage == stage::room; }
+
+    size_t give(output_span& out) override
+    {
+        if (d_tag)
+            out.tag(0, tags::image_key(), std::exchange(d_tag, nullptr));
+        const size_t count = std::min(d_left, out.room);
+        std::copy_n(d_next, count, out.samples);
+        d_next += count;
+        d_left -= count;
+        if (d_left == 0) {
+            d_stage = d_strips.done() ? stage::images : stage::offsets;
+            advance();
+        }
+        return count;
+    }
+
+    resampling::strip_resampler d_strips;
+    image_queue<complex> d_input;
+    std::vector<image_queue<float>> d_offsets;
+    std::array<bool, 3> d_ended{};
+    stage d_stage = stage::images;
+    int64_t d_images = 0;
+
+    pmt::pmt_t d_tag;
+    const complex* d_next = nullptr;
+    size_t d_left = 0;
+
+    std::atomic<int64_t> d_rows = 0;
+    std::atomic<size_t> d_peak_bytes = 0;
+};
+
+} // namespace
+
+slc_resampler::sptr slc_resampler::make(const resampling_options& options,
+                                        bool offset_streams)
+{
+    return gnuradio::make_block_sptr<slc_resampler_impl>(options, offset_streams);
+}
+
+} // namespace gr::sar
