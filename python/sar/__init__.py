@@ -6,12 +6,16 @@ import os
 import sys
 
 from .backprojection import backproject
+from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
+from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
 from .radar import load_radar, radar_front_end, radar_simulator
+from .resampling import resample, slc_resampler
+from .sampling import sample
 from .sar_python import (
     __version__,
     backprojector,
@@ -35,15 +39,18 @@ from .sar_python import (
     image_key,
     image_sink,
     image_source,
+    interferogram,
     load_image,
     load_image_info,
     load_values,
     map_placement,
+    polynomial2d,
     pulse,
     pulse_collector,
     pulse_framer,
     pulse_key,
     pulse_source,
+    radar_grid,
     range_ingest,
     raw_simulator_source,
     save_image,
@@ -51,6 +58,7 @@ from .sar_python import (
     speed_of_light,
     stream_block,
     susan_filter,
+    table2d,
     track,
     track_tagger,
     waveform,
@@ -60,6 +68,7 @@ from .susan import susan_corners, susan_despeckle, susan_edges, susan_response, 
 from .tracks import arc_track, rail_track, read_pulse_times, read_track
 
 __all__ = [
+    "Alignment",
     "__version__",
     "arc_track",
     "backproject",
@@ -74,10 +83,12 @@ __all__ = [
     "cphd_grid",
     "cphd_info",
     "cphd_source",
+    "coregister",
     "cuda_unavailable_reason",
     "describe_pulses",
     "end_key",
     "gdal_unavailable_reason",
+    "form_interferogram",
     "geodetic_to_local",
     "geometry",
     "gotcha_source",
@@ -89,6 +100,7 @@ __all__ = [
     "image_key",
     "image_sink",
     "image_source",
+    "interferogram",
     "load_image",
     "load_image_info",
     "load_radar",
@@ -96,13 +108,16 @@ __all__ = [
     "local_to_geodetic",
     "map_grid",
     "map_placement",
+    "measure_offsets",
     "measure_point_target",
+    "polynomial2d",
     "pulse",
     "pulse_collector",
     "pulse_framer",
     "pulse_key",
     "pulse_source",
     "radar_front_end",
+    "radar_grid",
     "radar_simulator",
     "rail_track",
     "range_ingest",
@@ -110,8 +125,11 @@ __all__ = [
     "read_pulse_times",
     "read_track",
     "sample_cphd",
+    "resample",
+    "sample",
     "save_image",
     "simulator_source",
+    "slc_resampler",
     "speed_of_light",
     "straight_track",
     "stream_block",
@@ -122,6 +140,7 @@ __all__ = [
     "susan_filter",
     "susan_response",
     "susan_smooth",
+    "table2d",
     "track",
     "track_tagger",
     "waveform",

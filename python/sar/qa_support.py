@@ -106,6 +106,19 @@ def images_from(*stages, **how):
     return collector.take_images()
 
 
+def images_from_several(block, *inputs, most_items=10_000_000):
+    """What a block with several inputs gives. Each input is a chain of blocks."""
+    collector = sar.image_collector()
+    flowgraph = chain(block, collector)
+    for port, stages in enumerate(inputs):
+        flowgraph.connect(*stages, (block, port))
+    flowgraph.start(most_items)
+    wait(flowgraph)
+    collector.failure()
+    block.raise_if_failed()
+    return collector.take_images()
+
+
 def stream_from(*stages, **how):
     """The samples and tags that a chain gives."""
     sink = blocks.vector_sink_c()

@@ -51,6 +51,10 @@ void bind_maps(py::module& m);
 void bind_cphd_source(py::module& m);
 void bind_susan(py::module& m);
 void bind_susan_filter(py::module& m);
+void bind_sampling(py::module& m);
+void bind_resampling(py::module& m);
+void bind_slc_resampler(py::module& m);
+void bind_interferogram(py::module& m);
 void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
 

@@ -40,4 +40,8 @@ PYBIND11_MODULE(sar_python, m)
     bind_cphd_source(m);
     bind_susan(m);
     bind_susan_filter(m);
+    bind_sampling(m);
+    bind_resampling(m);
+    bind_slc_resampler(m);
+    bind_interferogram(m);
 }

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from gnuradio import gr
 
 from ..sar_python import __version__
-from . import demo, form, info, quality, susan
+from . import coregister, demo, form, info, quality, resample, susan
 from .arguments import Parser
 from .running import INTERRUPTED, warn
 
-COMMANDS = (demo, info, form, quality, susan)
+COMMANDS = (demo, info, form, quality, resample, coregister, susan)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+#include <gnuradio/sar/resampling.h>
+
+namespace gr::sar::bindings {
+namespace {
+
+using number_pair = std::array<double, 2>;
+
+int columns_of(const char* name, const py::array& values)
+{
+    if (values.ndim() != 2 || values.size() == 0 ||
+        std::max(values.shape(0), values.shape(1)) > grid::max_side)
+        throw py::value_error(std::string(name) +
+                              " must have rows and columns, not the shape " +
+                              std::string(py::str(values.attr("shape"))));
+    return static_cast<int>(values.shape(1));
+}
+
+dense<double> in_rows(const std::vector<double>& values, int cols)
+{
+    return dense<double>({ static_cast<int>(values.size()) / cols, cols }, values.data());
+}
+
+//! Shares the array's memory, and keeps the array alive.
+template <class Value>
+shared_raster<Value> shared_pixels(dense<Value> values)
+{
+    const int cols = columns_of("offsets", values);
+    const int rows = static_cast<int>(values.shape(0));
+    const Value* first = values.data();
+    const auto release = [owner = values.release()](const Value* /*first*/) {
+        if (Py_IsInitialized()) {
+            const py::gil_scoped_acquire held;
+            owner.dec_ref();
+        }
+    };
+    return { std::shared_ptr<const Value>(first, release), rows, cols };
+}
+
+offset_field offsets_from(const py::object& given)
+{
+    if (py::isinstance<polynomial2d>(given))
+        return given.cast<polynomial2d>();
+    if (py::isinstance<table2d>(given))
+        return given.cast<table2d>();
+    if (py::isinstance<py::array_t<float>>(given))
+        return shared_pixels<float>(given);
+    if (py::isinstance<py::array>(given))
+        return shared_pixels<double>(given);
+    return given.cast<double>();
+}
+
+void bind_fields(py::module& m)
+{
+    py::class_<polynomial2d>(
+        m,
+        "polynomial2d",
+        "The sum of coefficients[a][b] * u**a * v**b, where (u, v) = "
+        "(point - centre) / scale.\n\n"
+        "A point is an output (row, column) for offsets, and an input "
+        "(time, range) for carriers.")
+        .def(py::init(
+                 [](const dense<double>& values, number_pair centre, number_pair scale) {
+                     polynomial2d made{ to_vector(values),
+                                        columns_of("coefficients", values),
+                                        centre,
+                                        scale };
+                     validate(made);
+                     return made;
+                 }),
+             "coefficients"_a,
+             "centre"_a = polynomial2d().centre,
+             "scale"_a = polynomial2d().scale)
+        .def_property_readonly("coefficients",
+                               [](const polynomial2d& self) {
+                                   return in_rows(self.coefficients, self.cols);
+                               })
+        .def_readonly("centre", &polynomial2d::centre)
+        .def_readonly("scale", &polynomial2d::scale);
+
+    py::class_<table2d>(m,
+                        "table2d",
+                        "Bilinear between nodes: values[a][b] is at first + (a, b) * "
+                        "step.\n\n"
+                        "A point is an output (row, column) for offsets, and an input "
+                        "(time, range) for Doppler.")
+        .def(py::init(
+                 [](const dense<double>& values, number_pair first, number_pair step) {
+                     table2d made{
+                         to_vector(values), columns_of("values", values), first, step
+                     };
+                     validate(made);
+                     return made;
+                 }),
+             "values"_a,
+             "first"_a = table2d().first,
+             "step"_a = table2d().step)
+        .def_property_readonly(
+            "values", [](const table2d& self) { return in_rows(self.values, self.cols); })
+        .def_readonly("first", &table2d::first)
+        .def_readonly("step", &table2d::step);
+}
+
+void bind_radar_grid(py::module& m)
+{
+    const auto make = [](double first_time,
+                         double prf,
+                         double first_range,
+                         double range_spacing,
+                         double wavelength) {
+        const radar_grid axes{ first_time, prf, first_range, range_spacing, wavelength };
+        validate(axes);
+        return axes;
+    };
+    const radar_grid usual;
+    py::class_<radar_grid>(m,
+                           "radar_grid",
+                           "Row y is at time first_time + y / prf, and column x at range "
+                           "first_range + x * range_spacing. Units are SI.")
+        .def(py::init(make),
+             py::kw_only(),
+             "first_time"_a = usual.first_time,
+             "prf"_a = usual.prf,
+             "first_range"_a = usual.first_range,
+             "range_spacing"_a = usual.range_spacing,
+             "wavelength"_a = usual.wavelength)
+        .def_readonly("first_time", &radar_grid::first_time)
+        .def_readonly("prf", &radar_grid::prf)
+        .def_readonly("first_range", &radar_grid::first_range)
+        .def_readonly("range_spacing", &radar_grid::range_spacing)
+        .def_readonly("wavelength", &radar_grid::wavelength);
+}
+
+py::tuple resample_array(const dense<complex>& pixels,
+                         const image_info& input,
+                         const resampling_options& options)
+{
+    if (static_cast<size_t>(pixels.size()) != input.grid.size())
+        throw py::value_error("the pixels must have the shape of info.grid");
+    const image_info output = resampled_info(input, options);
+    dense<complex> out({ output.grid.rows(), output.grid.cols() });
+    complex* values = out.mutable_data();
+    std::vector<std::string> notes;
+    {
+        const py::gil_scoped_release released;
+        resample(pixels.data(), input, options, values, [&](const std::string& note) {
+            notes.push_back(note);
+        });
+    }
+    return py::make_tuple(out, output, notes);
+}
+
+} // namespace
+
+void bind_resampling(py::module& m)
+{
+    bind_fields(m);
+    bind_radar_grid(m);
+
+    using options = resampling_options;
+    py::class_<options>(m, "_resampling_options")
+        .def(py::init([](const py::object& az_offsets, const py::object& rg_offsets) {
+            options made;
+            made.az_offsets = offsets_from(az_offsets);
+            made.rg_offsets = offsets_from(rg_offsets);
+            return made;
+        }))
+        .def_readwrite("onto", &options::onto)
+        .def_readwrite("shape", &options::shape)
+        .def_readwrite("kernel", &options::kernel)
+        .def_readwrite("taps", &options::taps)
+        .def_readwrite("bandwidth", &options::bandwidth)
+        .def_readwrite("edge", &options::edge)
+        .def_readwrite("fill", &options::fill)
+        .def_readwrite("axes", &options::axes)
+        .def_readwrite("doppler", &options::doppler)
+        .def_readwrite("carriers", &options::carriers)
+        .def_readwrite("image_carrier", &options::image_carrier)
+        .def_readwrite("flatten_to", &options::flatten_to)
+        .def_readwrite("backend", &options::backend)
+        .def_readwrite("strip_rows", &options::strip_rows)
+        .def_readwrite("threads", &options::threads)
+        .def_readwrite("look_back", &options::look_back);
+    m.def("_resample", &resample_array);
+    m.def("_resampled_info", &resampled_info);
+}
+
+} // namespace gr::sar::bindings

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measure the offsets between two complex images, and align the second with the first."""
+
+from __future__ import annotations
+
+import argparse
+import math
+
+import numpy as np
+
+from .. import sar_python
+from ..coregistration import Alignment, coregister
+from ..interferometry import form_interferogram
+from . import arguments
+from .outputs import check_outputs
+
+PRODUCTS = ("interferogram", "phase", "coherence")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds this command's arguments."""
+    add = parser.add_argument
+    add("reference", type=arguments.path, metavar="REFERENCE", help="the image that stays put")
+    add("secondary", type=arguments.path, metavar="SECONDARY", help="the image to align with it")
+
+    add = parser.add_argument_group(
+        "outputs", "Each is .npy, .png or, with GDAL, a raster. With none it only reports."
+    ).add_argument
+    add("-o", "--output", type=arguments.path, metavar="OUT", help="the aligned secondary")
+    for name, about in zip(
+        PRODUCTS,
+        ("REFERENCE times the conjugate of OUT", "its phase, in radians", "from 0 to 1"),
+        strict=True,
+    ):
+        add(f"--{name}", type=arguments.path, metavar="FILE", help=about)
+    add(
+        "--looks",
+        type=arguments.size,
+        default=(5, 5),
+        metavar="WxH",
+        help="the pixels averaged into one of those three (default: 5x5)",
+    )
+
+    add = parser.add_argument_group("processing").add_argument
+    add("--chip", type=int, metavar="N", help="pixels a side (default: 64, less in a small image)")
+    add(
+        "--search",
+        type=int,
+        default=24,
+        metavar="N",
+        help="how many pixels an offset may be from the overall shift (default: 24)",
+    )
+    add(
+        "--degree",
+        type=int,
+        choices=range(4),
+        help="of the fit (default: the lowest, up to 2, that explains the chips)",
+    )
+    add("--taps", type=int, default=8, metavar="N", help="of the resampling kernel (default: 8)")
+    arguments.add_backend(parser, automatic="is cpu, the fastest at this")
+
+
+def run(options: argparse.Namespace) -> int:
+    """Aligns the images, saves what was asked for and reports."""
+    paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
+    check_outputs(list(paths.values()), [options.reference, options.secondary])
+    reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
+    try:
+        aligned, alignment = coregister(
+            reference,
+            secondary,
+            chip=options.chip,
+            search=options.search,
+            degree=options.degree,
+            taps=options.taps,
+            backend=options.backend,
+        )
+    except ValueError as error:
+        raise ValueError(f"{options.reference} and {options.secondary}: {error}") from None
+
+    results = {"output": aligned}
+    if "interferogram" in paths or "phase" in paths:
+        results["interferogram"] = formed = form_interferogram(reference, aligned, options.looks)
+        results["phase"] = sar_python.image(np.angle(formed.pixels), formed.info)
+    if "coherence" in paths:
+        formed = form_interferogram(reference, aligned, options.looks, product="coherence")
+        results["coherence"] = sar_python.image(np.abs(formed.pixels), formed.info)
+    for name, path in paths.items():
+        if levels := {"phase": (-math.pi, math.pi), "coherence": (0, 1)}.get(name):
+            sar_python.save_image(path, results[name], values="linear", levels=levels)
+        else:
+            sar_python.save_image(path, results[name])
+
+    _report(alignment, reference.info.grid.shape)
+    if paths:
+        print(f"saved: {', '.join(map(str, paths.values()))}")
+    return 0
+
+
+def _report(alignment: Alignment, shape: tuple[int, int]) -> None:
+    kept = alignment.chips[alignment.chips["kept"]]
+    print(
+        f"chips: {len(kept)} of {alignment.tried} agree, with a median correlation of "
+        f"{np.median(kept['correlation']):.2f} and residual of {alignment.residual:.3f} pixel"
+    )
+    rows, cols = (np.linspace(0, side - 1, 33) for side in shape)
+    for name, offsets in zip(("row", "column"), alignment.at(rows[:, None], cols), strict=True):
+        print(
+            f"{name} offset: {offsets[16, 16]:+.3f} at the centre, "
+            f"from {offsets.min():+.3f} to {offsets.max():+.3f}"
+        )

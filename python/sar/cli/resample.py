@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Resample a complex image by known offsets, without harming its phase."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from gnuradio import gr
+
+from .. import sar_python
+from ..resampling import KEYWORDS, slc_resampler
+from . import arguments
+from .outputs import check_outputs
+from .resample_settings import number_or_file, read_settings
+from .running import Progress, run_flowgraph, warn
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Adds this command's arguments."""
+    add = parser.add_argument
+    add("input", type=arguments.path, metavar="INPUT", help=".npy, or with GDAL any raster")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        type=arguments.path,
+        metavar="OUT",
+        help="NAME.npy or NAME.png, or with GDAL NAME.tif or NAME.slc",
+    )
+    add("--band", type=int, default=1, metavar="N", help="of INPUT, counting from 1")
+    add("--layer", default="", metavar="NAME", help="the dataset in an HDF5 or NetCDF INPUT")
+    add(
+        "--settings",
+        type=arguments.path,
+        metavar="FILE.yml",
+        help="polynomials, coarse grids, a Doppler table, carriers and flattening",
+    )
+
+    add = parser.add_argument_group(
+        "offsets", "Output pixel (i, j) reads INPUT at (i + az_offset, j + rg_offset)."
+    ).add_argument
+    for axis, unit in (("az", "rows"), ("rg", "columns")):
+        add(
+            f"--{axis}-offsets",
+            type=number_or_file,
+            metavar="N|FILE",
+            help=f"in {unit}: one number, or one for each output pixel",
+        )
+    add("--onto", type=arguments.path, metavar="IMAGE", help="start from this image's grid")
+    add("--size", dest="shape", type=arguments.size, metavar="WxH", help="of the output")
+
+    add = parser.add_argument_group("processing").add_argument
+    add(
+        "--kernel",
+        choices=("kaiser", "knab", "isce3", "linear", "nearest"),
+        help="(default: kaiser)",
+    )
+    add("--taps", type=int, metavar="N", help="even, from 4 to 16 (default: 8)")
+    add(
+        "--bandwidth",
+        type=_shares,
+        metavar="AZ[,RG]",
+        help="the band's share of the sample rate (default: 0.833)",
+    )
+    add("--doppler", type=float, metavar="HZ", help="the centre of the azimuth band")
+    add("--prf", type=arguments.positive, metavar="HZ", help="rows a second; --doppler needs it")
+    add(
+        "--edge",
+        choices=("fill", "clamp", "clamp_to_edge", "repeat", "mirror"),
+        help="what lies beyond INPUT (default: fill)",
+    )
+    add("--fill", type=float, metavar="VALUE", help="for pixels that have none (default: nan)")
+    arguments.add_backend(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    """Builds and runs the flowgraph."""
+    keywords = _keywords(options)
+    named = [value for value in keywords.values() if isinstance(value, Path)]
+    check_outputs([options.output], [options.input, *named])
+    source = sar_python.image_source(
+        options.input, type="complex", band=options.band, layer=options.layer
+    )
+    try:
+        resampler = slc_resampler(**keywords)
+    except TypeError as error:  # A whole number that is too large
+        raise ValueError(error) from None
+    rows, cols = resampler.output_info(source.info()).grid.shape
+    sink = sar_python.image_sink(options.output)
+    flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
+    flowgraph.connect(source, resampler, sink)
+    seconds = run_flowgraph(flowgraph, Progress(resampler.rows, rows, "rows"))
+
+    if causes := [cause for block in (source, resampler, sink) if (cause := block.failure())]:
+        raise RuntimeError(causes[0])
+    if not sink.saved():
+        raise KeyboardInterrupt
+    for warning in resampler.warnings():
+        warn(f"{options.input}: {warning}")
+    print(
+        f"{cols}x{rows} pixels in {seconds:.2f} s on the {resampler.backend()} back end: "
+        f"{options.output}"
+    )
+    return 0
+
+
+def _keywords(options: argparse.Namespace) -> dict[str, Any]:
+    """The settings, and over them the command line."""
+    keywords = read_settings(options.settings) if options.settings else {}
+    for name in ("az_offsets", "rg_offsets", "prf", *KEYWORDS):
+        if (value := getattr(options, name, None)) is not None:
+            keywords[name] = value
+    # Hertz taken for cycles a row would spoil the image, and nothing would show it.
+    if keywords.get("doppler") and "prf" not in keywords:
+        raise ValueError("Doppler needs the pulse rate; give --prf, or --prf 1 for cycles a row")
+    return keywords
+
+
+def _shares(text: str) -> tuple[float, float]:
+    azimuth, _, slant_range = text.partition(",")
+    return arguments.positive(azimuth), arguments.positive(slant_range or azimuth)

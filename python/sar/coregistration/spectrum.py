@@ -1,0 +1,191 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Where an image's spectrum lies, which must be known to interpolate it.
+
+A backprojected image turns by two cycles for each wavelength of range, often many in a pixel.
+Its description gives most of that. The rest, and all of an ordinary SLC's Doppler centroid,
+is measured from the phase between neighbouring pixels.
+"""
+
+from __future__ import annotations
+
+import heapq
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import sar_python
+from ..interferometry import Pixels
+from .boxes import read_box
+from .field import Field, Flags, Reals, axes_of, lattice
+from .fitting import fit_robustly
+
+CELL = 32  #: The side of the squares in which the spectrum's centre is measured
+MOST_CELLS_A_SIDE = 32
+SIGNIFICANT = 4.0  #: Standard deviations of a white image's correlation between neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class RangeCarrier:
+    """The phase that grows with distance from the antenna. Lengths are in half wavelengths."""
+
+    origin: Reals  #: Pixel (0, 0), seen from the antenna
+    steps: Reals  #: To the next row and the next column
+
+    @staticmethod
+    def of(info: sar_python.image_info) -> RangeCarrier | None:
+        """None unless the image was backprojected onto a regular grid."""
+        if not info.carrier > 0 or not np.cross(info.grid.row_step, info.grid.col_step).any():
+            return None
+        scale = 2 * info.carrier / sar_python.speed_of_light
+        return RangeCarrier(
+            scale * np.subtract(info.grid.origin, info.aperture_centre),
+            scale * np.array([info.grid.row_step, info.grid.col_step]),
+        )
+
+    def cycles(self, rows: Reals, cols: Reals) -> Reals:
+        """Its phase at these places."""
+        rise = _quadratic(2 * self.steps @ self.origin, self.steps @ self.steps.T, rows, cols)
+        distances: Reals = np.sqrt(np.abs(self.origin @ self.origin + rise))
+        return distances
+
+    def frequency(self, places: Reals) -> Reals:
+        """In cycles a row and a column, at places of shape (count, 2)."""
+        along = (self.origin + places @ self.steps) @ self.steps.T
+        return np.asarray(along / np.maximum(self.cycles(*places.T), 1)[:, None])
+
+    def moved(self, pixels: Reals) -> RangeCarrier:
+        """With the antenna that many rows and columns away."""
+        return replace(self, origin=self.origin - pixels @ self.steps)
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """An image, with its carrier and the centre of its spectrum once that is removed."""
+
+    pixels: Pixels
+    carrier: RangeCarrier | None
+    centre: Field  #: In cycles a row and a column
+
+    @staticmethod
+    def of(pixels: Pixels, info: sar_python.image_info) -> Spectrum:
+        """Measures an image."""
+        carrier = RangeCarrier.of(info)
+        places, centres = _measure_centres(Spectrum(pixels, carrier, Field(pixels.shape)))
+        if len(places) == 0:
+            return Spectrum(pixels, carrier, Field(pixels.shape))
+        if carrier:
+            totals = centres + carrier.frequency(places)
+            carrier = _relocated(carrier, places, totals)
+            centres = totals - carrier.frequency(places)
+        weights = np.broadcast_to(np.eye(2) / 0.005**2, (len(places), 2, 2))
+        centre, _ = fit_robustly(pixels.shape, range(4), places, centres, weights)
+        return Spectrum(pixels, carrier, centre)
+
+    def lacks_its_carrier(self) -> bool:
+        """Whether the spectrum moves as a backprojected image's does, with nothing to say how."""
+        places = lattice(*(np.linspace(0, side, 9) for side in self.pixels.shape))
+        return not self.carrier and bool(np.ptp(self.centre(places), axis=(0, 1)).max() > 0.5)
+
+    def baseband(self, first: ArrayLike, size: ArrayLike, about: Reals) -> Pixels:
+        """A box of the image, less the phase that cycles() gives."""
+        rows, cols = axes_of(first, size)
+        cycles = self.cycles(rows, cols, about)
+        return read_box(self.pixels, first, size) * phasors(-cycles)
+
+    def cycles(self, rows: Reals, cols: Reals, about: Reals) -> Reals:
+        """A phase whose slope follows the spectrum's centre near the place `about`.
+
+        No one phase need do so everywhere: a Doppler centroid that changes with range is not
+        the slope of anything.
+        """
+        here, *beside = self.centre(about + np.array([(0, 0), (1, 0), (0, 1)]))
+        local = _quadratic(here, (np.array(beside) - here) / 2, rows - about[0], cols - about[1])
+        return local + self.carrier.cycles(rows, cols) if self.carrier else local
+
+
+def phasors(cycles: Reals) -> Pixels:
+    """exp(2j pi cycles), for any number of cycles."""
+    angles = (2 * np.pi * (cycles - np.rint(cycles))).astype(np.float32)
+    result = np.empty(angles.shape, dtype=np.complex64)
+    result.real, result.imag = np.cos(angles), np.sin(angles)
+    return result
+
+
+def _quadratic(linear: Reals, square: Reals, rows: Reals, cols: Reals) -> Reals:
+    down = rows * (linear[0] + square[0, 0] * rows)
+    across = cols * (linear[1] + square[1, 1] * cols)
+    total: Reals = down + across + (square[0, 1] + square[1, 0]) * rows * cols
+    return total
+
+
+def _measure_centres(image: Spectrum) -> tuple[Reals, Reals]:
+    """The places where the spectrum has a clear centre, and that centre."""
+    side = min(CELL, *image.pixels.shape)
+    corners = lattice(
+        *(
+            np.linspace(0, length - side, min(length // side, MOST_CELLS_A_SIDE), dtype=int)
+            for length in image.pixels.shape
+        )
+    )
+    places = corners + (side - 1) / 2
+    correlations = np.zeros(corners.shape, dtype=complex)
+    for cell in np.ndindex(corners.shape[:2]):
+        box = image.baseband(corners[cell], side, places[cell]).astype(complex)
+        if power := np.vdot(box, box).real:
+            pairs = np.vdot(box[:-1], box[1:]), np.vdot(box[:, :-1], box[:, 1:])
+            correlations[cell] = np.array(pairs) / power
+
+    centres = np.zeros(corners.shape)
+    usable = np.any(correlations != 0, axis=-1)
+    filled = np.count_nonzero(usable)
+    for axis, along in enumerate(np.moveaxis(correlations, -1, 0)):
+        clear = np.abs(along) * side > SIGNIFICANT
+        if np.count_nonzero(clear & usable) > filled / 4:
+            centres[..., axis] = _unwrapped(np.angle(along) / (2 * np.pi), np.abs(along), clear)
+            usable &= clear
+        elif abs(along.sum()) * side > SIGNIFICANT * np.sqrt(filled):
+            # The band is so nearly full that only the whole image shows its gap.
+            centres[..., axis] = np.angle(along.sum()) / (2 * np.pi)
+    return places[usable], centres[usable]
+
+
+def _unwrapped(cycles: Reals, quality: Reals, clear: Flags) -> Reals:
+    """Grows from the best cell to its best neighbours. The median ends within half a cycle."""
+    result = np.full(cycles.shape, np.nan)
+    best = divmod(int(np.argmax(quality)), cycles.shape[1])
+    frontier = [(0.0, best, cycles[best])]
+    while frontier:
+        _, (row, col), beside = heapq.heappop(frontier)
+        if not np.isnan(result[row, col]):
+            continue
+        change = (cycles[row, col] - beside + 0.5) % 1 - 0.5 if clear[row, col] else 0
+        result[row, col] = value = beside + change
+        for cell in ((row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)):
+            if 0 <= cell[0] < cycles.shape[0] and 0 <= cell[1] < cycles.shape[1]:
+                jump = abs((cycles[cell] - value + 0.5) % 1 - 0.5)
+                heapq.heappush(frontier, (jump - quality[cell], cell, value))
+    result -= np.rint(np.median(result[clear]))
+    return result
+
+
+def _relocated(carrier: RangeCarrier, places: Reals, frequencies: Reals) -> RangeCarrier:
+    """Moves the antenna to where the measured frequencies point.
+
+    With a narrow beam each pixel sees only some of the track, so the track's mean is the wrong
+    place: on an arc the right one is the pivot, and on a long line it is far to one side.
+    """
+
+    def misfit(candidate: RangeCarrier) -> Reals:
+        return (frequencies - candidate.frequency(places)).ravel()
+
+    for _ in range(20):
+        errors = misfit(carrier)
+        weights = 1 / np.sqrt(np.abs(errors) + 0.005)  # Least absolute errors, by reweighting
+        slopes = np.transpose([errors - misfit(carrier.moved(step)) for step in np.eye(2)])
+        step = np.linalg.lstsq(slopes * weights[:, None], errors * weights, rcond=1e-3)[0]
+        moved = carrier.moved(step)
+        if np.abs(misfit(moved)).mean() > np.abs(errors).mean() - 1e-5:
+            break
+        carrier = moved
+    return carrier
