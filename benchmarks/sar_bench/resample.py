@@ -1,0 +1,179 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measures the resampler's pixels a second, beside its error against the reference in dB."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from gnuradio import gr, sar
+from gnuradio.sar.resampling import resampling_options
+from numpy.typing import NDArray
+
+from .scenes import ser
+
+RUNS = 5  # after one to warm up
+KERNELS = (("kaiser", 8), ("isce3", 8), ("kaiser", 16))
+
+Values = NDArray[np.complex64]
+
+
+class Pair:
+    """Speckle, offsets that ripple as terrain makes them, and a table of Doppler."""
+
+    def __init__(self, side: int) -> None:
+        random = np.random.default_rng(0)
+        self.side = side
+        self.slc = random.standard_normal((side, 2 * side), np.float32).view(np.complex64)
+        self.rows, self.cols = np.arange(side)[:, None], np.arange(side)
+        self.az = 0.6 * np.sin(self.rows / 310) + 0.9 * np.cos(self.cols / 470)
+        self.rg = 1.7 * np.sin(self.rows / 130) * np.sin(self.cols / 90)
+        self.doppler = sar.table2d(random.uniform(0.2, 0.3, (9, 9)), step=(side / 8, side / 8))
+        self.probed = tuple(random.integers(12, side - 12, (2, 4096)))
+        self.probes = np.ravel_multi_index(self.probed, self.slc.shape)
+        self._truths: dict[tuple[str, int], Values] = {}
+
+    def truth(self, kernel: str, taps: int) -> Values:
+        """The probed pixels, from the reference back end."""
+        if (kernel, taps) not in self._truths:
+            rows, cols = self.probed
+            self._truths[kernel, taps] = sar.resample(
+                self.slc,
+                [rows + self.az[self.probed]],
+                [cols + self.rg[self.probed] - np.arange(len(cols))],
+                kernel=kernel,
+                taps=taps,
+                doppler=self.doppler,
+                backend="reference",
+            )[0]
+        return self._truths[kernel, taps]
+
+    def export(self, folder: Path) -> None:
+        """Writes what a peer needs. docs/resampling.md describes the files."""
+        for name in ("slc", "az", "rg", "probes"):
+            np.save(folder / f"{name}.npy", getattr(self, name))
+        np.save(folder / "doppler.npy", self.doppler.values)
+
+
+class Rate(NamedTuple):
+    """One way of resampling a pair."""
+
+    what: str
+    pixels_a_second: float
+    ser_db: float
+
+    def show(self, other: Rate | None = None) -> Rate:
+        """Prints a line of the table."""
+        ratio = (
+            f"{self.pixels_a_second / other.pixels_a_second:.3g} x {other.what}" if other else ""
+        )
+        print(f"{self.what:<36}{self.pixels_a_second / 1e6:>10.2f}{self.ser_db:>7.1f}  {ratio}")
+        return self
+
+
+def resident(pair: Pair, kernel: str, taps: int) -> Rate:
+    """With the image and each pixel's position on the device, by CUDA events."""
+    from sar_bench import resident_resampling  # type: ignore[attr-defined]
+
+    options = resampling_options(0, 0, kernel=kernel, taps=taps, doppler=pair.doppler)
+    seconds, values = resident_resampling.time_kernel(
+        pair.slc, pair.rows + pair.az, pair.cols + pair.rg, options, pair.probes, 1 + RUNS
+    )
+    rate = pair.slc.size / statistics.median(seconds[1:])
+    return Rate(f"cuda {kernel} {taps}, resident", rate, ser(values, pair.truth(kernel, taps)))
+
+
+def peers(pair: Pair, command: str) -> Iterator[Rate]:
+    """What the command prints, held to the isce3 kernel."""
+    with tempfile.TemporaryDirectory() as folder:
+        pair.export(Path(folder))
+        printed = subprocess.check_output([*shlex.split(command), folder], text=True)
+        for mode in map(json.loads, printed.splitlines()):
+            values = np.fromfile(Path(folder, mode["values"]), dtype=np.complex64)
+            accuracy = ser(values, pair.truth("isce3", 8))
+            yield Rate(mode["name"], pair.slc.size / mode["seconds"], accuracy)
+
+
+def whole_call(pair: Pair, backend: str, kernel: str, taps: int) -> Rate:
+    """sar.resample on one thread."""
+    options = {"kernel": kernel, "taps": taps, "doppler": pair.doppler, "backend": backend}
+
+    def once() -> tuple[float, Values]:
+        return _timed(lambda: sar.resample(pair.slc, pair.az, pair.rg, threads=1, **options))
+
+    return _median(pair, f"{backend} {kernel} {taps}, 1 thread", once, pair.truth(kernel, taps))
+
+
+def through_flowgraph(pair: Pair, backend: str) -> Rate:
+    """Source, resampler and collector, from the start of the run to its end."""
+
+    def once() -> tuple[float, Values]:
+        resampler = sar.slc_resampler(pair.az, pair.rg, doppler=pair.doppler, backend=backend)
+        return _stream(pair, resampler)
+
+    return _median(pair, f"{backend} kaiser 8, flowgraph", once, pair.truth("kaiser", 8))
+
+
+def copied(pair: Pair) -> Rate:
+    """The same without the resampler, which is as fast as a flowgraph can carry the pixels."""
+    what = "no resampler, flowgraph"
+    return _median(pair, what, lambda: _stream(pair), pair.slc[pair.probed])
+
+
+def _stream(pair: Pair, *stages: gr.basic_block) -> tuple[float, Values]:
+    collector = sar.image_collector(reserve=pair.slc.size)
+    flowgraph = gr.top_block()
+    flowgraph.connect(sar.image_source(pair.slc), *stages, collector)
+    return _timed(flowgraph.run)[0], collector.take_images()[0].pixels
+
+
+def _timed(action: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = action()
+    return time.perf_counter() - started, result
+
+
+def _median(pair: Pair, what: str, once: Callable[[], tuple[float, Values]], truth: Values) -> Rate:
+    seconds = []
+    for _ in range(3):
+        taken, pixels = once()
+        seconds.append(taken)
+    return Rate(what, pair.slc.size / statistics.median(seconds), ser(pixels[pair.probed], truth))
+
+
+def main(arguments: list[str]) -> None:
+    """Prints the table as it is measured."""
+    parser = argparse.ArgumentParser(prog="./dev bench resample", description=__doc__)
+    add = parser.add_argument
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    add("--side", type=int, help="of the image (default: 8192 with cuda, and 2048 with cpu)")
+    add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on the exported pair, and compare")
+    options = parser.parse_args(arguments)
+    no_cuda = sar.cuda_unavailable_reason()
+    if options.backend == "cuda" and no_cuda:
+        parser.error(f"the cuda back end is not available ({no_cuda})")
+    if options.side is not None and options.side < 32:
+        parser.error("--side must be at least 32")
+    on_gpu = options.backend != "cpu" and not no_cuda
+    gr.logging().set_default_level(gr.log_levels.warn)
+
+    pair = Pair(options.side or (8192 if on_gpu else 2048))
+    print(f"{f'{pair.side}² pixels':<36}{'Mpixel/s':>10}{'dB':>7}  ratio")
+    others = [rate.show() for rate in peers(pair, options.peer)] if options.peer else []
+    fastest = max(others, key=lambda rate: rate.pixels_a_second, default=None)
+    for kernel in KERNELS:
+        if on_gpu:
+            resident(pair, *kernel).show(fastest if kernel[1] == 8 else None)
+        else:
+            reference = whole_call(Pair(256), "reference", *kernel).show()
+            whole_call(pair, "cpu", *kernel).show(reference)
+    through_flowgraph(pair, "cuda" if on_gpu else "cpu").show(copied(pair).show())
