@@ -88,7 +88,7 @@ struct resampling_options {
 
     sar::backend backend = backend::automatic;
     int strip_rows = 0; //!< Output rows made at a time, or 0 for automatic
-    int threads = 0;    //!< Or 0 for all
+    int threads = 0;    //!< Or 0 for all, and with `cuda` half
 
     //! Offsets that come as streams cannot be read ahead, so this many input rows are
     //! kept above the highest row that the last output row read.

@@ -45,6 +45,10 @@ strip_resampler::strip_resampler(resampling_options options, warning_handler war
     validate(d_options);
     wanted_shape(d_options);
     d_options.backend = resolve(d_options.backend);
+    // The host only finds positions then, and its team would wait for the cores that the
+    // neighbouring blocks are using.
+    if (d_options.backend == backend::cuda && d_options.threads == 0)
+        d_options.threads = divide_up(omp_get_max_threads(), 2);
     d_interpolator = make_interpolator(d_options);
 }
 
