@@ -114,7 +114,7 @@ class Commands(File):
         for arguments, words in (
             ([packed], (packed, "unpack it")),
             ([file, "--db"], ("--db is for GeoTIFF",)),
-            ([file, "--dem", dem, "-o", dem.name], ("dem.tif: this is an input",)),
+            ([file, "--dem", dem, "-o", dem.name], ("dem.tif: it is already an input",)),
             ([cut], (cut, "cut short")),
             ([file, file], ("one at a time",)),
             ([file, "--autofocus"], ("Gotcha",)),

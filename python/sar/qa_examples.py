@@ -15,6 +15,7 @@ import numpy as np
 import qa_support as qa
 import yaml
 from gnuradio import sar
+from PIL import Image
 
 EXAMPLES = qa.ROOT / "examples"
 
@@ -146,6 +147,21 @@ class Examples(qa.Case):
         image = sar.load_image(self.folder / "cphd_map.tif")
         image.pixels[:] = 10 ** (image.pixels / 20)
         self.assertTargets(image, (0, 0, 1))
+
+    def picture(self, name):
+        return np.asarray(Image.open(self.folder / name)) / 255
+
+    def test_repeat_pass(self):
+        self.finish(self.start("repeat_pass"))
+        self.assertGreater(np.median(self.picture("coherence.png")), 0.9)
+
+    def test_four_blocks(self):
+        self.finish(self.start("four_blocks"))
+        before, after = (
+            np.median(np.abs(np.diff(self.picture(name))))
+            for name in ("speckled.png", "despeckled.png")
+        )
+        self.assertLess(after, before / 3)
 
     def test_a_failed_block_gives_a_failed_program(self):
         (self.folder / "first_image.json").mkdir()

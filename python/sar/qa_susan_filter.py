@@ -180,7 +180,7 @@ class Command(qa.Case):
         self.assertRefused(self.susan("none.npy", "-o", "out.npy"), "none.npy")
         self.assertRefused(self.susan("slc.npy", "-o", "a.csv", "-o", "out.jpg"), "out.jpg")
         self.assertRefused(self.susan("slc.npy", "-o", "out.npy", "--edge", 2), "--edge", "--mode")
-        self.assertRefused(self.susan("slc.npy", "-o", self.folder / "slc.npy"), "is the input")
+        self.assertRefused(self.susan("slc.npy", "-o", self.folder / "slc.npy"), "already an input")
         self.assertEqual([path.name for path in self.folder.iterdir()], ["slc.npy"])
 
 

@@ -66,6 +66,7 @@ void bind_grid(py::module& m)
             "spacing"_a,
             "center"_a = vec3(),
             "A level grid with `center` on pixel (rows // 2, columns // 2).")
+        .def_readonly_static("max_side", &grid::max_side)
         .def_property_readonly("origin", &grid::origin)
         .def_property_readonly("row_step", &grid::row_step)
         .def_property_readonly("col_step", &grid::col_step)

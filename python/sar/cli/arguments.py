@@ -10,6 +10,8 @@ import re
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ..sar_python import grid
+
 
 class Parser(argparse.ArgumentParser):
     """A parser whose errors are one line, and whose values may start with a minus sign."""
@@ -40,7 +42,10 @@ def size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,18})(?:\s*[xX\u00d7]\s*(\d{1,18}))?\s*", text)
     if not found or not all(int(side) for side in found.groups(found[1])):
         raise argparse.ArgumentTypeError(f"'{text}' is not WIDTHxHEIGHT in pixels, like 800x600")
-    return int(found[2] or found[1]), int(found[1])
+    shape = int(found[2] or found[1]), int(found[1])
+    if max(shape) > grid.max_side:
+        raise argparse.ArgumentTypeError(f"'{text}' is over the limit of {grid.max_side} a side")
+    return shape
 
 
 def extent(text: str) -> tuple[float, float]:
@@ -80,6 +85,13 @@ def positive(text: str) -> float:
     if len(numbers) != 1 or numbers[0] <= 0:
         raise argparse.ArgumentTypeError(f"'{text}' is not a positive number, like 0.25")
     return numbers[0]
+
+
+def oversampling(text: str) -> float:
+    """From 1 to 64."""
+    if not 1 <= number(text) <= 64:
+        raise argparse.ArgumentTypeError(f"'{text}' is not from 1 to 64")
+    return number(text)
 
 
 def point(text: str) -> tuple[float, float, float]:

@@ -8,9 +8,12 @@ import sys
 from pathlib import Path
 
 from .. import sar_python
+from ..text import naming
 from . import arguments, partial
 from .describing import describe_grid
 from .inputs import cphd, open_input
+from .inputs.opened import grid_source
+from .outputs import check_outputs
 from .running import INTERRUPTED, catching_signals, form_image
 
 WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
@@ -78,7 +81,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--oversampling",
-        type=arguments.positive,
+        type=arguments.oversampling,
         default=8.0,
         metavar="N",
         help="range bins a resolution cell (default: 8)",
@@ -111,14 +114,15 @@ def run(options: argparse.Namespace) -> int:
     settings = (
         f"{opened.settings} --interp {options.interp} --oversampling {options.oversampling:g}"
     )
-    accumulator = sar_python.backprojector(
-        opened.grid,
-        backend=options.backend,
-        precision=options.precision,
-        interpolation=options.interp,
-        oversampling=options.oversampling,
-        beamwidth=opened.beamwidth,
-    )
+    with naming(grid_source(options)):
+        accumulator = sar_python.backprojector(
+            opened.grid,
+            backend=options.backend,
+            precision=options.precision,
+            interpolation=options.interp,
+            oversampling=options.oversampling,
+            beamwidth=opened.beamwidth,
+        )
     if options.resume:
         accumulator.resume_from(partial.load(outputs, settings))
 
@@ -145,8 +149,5 @@ def _outputs(options: argparse.Namespace) -> list[Path]:
     outputs: list[Path] = options.output or [Path(f"{options.inputs[0].stem}.png")]
     if options.db and all(output.suffix.lower() in (".npy", ".png") for output in outputs):
         raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
-    read = [file for file in (*options.inputs, options.dem) if file and file.exists()]
-    for output in outputs:
-        if output.exists() and any(map(output.samefile, read)):
-            raise ValueError(f"{output}: this is an input too; give the output another name")
+    check_outputs(outputs, [file for file in (*options.inputs, options.dem) if file])
     return outputs

@@ -15,4 +15,5 @@ def check_outputs(outputs: list[Path], inputs: list[Path]) -> None:
         if path.resolve() in taken:
             raise ValueError(f"{path}: it is already an input or an output; use another name")
         taken.add(path.resolve())
-        sar_python.image_sink(path)  # Refuses a file that could not be written
+        if path.suffix.lower() != ".csv":
+            sar_python.image_sink(path)  # Refuses a file that could not be written

@@ -14,7 +14,7 @@ from ..resampling import KEYWORDS, slc_resampler
 from . import arguments
 from .outputs import check_outputs
 from .resample_settings import number_or_file, read_settings
-from .running import Progress, run_flowgraph, warn
+from .running import Progress, check_blocks, run_flowgraph
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,12 +93,9 @@ def run(options: argparse.Namespace) -> int:
     flowgraph.connect(source, resampler, sink)
     seconds = run_flowgraph(flowgraph, Progress(resampler.rows, rows, "rows"))
 
-    if causes := [cause for block in (source, resampler, sink) if (cause := block.failure())]:
-        raise RuntimeError(causes[0])
+    check_blocks(source, [resampler], [sink], f"{options.input}: ")
     if not sink.saved():
         raise KeyboardInterrupt
-    for warning in resampler.warnings():
-        warn(f"{options.input}: {warning}")
     print(
         f"{cols}x{rows} pixels in {seconds:.2f} s on the {resampler.backend()} back end: "
         f"{options.output}"

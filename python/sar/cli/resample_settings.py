@@ -10,7 +10,7 @@ from typing import Any
 from .. import sar_python
 from ..radar.schema import Node, Reader, Section, listed, number, read_yaml, refuse, text, whole
 from ..resampling import AXES, read_raster
-from ..tracks.text import naming
+from ..text import naming
 
 FORMAT_VERSION = 1
 

@@ -37,8 +37,7 @@ def form_image(
 ) -> bool:
     """Runs the chain into the output files. Returns False if a signal stopped it first.
 
-    `subject` names the input, before a failure of a stage that does not know the file. `db` is
-    for maps: a .npy file stays complex.
+    `subject` is as for check_blocks(). `db` is for maps: a .npy file stays complex.
     """
     sinks = [
         sar_python.image_sink(output, db=db and output.suffix.lower() != ".npy")
@@ -51,11 +50,7 @@ def form_image(
 
     seconds = run_flowgraph(flowgraph, progress)
 
-    blocks = [*stages, accumulator, *sinks]
-    if failed := [block for block in blocks if block.failure()]:
-        raise RuntimeError((subject if failed[0] in stages[1:] else "") + failed[0].failure())
-    for warning in (warning for block in blocks for warning in block.warnings()):
-        warn(warning)
+    check_blocks(stages[0], [*stages[1:], accumulator], sinks, subject)
     if not all(sink.saved() for sink in sinks):
         return False
     print(
@@ -71,6 +66,24 @@ def run_flowgraph(flowgraph: gr.top_block, progress: Progress) -> float:
     with _progress_bar(progress) as show:
         _run(flowgraph, lambda: show(progress.done()))
     return time.perf_counter() - started
+
+
+def check_blocks(
+    source: gr.basic_block,
+    workers: Sequence[gr.basic_block],
+    sinks: Sequence[gr.basic_block],
+    subject: str,
+) -> None:
+    """After a run, raises the first failure, or else prints the warnings.
+
+    The workers do not know the input's name, so `subject` goes before what they say.
+    """
+    blocks = [("", source), *((subject, each) for each in workers), *(("", each) for each in sinks)]
+    if causes := [prefix + cause for prefix, block in blocks if (cause := block.failure())]:
+        raise RuntimeError(causes[0])
+    for prefix, block in blocks:
+        for warning in block.warnings():
+            warn(prefix + warning)
 
 
 def warn(message: object, *_: object, **__: object) -> None:

@@ -11,7 +11,8 @@ from gnuradio import blocks, gr
 
 from .. import sar_python
 from . import arguments
-from .running import Progress, run_flowgraph, warn
+from .outputs import check_outputs
+from .running import Progress, check_blocks, run_flowgraph
 
 SCALES = ("intensity", "amplitude", "db")
 AVERAGING = ("despeckle", "smooth")
@@ -100,9 +101,7 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{tables[1]}: there is only one list of corners; name one .csv file")
     mode = options.mode or ("corners" if tables else "despeckle")
     source = sar_python.image_source(options.image, band=options.band, layer=options.layer)
-    for path in options.output:
-        if path.exists() and options.image.exists() and path.samefile(options.image):
-            raise ValueError(f"{path}: this is the input, which would be lost; choose another name")
+    check_outputs(options.output, [options.image])
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
     last = filters[-1]
     values = last.options().scale if mode in AVERAGING else "linear"
@@ -119,10 +118,7 @@ def run(options: argparse.Namespace) -> int:
     rows, cols = source.info().grid.shape
     seconds = run_flowgraph(flowgraph, Progress(last.rows_done, rows, "rows"))
 
-    if causes := [cause for block in (source, *filters, *sinks) if (cause := block.failure())]:
-        raise RuntimeError(causes[0])
-    for warning in (warning for block in (source, *filters) for warning in block.warnings()):
-        warn(f"{options.image}: {warning}")
+    check_blocks(source, filters, sinks, f"{options.image}: ")
     if last.rows_done() < rows or not all(sink.saved() for sink in sinks):
         raise KeyboardInterrupt
     found = f"{last.corners_found()} corners in " if mode == "corners" else ""

@@ -53,11 +53,11 @@ class Stretch:
         sample = self._usable(power.ravel()[:: _sampling_stride(power)])
         if sample.size == 0:
             sample = self._usable(power)
-        if self.linear:
-            low, high = np.percentile(sample, self.percentiles) if sample.size else (0, 1)
-            return float(low), float(high if high > low else low + max(1, abs(low)))
         if sample.size == 0:
-            return -self.dynamic_range, 0.0
+            return (0.0, 1.0) if self.linear else (-self.dynamic_range, 0.0)
+        if self.linear:
+            low, high = np.percentile(sample, self.percentiles)
+            return float(low), float(high if high > low else low + max(1, abs(low)))
         low, high = np.percentile(10 * np.log10(sample), self.percentiles)
         # A flat picture still needs a colour bar with two ends.
         return float(max(min(low, high - 1), high - self.dynamic_range)), float(high)

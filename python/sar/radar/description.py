@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sar_python
-from ..tracks.text import FileName, naming
+from ..text import FileName, naming
 from .schema import Section, column, flag, listed, number, read_yaml, text, whole, word
 
 FORMAT_VERSION = 1

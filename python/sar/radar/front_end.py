@@ -6,8 +6,8 @@ from __future__ import annotations
 from gnuradio import gr
 
 from .. import sar_python
+from ..text import FileName, naming
 from ..tracks import arc_track, rail_track, read_pulse_times, read_track
-from ..tracks.text import FileName, naming
 from .description import Radar, load_radar
 
 

@@ -10,7 +10,7 @@ from gnuradio import blocks, gr
 from numpy.typing import ArrayLike, NDArray
 
 from .. import sar_python
-from ..tracks.text import FileName, naming
+from ..text import FileName, naming
 from .description import Radar, Settings, load_radar
 from .front_end import track_of
 

@@ -7,11 +7,11 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from ..sar_python import track
+from ..text import FileName, naming, read_text
 from .csv_file import read_table
 from .gpx import read_gpx
 from .nmea import MEASURED, read_nmea
 from .table import Column, Table
-from .text import FileName, naming, read_text
 
 
 def read_track(

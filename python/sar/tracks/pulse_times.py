@@ -5,9 +5,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..text import FileName, naming, read_text
 from .clock import Times, is_count, read_times, stated_unit, time_column
 from .table import Column, Table
-from .text import FileName, naming, read_text
 
 
 def read_pulse_times(

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from ..pulses import straight_track
 from ..sar_python import track
 
+MOST_FIXES = 10_000_000
+
 
 def rail_track(
     start: ArrayLike, end: ArrayLike, pulses: int | None = None, *, speed: float | None = None
@@ -59,6 +61,8 @@ def _times(
         raise ValueError("give either the number of pulses or the speed")
     if pulses is not None and pulses < 2:
         raise ValueError(f"a track needs at least 2 pulses, not {pulses}")
+    if (pulses or fixes) > MOST_FIXES:
+        raise ValueError(f"a rail or arc may have {MOST_FIXES} positions, not {pulses or fixes}")
     if speed is None:
         return None
     if not (speed > 0 and travel > 0):

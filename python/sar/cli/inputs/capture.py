@@ -14,9 +14,9 @@ from gnuradio import blocks, gr
 from ... import sar_python
 from ...radar import Radar, load_radar, radar_front_end
 from ...survey import surrounding_grid
-from ...tracks.text import naming
+from ...text import naming
 from ..running import Progress
-from .opened import Input
+from .opened import Input, grid_source
 
 SUFFIXES = (".sigmf-meta", ".sigmf-data", ".wav")
 OPTIONS = ("track", "track_columns", "pulse_times")
@@ -47,11 +47,17 @@ def open_input(options: argparse.Namespace) -> Input:
             + len(profile.samples) * profile.pulse.step
         )
         bandwidth = profile.pulse.band_high - profile.pulse.band_low
-        grid = surrounding_grid(
-            front_end.track.positions, reach, bandwidth, shape=shape, spacing=spacing, center=center
-        )
+        with naming(grid_source(options)):
+            grid = surrounding_grid(
+                front_end.track.positions,
+                reach,
+                bandwidth,
+                shape=shape,
+                spacing=spacing,
+                center=center,
+            )
     else:
-        with naming(radar.path):
+        with naming(grid_source(options)):
             grid = sar_python.grid.north_up(shape, spacing, center)
 
     with np.printoptions(threshold=2**31):

@@ -10,7 +10,7 @@ from pathlib import Path
 from ... import sar_python
 from ...cphd.area import choose_area, cphd_grid, image_area
 from ...survey import survey
-from ...tracks.text import naming
+from ...text import naming
 from .. import arguments
 from ..describing import (
     describe_bytes,
@@ -20,7 +20,7 @@ from ..describing import (
     survey_facts,
 )
 from ..running import warn
-from .opened import Input, phase_history
+from .opened import Input, grid_source, phase_history
 
 SELECTION = ("channel", "phase_sign", "pulses", "stride", "aperture_angle")
 SURFACE = ("center_llh", "height", "dem", "dem_datum", "map_tolerance")
@@ -89,7 +89,7 @@ def open_input(options: argparse.Namespace) -> Input:
     if others:
         raise ValueError(f"{others[0]}: a CPHD file is a whole aperture; give one at a time")
     source = _open_source(file, options)
-    with naming(file):
+    with naming(grid_source(options)):
         grid = cphd_grid(
             source,
             shape=options.size,

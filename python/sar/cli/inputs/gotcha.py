@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ... import sar_python
 from ...survey import suggest_grid, survey
+from ...text import naming
 from ..describing import describe_grid, survey_facts
-from .opened import Input, phase_history
+from .opened import Input, grid_source, phase_history
 
 OPTIONS = ("autofocus",)
 MISPLACED = "is for Gotcha files; leave it out"
@@ -23,7 +24,8 @@ def open_input(options: argparse.Namespace) -> Input:
     if len(geometry) == 0:
         raise ValueError(f"{options.inputs[0]}: it holds no pulses; give another file")
     center = options.center or (0.0, 0.0, 0.0)
-    grid = suggest_grid(geometry, shape=options.size, spacing=options.spacing, center=center)
+    with naming(grid_source(options)):
+        grid = suggest_grid(geometry, shape=options.size, spacing=options.spacing, center=center)
     return phase_history(source, grid, options, " --autofocus" * autofocus)
 
 

@@ -22,7 +22,13 @@ class Input:
     grid: sar_python.grid
     settings: str  #: Whatever changes the profiles, for --resume to compare
     beamwidth: float = 360.0
-    subject: str = ""  #: Names the file, before a failure of a stage that does not know it
+    subject: str = ""  #: Names the file, for the stages that do not know it
+
+
+def grid_source(options: argparse.Namespace) -> str:
+    """The file and options that the grid comes from, for an error about it."""
+    given = [f"--{name}" for name in ("size", "extent", "spacing") if getattr(options, name)]
+    return " with ".join(filter(None, (str(options.radar or options.inputs[0]), ", ".join(given))))
 
 
 def phase_history(
