@@ -118,6 +118,12 @@ double backprojector_impl::tiled_share()
     return d_former.engine().tiled_share();
 }
 
+factorization backprojector_impl::factorization()
+{
+    const std::lock_guard lock(work_mutex());
+    return d_former.engine().factorization();
+}
+
 size_t backprojector_impl::take(const input_span& in)
 {
     if (d_pulses == 0)

@@ -27,6 +27,7 @@ public:
     image image_so_far() override;
     int64_t pulses() const override { return d_pulses; }
     double tiled_share() override;
+    sar::factorization factorization() override;
     sar::backend backend() const override { return d_backend; }
 
 private:

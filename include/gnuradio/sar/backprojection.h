@@ -32,9 +32,29 @@ struct names<interpolation> {
     static constexpr std::array list{ "linear", "cubic" };
 };
 
+enum class method {
+    direct,    //!< Every pulse at every pixel
+    factorized //!< Pulses are blended into the few that each patch needs, to an error
+               //!< goal
+};
+
+template <>
+struct names<method> {
+    static constexpr auto what = "method";
+    static constexpr std::array list{ "direct", "factorized" };
+};
+
+//! What the factorized method has made of the work so far, in pairs of pixel and pulse.
+struct factorization {
+    double share = 0;      //!< That was factorized, from 0 to 1. The rest was direct.
+    double decimation = 1; //!< What the direct method needs, over what the kernels did
+};
+
 struct backprojection_options {
     static constexpr int max_block_pulses = 4096;
     static constexpr double max_oversampling = 64;
+    static constexpr double min_error_goal = 20;
+    static constexpr double max_error_goal = 70;
 
     sar::backend backend = backend::automatic;
     sar::precision precision = precision::automatic;
@@ -57,6 +77,15 @@ struct backprojection_options {
     //! Bytes of GPU memory the image may take; 0 is what is free. A larger image stays in
     //! host memory, and its tiles visit the GPU in turn.
     size_t device_memory = 0;
+
+    //! The factorized method needs the pulses' band and automatic precision. Where it
+    //! cannot gain it warns and works directly: with cubic interpolation, and with more
+    //! oversampling if the goal needs it. The reference back end is always direct.
+    sar::method method = method::direct;
+
+    //! The signal-to-error ratio, in dB, that the factorized method keeps against exact
+    //! interpolation of the profiles.
+    double error_goal = 50;
 };
 
 /*!
@@ -94,6 +123,9 @@ public:
 
     //! The share of the work so far that the tiled kernel did, from 0 to 1.
     virtual double tiled_share() = 0;
+
+    //! Of the pulses up to the last read().
+    virtual sar::factorization factorization() const { return {}; }
 
     virtual sar::backend backend() const = 0;
 

@@ -59,6 +59,9 @@ public:
     //! The share of the work that the tiled kernel did, from 0 to 1.
     virtual double tiled_share() = 0;
 
+    //! How much of the work on the present grid was factorized, and what that saved.
+    virtual sar::factorization factorization() = 0;
+
     //! The back end in use, never `automatic`.
     virtual sar::backend backend() const = 0;
 };

@@ -2,6 +2,7 @@
 
 // The CPU back end: threads share out the pulses to oversample, then the tiles.
 
+#include "core/factorized/cpu.h"
 #include "core/backprojection/cpu_kernels.h"
 #include "core/backprojection/engines.h"
 #include "core/parallel.h"
@@ -31,12 +32,16 @@ public:
                const warning_handler& warn)
         : staging_engine(pixels, wanted, 256, warn), d_sum(pixels.size())
     {
+        if (wanted.method == method::factorized)
+            d_factorizer.emplace(scene().view(), wanted, warn);
     }
 
     void read(size_t first, size_t count, complex* out) override
     {
         flush();
         std::copy_n(d_sum.data() + first, count, out);
+        if (d_factorizer)
+            d_factorizer->audit(first, count, out);
     }
 
     void assign(const complex* pixels) override
@@ -46,6 +51,20 @@ public:
             std::copy_n(pixels, d_sum.size(), d_sum.begin());
         else
             std::fill(d_sum.begin(), d_sum.end(), complex());
+        if (d_factorizer)
+            d_factorizer->restart();
+    }
+
+    void move_to(const grid& pixels) override
+    {
+        staging_engine::move_to(pixels);
+        if (d_factorizer)
+            d_factorizer->move_to(scene().view());
+    }
+
+    sar::factorization factorization() const override
+    {
+        return d_factorizer ? d_factorizer->account() : sar::factorization{};
     }
 
     double tiled_share() override
@@ -85,8 +104,23 @@ private:
         return d_fine.data();
     }
 
+    void add_tile(const cpu_work& work, int tile_index)
+    {
+        const int64_t area = int64_t{ work.cut.side } * work.cut.side;
+        const routed count = add_tile_simd(work, tile_index);
+        d_tiled += count.tiled * area;
+        d_per_pixel += count.per_pixel * area;
+    }
+
     void process(const pulse_block& block) override
     {
+        if (d_factorizer)
+            return d_factorizer->add(
+                block,
+                d_coarse.get(),
+                d_costs,
+                d_sum.data(),
+                [this](auto& work, int index) { add_tile(work, index); });
         const precision chosen = options().precision;
         const scene_view view = scene().view();
         const bool tiled = chosen == precision::automatic && view.points == nullptr;
@@ -96,15 +130,11 @@ private:
             d_sum.data(), options().interpolation == interpolation::cubic,
             tiled
         };
-        const int64_t area = int64_t{ work.cut.side } * work.cut.side;
         parallel_for(view.tiles(work.cut.side), options().threads, [&](int tile_index) {
-            if (chosen == precision::automatic || chosen == precision::mixed) {
-                const routed count = add_tile_simd(work, tile_index);
-                d_tiled += count.tiled * area;
-                d_per_pixel += count.per_pixel * area;
-            } else {
+            if (chosen == precision::automatic || chosen == precision::mixed)
+                add_tile(work, tile_index);
+            else
                 add_tile_scalar(work, tile_index, chosen);
-            }
         });
     }
 
@@ -113,6 +143,7 @@ private:
     std::unique_ptr<parts<float>[]> d_coarse;
     size_t d_capacity = 0;
     std::vector<parts<float>> d_fine;
+    std::optional<factorized::cpu_factorizer> d_factorizer;
     std::atomic<int64_t> d_tiled = 0;
     std::atomic<int64_t> d_per_pixel = 0;
 };

@@ -2,6 +2,7 @@
 
 // The CUDA back end: moves blocks to the device while the one before is being added.
 
+#include "core/factorized/cuda.h"
 #include "core/backprojection/cuda_image.h"
 #include "core/backprojection/engines.h"
 
@@ -52,6 +53,8 @@ public:
         : staging_engine(pixels, wanted, default_block_pulses(where), warn),
           d_image(scene(), options(), where)
     {
+        if (wanted.method == method::factorized)
+            d_factorizer.emplace(scene().view(), wanted, warn);
         // Pinning memory is slow, so it is done before any pulse is waiting.
         for (slot& each : d_slots) {
             each.pulses.reserve(options().block_pulses);
@@ -63,18 +66,29 @@ public:
     {
         flush();
         d_image.read(first, count, out);
+        if (d_factorizer)
+            d_factorizer->audit(first, count, out);
     }
 
     void assign(const complex* pixels) override
     {
         flush();
         d_image.assign(pixels);
+        if (d_factorizer)
+            d_factorizer->restart();
     }
 
     void move_to(const grid& pixels) override
     {
         staging_engine::move_to(pixels);
         d_image.set_scene(scene());
+        if (d_factorizer)
+            d_factorizer->move_to(scene().view());
+    }
+
+    sar::factorization factorization() const override
+    {
+        return d_factorizer ? d_factorizer->account() : sar::factorization{};
     }
 
     double tiled_share() override { return d_image.tiled_share(); }
@@ -107,6 +121,20 @@ private:
 
         const gpu::stream& kernels = d_image.stream();
         kernels.wait_for(filled.uploaded);
+        if (d_factorizer)
+            d_factorizer->add(block,
+                              reinterpret_cast<complex*>(filled.samples.host.data()),
+                              filled.pulses.device.data(),
+                              filled.samples.device.data(),
+                              d_image);
+        else
+            add_directly(block, filled);
+        kernels.record(filled.consumed);
+    }
+
+    void add_directly(const pulse_block& block, const slot& filled)
+    {
+        const oversampler& filter = *block.filter;
         const float2* profiles = filled.samples.device.data();
         if (filter.factor > 1) {
             // With room to spare, because growing stalls the device.
@@ -118,16 +146,16 @@ private:
                               filter,
                               filled.weights.device.data(),
                               d_fine.data(),
-                              kernels.get());
+                              d_image.stream().get());
             profiles = d_fine.data();
         }
         d_image.add(block, filled.pulses.device.data(), profiles);
-        kernels.record(filled.consumed);
     }
 
     std::array<slot, 2> d_slots;
     int d_current = 0;
     gpu::buffer<float2> d_fine;
+    std::optional<factorized::cuda_factorizer> d_factorizer;
     // Last, so that their streams finish before the buffers go.
     gpu::stream d_uploads;
     cuda_image d_image;

@@ -33,7 +33,8 @@ int layers_to_fill(int processors, const scene_view& view, int block_pulses)
 gpu::place cuda_image::place_for(const grid& pixels,
                                  const backprojection_options& options)
 {
-    constexpr size_t for_pulses = size_t{ 512 } << 20;
+    const size_t for_pulses = size_t{ options.method == method::direct ? 512U : 2560U }
+                              << 20;
     const size_t available = gpu::free_memory();
     size_t room = available - std::min(available, for_pulses);
     if (options.device_memory > 0)
@@ -85,20 +86,43 @@ void cuda_image::set_scene(const scene& surface)
     d_device_view.points = upload(d_points, d_host_view.points, d_pixels);
 }
 
+bool cuda_image::is_tiled() const
+{
+    return d_options.precision == precision::automatic && d_host_view.points == nullptr;
+}
+
+tiling cuda_image::tiling_for(const pulse_block& block) const
+{
+    return is_tiled() ? plan(d_host_view, block, d_costs) : no_tiling;
+}
+
 void cuda_image::add(const pulse_block& block,
                      const staged_pulse* pulses,
                      const float2* profiles)
 {
-    const bool tiled =
-        d_options.precision == precision::automatic && d_host_view.points == nullptr;
+    const tiling cut = tiling_for(block);
+    const auto pulse_count = static_cast<int>(block.pulses.size());
+    add(block,
+        { cut, nullptr, d_host_view.tiles(cut.side), pulse_count },
+        pulses,
+        profiles);
+}
+
+void cuda_image::add(const pulse_block& block,
+                     const task_list& listed,
+                     const staged_pulse* pulses,
+                     const float2* profiles)
+{
+    const bool tiled = is_tiled();
     launch work{};
     work.scene = d_device_view;
-    work.cut = tiled ? plan(d_host_view, block, d_costs) : no_tiling;
+    work.cut = listed.cut;
+    work.tasks = listed.tasks;
     work.layers = d_layers;
     work.image = d_image.data();
     work.pulses = pulses;
     work.profiles = profiles;
-    work.pulse_count = static_cast<int>(block.pulses.size());
+    work.pulse_count = listed.most_pulses;
     work.cubic = d_options.interpolation == interpolation::cubic;
     work.bistatic = block.bistatic;
     work.gated = block.gated;
@@ -106,7 +130,7 @@ void cuda_image::add(const pulse_block& block,
     if (tiled)
         work.left = { d_left_jobs.data(), d_left_jobs.data() + 1, d_left_pulses.data() };
 
-    const int tiles = d_host_view.tiles(work.cut.side);
+    const int tiles = listed.count;
     for (; work.first_tile < tiles; work.first_tile += work.tiles) {
         work.tiles = std::min(tiles_a_launch, tiles - work.first_tile);
         if (tiled) {

@@ -27,6 +27,22 @@ public:
     void
     add(const pulse_block& block, const staged_pulse* pulses, const float2* profiles);
 
+    //! Tiles that each have their own among the pulses.
+    struct task_list {
+        tiling cut;
+        const tile_task* tasks; //!< On the device
+        int count;
+        int most_pulses; //!< That any of them has
+    };
+
+    tiling tiling_for(const pulse_block& block) const;
+
+    //! The same for listed tiles. The pulses were made from those of \p block.
+    void add(const pulse_block& block,
+             const task_list& listed,
+             const staged_pulse* pulses,
+             const float2* profiles);
+
     //! These wait for what is queued.
     void read(size_t first, size_t count, complex* out);
     void assign(const complex* pixels);
@@ -35,6 +51,8 @@ public:
     const gpu::stream& stream() const { return d_stream; }
 
 private:
+    bool is_tiled() const;
+
     backprojection_options d_options;
     precision d_per_pixel; //!< The per-pixel kernel's precision
     cost_model d_costs;

@@ -28,6 +28,13 @@ struct leftovers {
     unsigned* pulses; //!< For each tile, a bit a pulse
 };
 
+//! A tile with pulses of its own, as the factorized method gives it.
+struct tile_task {
+    int tile;
+    int first_pulse;
+    int pulse_count;
+};
+
 /*!
  * \brief Some tiles and one block of pulses.
  *
@@ -50,6 +57,9 @@ struct launch {
     bool gated;
     leftovers left; //!< Null where the per-pixel kernel does everything
     work_done* done;
+    //! If not null, `first_tile` counts these, `pulse_count` is the most that any has,
+    //! and the interpolation is cubic.
+    const tile_task* tasks;
 
     SAR_PORTABLE int jobs() const { return tiles * layers; }
 
@@ -67,9 +77,18 @@ struct launch {
         return first_tile +
                (is_whole ? band + in_band % down * across + in_band / down : place);
     }
-    SAR_PORTABLE tile tile_of(int job) const
+
+    template <bool Listed>
+    SAR_PORTABLE tile_task task_of(int job) const
     {
-        return tile::at(scene, cut, tile_number(job), pulses[pulse_count / 2]);
+        return Listed ? tasks[first_tile + job % tiles]
+                      : tile_task{ tile_number(job), 0, pulse_count };
+    }
+
+    SAR_PORTABLE tile tile_of(tile_task task) const
+    {
+        return tile::at(
+            scene, cut, task.tile, pulses[task.first_pulse + task.pulse_count / 2]);
     }
 
     SAR_PORTABLE int words() const { return divide_up(pulse_count, warp_size); }

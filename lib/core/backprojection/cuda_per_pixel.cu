@@ -30,6 +30,12 @@ __device__ void sin_cos(double turns, double& sin, double& cos)
     sincospi(2 * turns, &sin, &cos);
 }
 
+template <bool MayBeListed>
+__device__ tile_task task_of(const launch& work, int job)
+{
+    return MayBeListed && work.tasks ? work.task_of<true>(job) : work.task_of<false>(job);
+}
+
 template <class Arithmetic, bool Cubic, bool General, int Slices>
 __device__ void add_patch(const launch& work, int job, int top, int left)
 {
@@ -51,7 +57,11 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
     const int slice = Slices > 1 ? threadIdx.z : 0;
     const int thread =
         (slice * threads_a_side + threadIdx.y) * threads_a_side + threadIdx.x;
-    const int end = work.first_pulse(layer + 1);
+    constexpr bool may_be_listed = Cubic && Slices > 1;
+    const tile_task task = task_of<may_be_listed>(work, job);
+    int end = work.first_pulse(layer + 1);
+    if constexpr (may_be_listed)
+        end = min(end, task.pulse_count);
     int added = 0;
     for (int first = work.first_pulse(layer); first < end; first += warp_size) {
         const unsigned wanted =
@@ -63,7 +73,8 @@ __device__ void add_patch(const launch& work, int job, int top, int left)
         __syncthreads();
         if (thread < warp_size && (wanted >> thread & 1) != 0)
             pulses[__popc(wanted & ((1U << thread) - 1))] =
-                rounded_pulse<Arithmetic>::from(work.pulses[first + thread]);
+                rounded_pulse<Arithmetic>::from(
+                    work.pulses[task.first_pulse + first + thread]);
         __syncthreads();
 
         for (int p = slice; p < count; p += Slices) {
@@ -109,7 +120,7 @@ __launch_bounds__(threads* Slices) void per_pixel(const __grid_constant__ launch
         const int patch = n % (across * across);
         const int listed = n / (across * across);
         const int job = work.left.jobs ? work.left.jobs[listed] : listed;
-        const int tile = work.tile_number(job);
+        const int tile = task_of<(Cubic && Slices > 1)>(work, job).tile;
         const int top =
             tile / work.scene.tiles_across(side) * side + patch / across * smallest_tile;
         const int left =

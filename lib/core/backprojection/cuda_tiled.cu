@@ -48,14 +48,16 @@ struct shared_state {
 
 // Examines one pulse a thread. It is not inlined, so that its doubles do not take the
 // inner loop's registers.
-template <int Side>
+template <bool Listed, int Side>
 __device__ __noinline__ void
 examine_pulse(const launch& work, int p, int end, shared_state<Side>& shared)
 {
     tile_view& view = shared.views[threadIdx.x];
     view.bins_per_metre = 0;
+    const staged_pulse* pulses =
+        work.pulses + work.task_of<Listed>(blockIdx.x).first_pulse;
     const route taken =
-        p < end ? examine(shared.own, work.cut, work.pulses[p], view) : route::skip;
+        p < end ? examine(shared.own, work.cut, pulses[p], view) : route::skip;
 
     const unsigned left = __ballot_sync(whole_warp, taken == route::per_pixel);
     const unsigned tiled = __ballot_sync(whole_warp, taken == route::tiled);
@@ -143,7 +145,7 @@ add_to_image(const launch& work, shared_state<Side>& shared, const Run& pixels)
     }
 }
 
-template <int Side, int Degree, bool Cubic, bool Bistatic>
+template <int Side, int Degree, bool Cubic, bool Bistatic, bool Listed>
 __global__ void __launch_bounds__(runs_a_line* Side,
                                   threads_a_processor / (runs_a_line * Side))
     tiled(const __grid_constant__ launch work)
@@ -152,7 +154,7 @@ __global__ void __launch_bounds__(runs_a_line* Side,
     constexpr int batch = shared_state<Side>::batch;
     __shared__ shared_state<Side> shared;
     if (threadIdx.x == 0) {
-        shared.own = work.tile_of(blockIdx.x);
+        shared.own = work.tile_of(work.task_of<Listed>(blockIdx.x));
         for (auto& found : shared.warps)
             found = {};
     }
@@ -164,10 +166,12 @@ __global__ void __launch_bounds__(runs_a_line* Side,
         work, shared.own, thread / Side * length - Side / 2, thread % Side - Side / 2);
 
     const int layer = blockIdx.x / work.tiles;
-    const int end = work.first_pulse(layer + 1);
+    int end = work.first_pulse(layer + 1);
+    if constexpr (Listed)
+        end = min(end, work.task_of<Listed>(blockIdx.x).pulse_count);
     for (int first = work.first_pulse(layer); first < end; first += batch) {
         if (thread < batch)
-            examine_pulse(work, first + thread, end, shared);
+            examine_pulse<Listed>(work, first + thread, end, shared);
         __syncthreads();
         const int reach = warp_max(shared.warps[thread % (batch / warp_size)].reach);
         if (reach > 0)
@@ -194,11 +198,12 @@ __global__ void __launch_bounds__(runs_a_line* Side,
 void launch_tiled(const launch& work, cudaStream_t stream)
 {
     with_shape(work.cut, [&](auto side, auto degree) {
-        with_flag(work.cubic, [&](auto cubic) {
-            with_flag(work.bistatic, [&](auto bistatic) {
-                tiled<side(), degree(), cubic(), bistatic()>
-                    <<<work.jobs(), runs_a_line * side(), 0, stream>>>(work);
-            });
+        with_flag(work.bistatic, [&](auto bistatic) {
+            const auto kernel =
+                work.tasks   ? tiled<side(), degree(), true, bistatic(), true>
+                : work.cubic ? tiled<side(), degree(), true, bistatic(), false>
+                             : tiled<side(), degree(), false, bistatic(), false>;
+            kernel<<<work.jobs(), runs_a_line * side(), 0, stream>>>(work);
         });
     });
     gpu::check(cudaGetLastError(), "launching the tiled kernel");

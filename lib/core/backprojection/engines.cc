@@ -2,6 +2,7 @@
 
 #include "core/backprojection/engines.h"
 #include "core/backprojection/beam.h"
+#include "core/factorized/factorizer.h"
 #include "core/memory_limit.h"
 #include "core/require.h"
 
@@ -24,6 +25,16 @@ void validate(const backprojection_options& options)
     require(options.threads >= 0 && options.threads <= 4096,
             "threads must be from 0 (automatic) to 4096, not {}",
             options.threads);
+    require(options.error_goal >= backprojection_options::min_error_goal &&
+                options.error_goal <= backprojection_options::max_error_goal,
+            "the error goal must be from {} to {} dB, not {}; for more, use the direct "
+            "method",
+            backprojection_options::min_error_goal,
+            backprojection_options::max_error_goal,
+            options.error_goal);
+    require(options.method == method::direct || options.precision == precision::automatic,
+            "the factorized method needs the precision 'auto', not '{}'",
+            name_of(options.precision));
 }
 
 } // namespace
@@ -33,6 +44,8 @@ std::unique_ptr<backprojection_engine> backprojection_engine::make(
 {
     validate(options);
     options.backend = resolve(options.backend);
+    if (options.method == method::factorized)
+        options = bp::factorized::options_for(pixels, options, warn);
     // The sum, and one copy of it for whoever reads it. The reference sums in double.
     const double bytes_a_pixel = options.backend == backend::reference ? 24 : 16;
     const size_t surface_bytes =

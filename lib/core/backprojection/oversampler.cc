@@ -75,8 +75,9 @@ oversampler_cache::for_pulse(const pulse& described)
 {
     const double share = d_goal > 1 ? occupancy(described) : 0;
     if (share != d_occupancy) {
-        d_filter =
-            std::make_shared<const oversampler>(design(share, d_goal, d_interpolation));
+        oversampler designed = design(share, d_goal, d_interpolation);
+        designed.occupancy = share;
+        d_filter = std::make_shared<const oversampler>(std::move(designed));
         d_occupancy = share;
     }
     return d_filter;

@@ -19,6 +19,7 @@ struct oversampler {
     int factor = 1; //!< 1 means that the profile is used as it is
     int taps = 1;
     std::vector<float> weights{ 1 };
+    double occupancy = 0; //!< The band's share of the sample rate, if that was looked at
 
     int lead() const { return (taps - 1) / 2; }
 };

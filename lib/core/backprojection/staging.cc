@@ -74,7 +74,7 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
     const auto bin_at = [&](double round_trip) {
         return (round_trip / 2 - described.ref_range - described.first) / described.step;
     };
-    constexpr int spare_bins = 6;
+    const double spare_bins = spare_bins_for(described);
     const double low = std::max(bin_at(out.low + back.low) - spare_bins, 0.0);
     const double high = std::min(bin_at(out.high + back.high) + spare_bins, bins - 1.0);
     if (!(high - low >= 1))
@@ -126,6 +126,15 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
     d_block.gated |= staged.cone.gates();
     if (static_cast<int>(d_block.pulses.size()) == d_options.block_pulses)
         flush();
+}
+
+double staging_engine::spare_bins_for(const pulse& described)
+{
+    if (d_options.method == method::direct || !described.has_band())
+        return 6;
+    // The factorized method's filters reach farther: the first by bins, the rest by
+    // cells.
+    return 40 + 16 / d_oversamplers.for_pulse(described)->occupancy;
 }
 
 void staging_engine::warn_if_float_fails(const staged_pulse& staged, double farthest)

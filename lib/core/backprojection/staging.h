@@ -51,6 +51,7 @@ private:
     virtual void process(const pulse_block& block) = 0;
 
     void accumulate(const pulse& described, const complex* profile, int bins) final;
+    double spare_bins_for(const pulse& described);
     void warn_if_float_fails(const staged_pulse& staged, double farthest);
 
     bp::scene d_scene;

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/coverage.h"
+#include "core/backprojection/tile.h"
+
+namespace gr::sar::bp::factorized {
+namespace {
+
+class surveyor
+{
+public:
+    surveyor(const pyramid& image,
+             const pulse_block& block,
+             pulse_run pulses,
+             double margin)
+        : d_image(image), d_block(block), d_pulses(pulses), d_margin(margin)
+    {
+    }
+
+    // Looks inside only those patches that an edge may cross.
+    void mark(int level, int index, int leaf_level, std::vector<cover>& leaves) const
+    {
+        const cover found = cover_of(d_image.at(level).patches[index]);
+        if (found == cover::part && level > leaf_level)
+            d_image.for_each_inside(level, index, level - 1, [&](int inner) {
+                mark(level - 1, inner, leaf_level, leaves);
+            });
+        else
+            d_image.for_each_inside(
+                level, index, leaf_level, [&](int leaf) { leaves[leaf] = found; });
+    }
+
+private:
+    struct place {
+        vec3 centre;
+        vec3 extent;
+        double radius;
+    };
+
+    cover cover_of(const patch& box) const
+    {
+        const place at{ d_image.position(box.middle),
+                        box.extent,
+                        d_image.radius(box.extent) };
+        const cover first = cover_of(at, d_block.pulses[d_pulses.first]);
+        for (int p = d_pulses.first + 1; p < d_pulses.end && first != cover::part; ++p)
+            if (cover_of(at, d_block.pulses[p]) != first)
+                return cover::part;
+        return first;
+    }
+
+    cover cover_of(const place& at, const staged_pulse& p) const
+    {
+        const double depth =
+            p.cone.gates() ? depth_in(p.cone, at.centre - p.tx) : HUGE_VAL;
+        if (depth < -at.radius)
+            return cover::none;
+        const interval out = ranges(at, p.tx);
+        const interval back = p.rx == p.tx ? out : ranges(at, p.rx);
+        const double low = (out.low + back.low) / 2 - p.near_range;
+        const double high = (out.high + back.high) / 2 - p.near_range;
+        const double swath = (p.bins - 1) / p.bins_per_metre;
+        if (high < -d_margin || low > swath + d_margin)
+            return cover::none;
+        return depth > at.radius && low > d_margin && high < swath - d_margin
+                   ? cover::whole
+                   : cover::part;
+    }
+
+    // Range is convex, so it never falls below its tangent.
+    interval ranges(const place& at, vec3 antenna) const
+    {
+        const vec3 look = at.centre - antenna;
+        const double range = length(look);
+        if (range <= 2 * at.radius)
+            return { std::max(range - at.radius, 0.0), range + at.radius };
+        const double linear = dot(magnitudes(d_image.slopes(look)), at.extent) / range;
+        const double bend = 0.5 * at.radius * at.radius / (range - at.radius);
+        return { range - linear, range + std::min(linear + bend, at.radius) };
+    }
+
+    const pyramid& d_image;
+    const pulse_block& d_block;
+    pulse_run d_pulses;
+    double d_margin;
+};
+
+} // namespace
+
+std::vector<cover> find_coverage(const pyramid& image,
+                                 int leaf_level,
+                                 const pulse_block& block,
+                                 pulse_run pulses,
+                                 double margin)
+{
+    std::vector<cover> leaves(image.at(leaf_level).patches.size());
+    surveyor(image, block, pulses, margin)
+        .mark(image.levels() - 1, 0, leaf_level, leaves);
+    return leaves;
+}
+
+} // namespace gr::sar::bp::factorized

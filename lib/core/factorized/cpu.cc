@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/cpu.h"
+#include "core/parallel.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp::factorized {
+
+void cpu_factorizer::add(const pulse_block& block,
+                         const parts<float>* samples,
+                         const cost_model& costs,
+                         complex* image,
+                         const tile_adder& add_tile)
+{
+    // Enough jobs for every thread, and no more, as a cache may then hold their rows.
+    constexpr size_t samples_a_thread = 1 << 20;
+    const size_t team = threads() > 0 ? threads() : omp_get_max_threads();
+    const schedule jobs = prepare(block,
+                                  reinterpret_cast<const complex*>(samples),
+                                  samples_a_thread * std::min<size_t>(team, 64));
+    d_rows.resize(std::max(d_rows.size(), jobs.stages.size() + 1));
+    if (!jobs.reductions.empty()) {
+        for (size_t n = 0; n <= jobs.stages.size(); ++n)
+            d_rows[n].resize(std::max(d_rows[n].size(), jobs.samples[n]));
+        convert(jobs, block, samples);
+    }
+
+    const tiling cut = plan(scene(), jobs.like_the_leaves, costs);
+    const cpu_work work{ scene(), cut, &block, nullptr, image, true, true };
+    for (const step& each : jobs.steps) {
+        parallel_for(each.end - each.first, threads(), [&](int n) {
+            if (jobs.has_leaves(each))
+                return finish(jobs, jobs.leaves[each.first + n], samples, work, add_tile);
+            const reduction& job = jobs.reductions[each.first + n];
+            const stage_shape& shape = jobs.stages[each.stage];
+            std::vector<row_shift> shifts(job.inputs);
+            for (int row = 0; row < job.inputs; ++row)
+                shifts[row] =
+                    row_shift::of(job,
+                                  shape,
+                                  filters().mover,
+                                  block.pulses[jobs.row_pulses[job.pulses + row]]);
+            reduce_simd(job,
+                        shape,
+                        shifts.data(),
+                        &jobs.weights[job.weights],
+                        &d_rows[each.stage][job.input],
+                        &d_rows[each.stage + 1][job.output]);
+        });
+    }
+}
+
+void cpu_factorizer::convert(const schedule& jobs,
+                             const pulse_block& block,
+                             const parts<float>* samples)
+{
+    const conversion& job = jobs.converted;
+    parallel_for(static_cast<int>(block.pulses.size()), threads(), [&](int p) {
+        convert_simd(converted_row(job, block.pulses[p]),
+                     filters().converter,
+                     samples,
+                     job.bins,
+                     &d_rows.front()[static_cast<size_t>(p) * job.bins]);
+    });
+}
+
+// Refines a few stretches at a time, so that the kernels find them in the cache.
+void cpu_factorizer::finish(const schedule& jobs,
+                            const leaf& at,
+                            const parts<float>* samples,
+                            cpu_work work,
+                            const tile_adder& add_tile) const
+{
+    constexpr size_t pulses_at_once = 128;
+    const pulse_block& block = *work.block;
+    pulse_block members;
+    std::vector<parts<float>> profiles;
+    for (int n = at.first_stretch; n < at.end_stretch; ++n) {
+        stretch part = jobs.stretches[n];
+        const bool direct = part.input == stretch::direct;
+        part.output = static_cast<int>(profiles.size());
+        profiles.resize(profiles.size() +
+                        static_cast<size_t>(part.count) * part.stride());
+        for (int row = 0; row < part.count; ++row) {
+            const staged_pulse& member =
+                members.pulses.emplace_back(jobs.leaves_rows.member(
+                    part, row, block.pulses[jobs.row_pulses[part.pulses + row]]));
+            oversample_simd(direct ? *block.filter : filters().refiner,
+                            (direct ? samples : d_rows[jobs.stages.size()].data()) +
+                                member.coarse_offset,
+                            member.bins,
+                            &profiles[member.offset]);
+        }
+        if (members.pulses.size() >= pulses_at_once || n + 1 == at.end_stretch) {
+            work.block = &members;
+            work.profiles = reinterpret_cast<const complex*>(profiles.data());
+            jobs.for_each_tile(
+                scene(), at, work.cut.side, [&](int index) { add_tile(work, index); });
+            members.pulses.clear();
+            profiles.clear();
+        }
+    }
+}
+
+} // namespace gr::sar::bp::factorized

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/backprojection/cuda_image.h"
+#include "core/factorized/cuda_kernels.h"
+#include "core/factorized/factorizer.h"
+
+namespace gr::sar::bp::factorized {
+
+//! Queues each block's schedule on the GPU, and so plans the next while that one runs.
+class cuda_factorizer : public factorizer
+{
+public:
+    using factorizer::factorizer;
+
+    //! \p pulses and \p samples are the device's copies, and \p host_samples the host's.
+    void add(const pulse_block& block,
+             const complex* host_samples,
+             const staged_pulse* pulses,
+             const float2* samples,
+             cuda_image& image);
+
+private:
+    //! One schedule's arrays, packed for a single copy.
+    class parcel
+    {
+    public:
+        //! Queues the copy, and returns where each array will be.
+        template <class... Items>
+        std::tuple<const Items*...> send(const gpu::stream& stream,
+                                         const std::vector<Items>&... arrays);
+
+    private:
+        gpu::buffer<char> d_host{ gpu::place::pinned_host };
+        gpu::buffer<char> d_device;
+        gpu::event d_sent;
+    };
+
+    std::vector<tile_task>
+    tasks_of(const schedule& jobs, const step& each, int side) const;
+    void reserve(const schedule& jobs);
+
+    std::array<parcel, 2> d_parcels;
+    int d_next_parcel = 0;
+    std::vector<gpu::buffer<float2>> d_rows; //!< The whole image's, and each stage's
+    gpu::buffer<float2> d_profiles;
+    gpu::buffer<staged_pulse> d_members;
+};
+
+} // namespace gr::sar::bp::factorized

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/backprojection/cuda_pixel_run.cuh"
+#include "core/factorized/cuda_kernels.h"
+#include "core/gpu/runtime.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp::factorized {
+namespace {
+
+constexpr int convert_threads = 256;
+constexpr int converted_a_thread = 8;
+
+__global__ void __launch_bounds__(convert_threads)
+    convert(const device_block block,
+            const conversion job,
+            const __grid_constant__ shifter filter,
+            float2* __restrict__ rows)
+{
+    const converted_row where(job, block.pulses[blockIdx.y]);
+    const int first = blockIdx.x * convert_threads * converted_a_thread + threadIdx.x;
+    const int end = min(first + convert_threads * converted_a_thread, job.bins);
+    for (int i = first; i < end; i += convert_threads) {
+        const double place = where.place + i * where.place_step;
+        const double whole = floor(place);
+        float2 sum{ 0, 0 };
+        if (where.can_read(whole, filter)) {
+            const float2* in =
+                block.samples + (where.origin + int(whole) - filter.lead());
+            const auto fraction = float(place - whole);
+            for (int four = 0; four < filter.taps; four += 4) {
+#pragma unroll
+                for (int t = four; t < four + 4; ++t) {
+                    const float weight = filter.weight(t, fraction);
+                    const float2 sample = __ldg(in + t);
+                    sum = { sum.x + weight * sample.x, sum.y + weight * sample.y };
+                }
+            }
+        }
+        const auto angle = float(2 * pi * wrap(where.turns + i * where.turns_step));
+        rows[blockIdx.y * job.bins + i] = product(sum, phasor(angle));
+    }
+}
+
+constexpr int most_reduce_threads = 256;
+constexpr int rows_at_once = 96;
+
+// A thread keeps one bin of every output row in registers while the input rows go by.
+template <int Outputs>
+__global__ void __launch_bounds__(most_reduce_threads, 2)
+    reduce(const device_block block,
+           const reductions work,
+           const __grid_constant__ shifter filter,
+           int blocks_a_job)
+{
+    __shared__ row_shift shifts[rows_at_once];
+    __shared__ float4 weights[rows_at_once][most_kept / 4];
+    const reduction& job = work.jobs[blockIdx.x / blocks_a_job];
+    const int bin = blockIdx.x % blocks_a_job * blockDim.x + threadIdx.x;
+    const bool has_bin = bin < work.shape.output_bins;
+    const int inputs = job.inputs;
+
+    float2 sums[Outputs]{};
+    for (int first = 0; first < inputs; first += rows_at_once) {
+        const int count = min(rows_at_once, inputs - first);
+        __syncthreads();
+        for (int n = threadIdx.x; n < count; n += blockDim.x) {
+            const int row = first + n;
+            row_shift shift =
+                row_shift::of(job,
+                              work.shape,
+                              filter,
+                              block.pulses[block.row_pulses[job.pulses + row]]);
+            shift.start += job.input + row * work.shape.input_bins;
+            shifts[n] = shift;
+        }
+        const auto* all = reinterpret_cast<const float4*>(block.weights + job.weights +
+                                                          first * most_kept);
+        for (int n = threadIdx.x; n < count * (most_kept / 4); n += blockDim.x)
+            weights[n / (most_kept / 4)][n % (most_kept / 4)] = all[n];
+        __syncthreads();
+        if (!has_bin)
+            continue;
+
+        // Each row is fetched while the one before is blended.
+        float2 samples[row_taps];
+        const auto fetch = [&](int n) {
+            const float2* in = work.input + (shifts[n].start + bin);
+#pragma unroll
+            for (int t = 0; t < row_taps; ++t)
+                samples[t] = __ldg(in + t);
+        };
+        fetch(0);
+#pragma unroll 1
+        for (int n = 0; n < count; ++n) {
+            const row_shift shift = shifts[n];
+            const float2 moved = product(filtered(samples, shift.taps, row_taps),
+                                         float2{ shift.cos, shift.sin });
+            fetch(min(n + 1, count - 1));
+#pragma unroll
+            for (int out = 0; out < Outputs; out += 4) {
+                const float4 four = weights[n][out / 4];
+                const float each[]{ four.x, four.y, four.z, four.w };
+#pragma unroll
+                for (int k = 0; k < 4; ++k) {
+                    sums[out + k].x += each[k] * moved.x;
+                    sums[out + k].y += each[k] * moved.y;
+                }
+            }
+        }
+    }
+
+    const int outputs = has_bin ? job.outputs : 0;
+    float2* const column = work.output + job.output + bin;
+#pragma unroll
+    for (int out = 0; out < Outputs; ++out)
+        if (out < outputs)
+            column[out * work.shape.output_bins] = sums[out];
+}
+
+template <int Outputs = 8>
+void launch_narrowest(const device_block& block,
+                      const reductions& work,
+                      const shifter& filter,
+                      cudaStream_t stream)
+{
+    if (work.most_outputs <= Outputs) {
+        const int warps = divide_up(work.shape.output_bins, warp_size);
+        const int blocks_a_job = divide_up(warps, most_reduce_threads / 2 / warp_size);
+        const int threads = divide_up(warps, blocks_a_job) * warp_size;
+        reduce<Outputs><<<work.count * blocks_a_job, threads, 0, stream>>>(
+            block, work, filter, blocks_a_job);
+    } else if constexpr (Outputs < most_kept) {
+        launch_narrowest<Outputs + 4>(block, work, filter, stream);
+    }
+}
+
+constexpr int refine_threads = 256;
+
+// A warp fills one profile, padding included.
+__device__ void oversample(const staged_pulse& member,
+                           const float2* coarse,
+                           device_filter filter,
+                           float2* profiles)
+{
+    const int bins = member.bins;
+    const float2* from = coarse + member.coarse_offset;
+    float2* to = profiles + member.offset;
+    const int first = static_cast<int>(threadIdx.x % warp_size) - profile_padding;
+    for (int bin = first; bin < bins + profile_padding; bin += warp_size)
+        to[bin] = bin < 0 || bin >= bins
+                      ? float2{ 0, 0 }
+                      : filtered(from + bin / filter.factor,
+                                 filter.weights + bin % filter.factor * filter.taps,
+                                 filter.taps);
+}
+
+__global__ void __launch_bounds__(refine_threads)
+    refine(const device_block block, const refinements work)
+{
+    const stretch part = work.jobs[blockIdx.x];
+    staged_pulse* members = work.members + part.slot;
+    if (const int n = threadIdx.x; n < part.count)
+        members[n] =
+            work.shape.member(part, n, block.pulses[block.row_pulses[part.pulses + n]]);
+    __syncthreads();
+    for (int n = threadIdx.x / warp_size; n < part.count;
+         n += refine_threads / warp_size) {
+        if (part.input == stretch::direct)
+            oversample(members[n], block.samples, work.for_pulses, work.profiles);
+        else // With its shape known, the loop is unrolled and has no division.
+            oversample(members[n],
+                       work.rows,
+                       { refinement, row_taps, work.for_rows.weights },
+                       work.profiles);
+    }
+}
+
+} // namespace
+
+void launch_convert(const device_block& block,
+                    int pulses,
+                    const conversion& job,
+                    const shifter& filter,
+                    float2* rows,
+                    cudaStream_t stream)
+{
+    const dim3 blocks(divide_up(job.bins, convert_threads * converted_a_thread), pulses);
+    convert<<<blocks, convert_threads, 0, stream>>>(block, job, filter, rows);
+    gpu::check(cudaGetLastError(), "converting pulses to rows");
+}
+
+void launch_reduce(const device_block& block,
+                   const reductions& work,
+                   const shifter& filter,
+                   cudaStream_t stream)
+{
+    launch_narrowest(block, work, filter, stream);
+    gpu::check(cudaGetLastError(), "reducing rows");
+}
+
+void launch_refine(const device_block& block,
+                   const refinements& work,
+                   cudaStream_t stream)
+{
+    refine<<<work.count, refine_threads, 0, stream>>>(block, work);
+    gpu::check(cudaGetLastError(), "refining rows");
+}
+
+} // namespace gr::sar::bp::factorized

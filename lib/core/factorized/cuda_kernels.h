@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The launchers of the factorized method's own kernels. All pointers are the device's.
+
+#include "core/factorized/rows.h"
+
+#include <cuda_runtime_api.h>
+
+namespace gr::sar::bp::factorized {
+
+//! One block, and its schedule's arrays.
+struct device_block {
+    const staged_pulse* pulses;
+    const float2* samples;
+    const int* row_pulses;
+    const float* weights;
+};
+
+//! An oversampler whose weights are on the device.
+struct device_filter {
+    int factor;
+    int taps;
+    const float* weights;
+};
+
+void launch_convert(const device_block& block,
+                    int pulses,
+                    const conversion& job,
+                    const shifter& filter,
+                    float2* rows,
+                    cudaStream_t stream);
+
+struct reductions {
+    const reduction* jobs;
+    int count;
+    int most_outputs;
+    stage_shape shape;
+    const float2* input;
+    float2* output;
+};
+
+void launch_reduce(const device_block& block,
+                   const reductions& work,
+                   const shifter& filter,
+                   cudaStream_t stream);
+
+//! Makes the staged pulses and the profiles of some stretches.
+struct refinements {
+    const stretch* jobs;
+    int count;
+    leaf_shape shape;
+    const float2* rows;
+    device_filter for_rows;
+    device_filter for_pulses;
+    staged_pulse* members;
+    float2* profiles;
+};
+
+void launch_refine(const device_block& block,
+                   const refinements& work,
+                   cudaStream_t stream);
+
+} // namespace gr::sar::bp::factorized

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/factorizer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gr::sar::bp::factorized {
+namespace {
+
+// How far below the goal each source of error is held, in dB.
+constexpr double skeleton_margin = 8; // at the worst place; the mean is 10 dB lower still
+constexpr double converter_margin = 15;
+constexpr double leakage_margin = 10;
+constexpr double direct_margin = 8;
+
+// What is outside the image leaks into it this far below the goal.
+constexpr double darkness_margin = 14;
+
+double power_of(double decibels) { return std::pow(10, -decibels / 10); }
+
+// The band's share of the rows' sample rate. The kernels' cubic then errs by 7 dB or more
+// below the goal, and each filter of row_taps by 12 dB or more.
+double row_occupancy(double goal)
+{
+    return std::min(0.5 * std::exp2((50 - goal) / 30), 0.6);
+}
+
+} // namespace
+
+backprojection_options options_for(const grid& pixels,
+                                   backprojection_options wanted,
+                                   const warning_handler& warn)
+{
+    // Lagrange's cubic gives 53 dB at 4 bins a cell, and 24 dB more with each doubling.
+    wanted.interpolation = interpolation::cubic;
+    wanted.oversampling =
+        std::max(wanted.oversampling,
+                 4 * std::exp2((wanted.error_goal + direct_margin - 53) / 24));
+    if (pixels.points() && warn)
+        warn("the direct kernel does all the work, because arbitrary points have no "
+             "patches");
+    if (pixels.points() || wanted.backend == backend::reference)
+        wanted.method = method::direct;
+    // Longer blocks leave fewer rows, as each group needs a few more than its share.
+    else if (wanted.block_pulses == 0)
+        wanted.block_pulses = 2048;
+    return wanted;
+}
+
+factorizer::factorizer(const scene_view& scene,
+                       const backprojection_options& options,
+                       warning_handler warn)
+    : d_image(scene),
+      d_goal(options.error_goal),
+      d_threads(options.threads),
+      d_warn(std::move(warn)),
+      d_meter(power_of(d_goal + leakage_margin)),
+      d_filters{ {},
+                 design_shifter(row_occupancy(d_goal), row_taps),
+                 design_refiner(row_occupancy(d_goal)) }
+{
+}
+
+void factorizer::restart()
+{
+    d_planner = {};
+    d_least_energy = 0;
+}
+
+void factorizer::design_converter(double occupancy)
+{
+    if (occupancy != std::exchange(d_converter_occupancy, occupancy))
+        d_filters.converter =
+            design_shifter(occupancy, taps_for(occupancy, d_goal + converter_margin));
+}
+
+problem factorizer::pose(const pulse_block& block, double occupancy) const
+{
+    interval band{ HUGE_VAL, -HUGE_VAL };
+    for (const staged_pulse& pulse : block.pulses) {
+        const double half = 0.5 * occupancy * pulse.bins_per_metre / block.filter->factor;
+        band = { std::min(band.low, pulse.turns_per_metre - half),
+                 std::max(band.high, pulse.turns_per_metre + half) };
+    }
+    return { d_image,
+             block,
+             d_image.bounds(block),
+             { row_occupancy(d_goal) / (band.high - band.low),
+               (band.low + band.high) / 2 },
+             band,
+             power_of(d_goal + skeleton_margin),
+             d_threads };
+}
+
+schedule
+factorizer::prepare(const pulse_block& block, const complex* samples, size_t step_samples)
+{
+    const bool has_band = block.filter->occupancy > 0;
+    const spectrum_reading found =
+        has_band ? d_meter.read(block, samples) : spectrum_reading{ 1, 0 };
+    design_converter(found.occupancy);
+    const problem given = pose(block, found.occupancy);
+    const int taps = d_filters.converter.taps;
+    const factorization_plan plan =
+        taps > 0 ? d_planner.plan(given) : factorization_plan{};
+    schedule made = make_schedule(given, plan, taps, step_samples);
+
+    const char* hindrance = "the edge of the beam or the swath crosses those pixels";
+    if (!has_band)
+        hindrance = "the profiles' bandwidth is not known";
+    else if (taps == 0)
+        hindrance = "the profiles' spectrum fills their sample rate";
+    else if (plan.stages.empty() && d_planner.found_it_rough())
+        hindrance = "the track is too rough to gain";
+    else if (plan.stages.empty())
+        hindrance =
+            "the image is too small or too near, or the pulses too few or too far "
+            "apart, to gain";
+    count(made, hindrance);
+    d_least_energy += power_of(darkness_margin) * found.power * made.factorized_pairs;
+    return made;
+}
+
+void factorizer::count(const schedule& made, const char* hindrance)
+{
+    d_factorized_pairs += made.factorized_pairs;
+    d_reduced_pairs += made.reduced_pairs;
+    d_direct_pairs += made.direct_pairs;
+    constexpr double unremarkable = 0.1;
+    const double share = 1 - account().share;
+    if (d_warn && d_direct_pairs > 0 && share > unremarkable &&
+        !std::exchange(d_said_direct, true))
+        d_warn(fmt::format(
+            "the direct kernel has done {:.0f}% of the work so far, because {}",
+            100 * share,
+            hindrance));
+}
+
+sar::factorization factorizer::account() const
+{
+    const double all = d_factorized_pairs + d_direct_pairs;
+    if (all == 0)
+        return {};
+    return { d_factorized_pairs / all, all / (d_reduced_pairs + d_direct_pairs) };
+}
+
+void factorizer::audit(size_t first, size_t count, const complex* pixels)
+{
+    if (first == 0) {
+        d_energy_read = 0;
+        d_pixels_read = 0;
+    }
+    d_pixels_read += count;
+    for (size_t i = 0; i < count && d_energy_read < d_least_energy; ++i)
+        d_energy_read += std::norm(std::complex<double>(pixels[i]));
+    const bool all_read =
+        d_pixels_read == static_cast<size_t>(scene().rows) * scene().cols;
+    if (d_warn && all_read && d_energy_read < d_least_energy &&
+        !std::exchange(d_said_dark, true))
+        d_warn(fmt::format(
+            "the image is so much darker than the echoes from outside it that it may "
+            "miss "
+            "its error goal by {:.0f} dB; raise the goal, or use the direct method",
+            std::ceil(10 * std::log10(d_least_energy / (d_energy_read + 1e-300)))));
+}
+
+} // namespace gr::sar::bp::factorized

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Factorized backprojection. A small patch of the image needs few pulses, so each block
+// is moved to ever smaller patches and blended into fewer rows at each, and the direct
+// method's kernels finish. docs/factorized.md has the whole account.
+
+#include "core/factorized/schedule.h"
+#include "core/factorized/spectrum.h"
+
+namespace gr::sar::bp::factorized {
+
+//! \p wanted with the settings that its error goal needs. The method is left factorized
+//! only where the grid and the back end allow it.
+backprojection_options options_for(const grid& pixels,
+                                   backprojection_options wanted,
+                                   const warning_handler& warn);
+
+struct filter_set {
+    shifter converter;
+    shifter mover;
+    oversampler refiner;
+};
+
+//! What the CPU and CUDA back ends share: all the decisions, and the account of them.
+class factorizer
+{
+public:
+    factorizer(const scene_view& scene,
+               const backprojection_options& options,
+               warning_handler warn);
+
+    void move_to(const scene_view& scene) { d_image = pyramid(scene); }
+
+    //! For a new sum, which then does not depend on those before it.
+    void restart();
+
+    //! Looks at pixels on their way out, and warns if the image is too dark for its goal.
+    void audit(size_t first, size_t count, const complex* pixels);
+
+    sar::factorization account() const;
+
+protected:
+    //! \p samples are the host's copy.
+    schedule
+    prepare(const pulse_block& block, const complex* samples, size_t step_samples);
+
+    const filter_set& filters() const { return d_filters; }
+    const scene_view& scene() const { return d_image.scene(); }
+    int threads() const { return d_threads; }
+
+private:
+    problem pose(const pulse_block& block, double occupancy) const;
+    void design_converter(double occupancy);
+    void count(const schedule& made, const char* hindrance);
+
+    pyramid d_image;
+    double d_goal;
+    int d_threads;
+    warning_handler d_warn;
+    spectrum_meter d_meter;
+    planner d_planner;
+    filter_set d_filters;
+    double d_converter_occupancy = 0;
+
+    double d_factorized_pairs = 0;
+    double d_reduced_pairs = 0;
+    double d_direct_pairs = 0;
+    bool d_said_direct = false;
+
+    double d_least_energy = 0; //!< That the image needs for the goal to hold
+    double d_energy_read = 0;
+    size_t d_pixels_read = 0;
+    bool d_said_dark = false;
+};
+
+} // namespace gr::sar::bp::factorized

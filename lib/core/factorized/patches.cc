@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/patches.h"
+#include "core/backprojection/tile.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp::factorized {
+
+pyramid::pyramid(const scene_view& scene) : d_scene(scene)
+{
+    for (int side = largest_tile; d_levels.empty() || top().patches.size() > 1; side *= 2)
+        d_levels.push_back(cut(side));
+}
+
+level pyramid::cut(int side) const
+{
+    // The kernels' tiles overhang the image, and patches hold all of each.
+    const int rows = d_scene.tiles_down(largest_tile) * largest_tile;
+    const int cols = d_scene.tiles_across(largest_tile) * largest_tile;
+    level made{ side, d_scene.tiles_down(side), d_scene.tiles_across(side), {}, {} };
+    for (int index = 0; index < made.down * made.across; ++index) {
+        tile square{};
+        square.top = made.top(index);
+        square.left = made.left(index);
+        if (d_scene.heights)
+            square.measure_relief(d_scene, side);
+        const vec3 extent{ 0.5 * std::min(side, rows - square.top),
+                           0.5 * std::min(side, cols - square.left),
+                           square.relief };
+        made.patches.push_back(
+            { { square.top + extent.x, square.left + extent.y, square.centre_height },
+              extent });
+        made.extent = greatest(made.extent, extent);
+    }
+    return made;
+}
+
+vec3 pyramid::offset(vec3 steps) const
+{
+    return steps.x * d_scene.row_step + steps.y * d_scene.col_step +
+           vec3{ 0, 0, steps.z };
+}
+
+vec3 pyramid::slopes(vec3 direction) const
+{
+    return { dot(direction, d_scene.row_step),
+             dot(direction, d_scene.col_step),
+             direction.z };
+}
+
+double pyramid::radius(vec3 extent) const
+{
+    return extent.z + std::max(length(offset({ extent.x, extent.y, 0 })),
+                               length(offset({ extent.x, -extent.y, 0 })));
+}
+
+vec3 pyramid::middle_at(vec3 shares, vec3 extent) const
+{
+    return whole().middle + products(shares, whole().extent - extent);
+}
+
+vec3 pyramid::nearest_middle(vec3 antenna, vec3 extent) const
+{
+    // Descends along each axis in turn, which needs one round where they are square.
+    const vec3 room = whole().extent - extent;
+    vec3 steps;
+    for (int round = 0; round < 3; ++round) {
+        for (const auto axis : { &vec3::x, &vec3::y, &vec3::z }) {
+            vec3 one;
+            one.*axis = 1;
+            const vec3 along = offset(one);
+            const double more = dot(antenna - position(whole().middle + steps), along) /
+                                (dot(along, along) + 1e-30);
+            const double limit = std::max(room.*axis, 0.0);
+            steps.*axis = std::clamp(steps.*axis + more, -limit, limit);
+        }
+    }
+    return whole().middle + steps;
+}
+
+range_bounds pyramid::bounds(const pulse_block& block) const
+{
+    const vec3 centre = position(whole().middle);
+    const auto width_along = [&](vec3 direction) {
+        return dot(magnitudes(slopes(direction)), whole().extent);
+    };
+    const vec3 up{ 0, 0, 1 };
+    const vec3 widths{ width_along(d_scene.row_step),
+                       width_along(d_scene.col_step),
+                       width_along(up) };
+    range_bounds found{ {}, HUGE_VAL };
+    for (const staged_pulse& pulse : block.pulses) {
+        for (const vec3 antenna : { pulse.tx, pulse.rx }) {
+            const vec3 look = centre - antenna;
+            const double nearest = std::max({ length(look) - width_along(unit(look)),
+                                              std::abs(look.z) - widths.z,
+                                              1e-30 });
+            found.slopes =
+                greatest(found.slopes, 1 / nearest * (magnitudes(slopes(look)) + widths));
+            found.nearest = std::min(found.nearest, nearest);
+        }
+    }
+    found.slopes = { std::min(found.slopes.x, length(d_scene.row_step)),
+                     std::min(found.slopes.y, length(d_scene.col_step)),
+                     std::min(found.slopes.z, 1.0) };
+    return found;
+}
+
+vec3 pyramid::farthest(int inner, int outer) const
+{
+    vec3 most;
+    for (size_t index = 0; index < at(outer).patches.size(); ++index) {
+        const vec3 middle = at(outer).patches[index].middle;
+        for_each_inside(outer, static_cast<int>(index), inner, [&](int held) {
+            most = greatest(most, magnitudes(at(inner).patches[held].middle - middle));
+        });
+    }
+    return most;
+}
+
+double pyramid::pixels(int level, int index) const
+{
+    const auto& cut = at(level);
+    return 1.0 * std::min(cut.side, d_scene.rows - cut.top(index)) *
+           std::min(cut.side, d_scene.cols - cut.left(index));
+}
+
+} // namespace gr::sar::bp::factorized

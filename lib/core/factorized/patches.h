@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/backprojection/staging.h"
+
+#include <vector>
+
+namespace gr::sar::bp::factorized {
+
+// Here a vec3 named `middle` or `extent` is in rows, columns and metres of height.
+
+//! A box about a square of pixels.
+struct patch {
+    vec3 middle;
+    vec3 extent; //!< From the middle to the faces
+};
+
+//! The image cut into patches of one size, row by row.
+struct level {
+    int side;
+    int down;
+    int across;
+    std::vector<patch> patches;
+    vec3 extent; //!< The most that any of them has
+
+    int top(int index) const { return index / across * side; }
+    int left(int index) const { return index % across * side; }
+    int holding(int row, int col) const { return row / side * across + col / side; }
+};
+
+//! Bounds on how range changes about the image, over all of a block's pulses.
+struct range_bounds {
+    vec3 slopes;    //!< The most for a row, a column and a metre of height
+    double nearest; //!< No antenna is nearer to the image
+
+    double over(vec3 extent) const { return dot(slopes, extent); }
+};
+
+//! The image in patches of each size, from the kernels' largest tile to the whole.
+class pyramid
+{
+public:
+    explicit pyramid(const scene_view& scene);
+
+    const scene_view& scene() const { return d_scene; }
+    int levels() const { return static_cast<int>(d_levels.size()); }
+    const level& at(int index) const { return d_levels[index]; }
+    const level& top() const { return d_levels.back(); }
+    const patch& whole() const { return top().patches.front(); }
+
+    //! From the scene's centre.
+    vec3 position(vec3 middle) const { return d_scene.origin + offset(middle); }
+    vec3 offset(vec3 steps) const;
+
+    //! How much a length along \p direction grows with a row, a column and a metre up.
+    vec3 slopes(vec3 direction) const;
+
+    //! No point of such a patch is farther from its middle.
+    double radius(vec3 extent) const;
+
+    //! The middle of a patch of this extent that is about the nearest to \p antenna.
+    vec3 nearest_middle(vec3 antenna, vec3 extent) const;
+
+    //! The middle of one that is from -1 to 1 of the way to the image's edges.
+    vec3 middle_at(vec3 shares, vec3 extent) const;
+
+    range_bounds bounds(const pulse_block& block) const;
+
+    //! How far a patch of one level can be from the middle of that which holds it.
+    vec3 farthest(int inner, int outer) const;
+
+    //! The pixels of the image that a patch has.
+    double pixels(int level, int index) const;
+
+    //! Calls \p each with the patches of level \p inner that one of level \p outer holds.
+    template <class Each>
+    void for_each_inside(int outer, int index, int inner, Each each) const
+    {
+        const level& big = at(outer);
+        const level& small = at(inner);
+        const int ratio = big.side / small.side;
+        const int top = index / big.across * ratio;
+        const int left = index % big.across * ratio;
+        for (int row = top; row < std::min(top + ratio, small.down); ++row)
+            for (int col = left; col < std::min(left + ratio, small.across); ++col)
+                each(row * small.across + col);
+    }
+
+private:
+    level cut(int side) const;
+
+    scene_view d_scene;
+    std::vector<level> d_levels;
+};
+
+inline vec3 magnitudes(vec3 a) { return { std::abs(a.x), std::abs(a.y), std::abs(a.z) }; }
+inline vec3 products(vec3 a, vec3 b) { return { a.x * b.x, a.y * b.y, a.z * b.z }; }
+
+inline vec3 greatest(vec3 a, vec3 b)
+{
+    return { std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z) };
+}
+
+inline vec3 unit(vec3 a) { return 1 / (length(a) + 1e-30) * a; }
+
+} // namespace gr::sar::bp::factorized

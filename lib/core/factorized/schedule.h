@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// A plan spelt out as jobs, in steps that bound the memory in use. Back ends only run it.
+
+#include "core/factorized/planner.h"
+
+namespace gr::sar::bp::factorized {
+
+//! A patch that the kernels finish.
+struct leaf {
+    int top;
+    int left;
+    int first_stretch;
+    int end_stretch;
+};
+
+//! Jobs that may run at once: the reductions of one stage, or leaves. Each stage has one
+//! buffer of rows, which its next step overwrites.
+struct step {
+    int stage; //!< The number of stages, where the jobs are leaves
+    int first;
+    int end;
+};
+
+struct schedule {
+    conversion converted{}; //!< The first job of all, if there are any reductions
+    std::vector<stage_shape> stages;
+    leaf_shape leaves_rows{};
+    int leaf_side = 0;
+
+    std::vector<int> row_pulses;
+    std::vector<float> weights;
+    std::vector<reduction> reductions;
+    std::vector<stretch> stretches;
+    std::vector<leaf> leaves;
+    std::vector<step> steps;
+
+    //! The most samples in the whole image's rows, each stage's, and the leaves'
+    //! profiles.
+    std::vector<size_t> samples;
+    int slots = 0; //!< The most staged pulses in a step
+
+    pulse_block like_the_leaves; //!< Pulses to choose the kernels' tiling by
+
+    // Pairs of a pixel and a pulse or row.
+    double factorized_pairs = 0;
+    double reduced_pairs = 0; //!< What those became
+    double direct_pairs = 0;
+
+    bool has_leaves(const step& each) const
+    {
+        return static_cast<size_t>(each.stage) == stages.size();
+    }
+
+    //! Calls \p each with the numbers of a leaf's tiles of this side.
+    template <class Each>
+    void for_each_tile(const scene_view& scene, const leaf& at, int side, Each each) const
+    {
+        for (int row = at.top; row < std::min(at.top + leaf_side, scene.rows);
+             row += side)
+            for (int col = at.left; col < std::min(at.left + leaf_side, scene.cols);
+                 col += side)
+                each(row / side * scene.tiles_across(side) + col / side);
+    }
+};
+
+//! \p conversion_taps is the length of the first filter. A step makes at most
+//! \p step_samples, unless a single patch has more.
+schedule make_schedule(const problem& given,
+                       const factorization_plan& plan,
+                       int conversion_taps,
+                       size_t step_samples);
+
+} // namespace gr::sar::bp::factorized

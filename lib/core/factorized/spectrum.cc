@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/spectrum.h"
+#include "core/range_compression/taper.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gr::sar::bp::factorized {
+namespace {
+
+constexpr int pulses_read = 4;
+constexpr int shortest_segment = 32;
+constexpr int longest_segment = 1024;
+
+// This window's sidelobes are 90 dB down, and it smears a line by 4 harmonics each way.
+constexpr double kaiser_beta = 12;
+constexpr int smear = 4;
+
+} // namespace
+
+void spectrum_meter::set_length(int length)
+{
+    if (static_cast<size_t>(length) == d_window.size())
+        return;
+    range_options shape;
+    shape.kaiser_beta = kaiser_beta;
+    const taper kaiser(window::kaiser, shape);
+    d_window.resize(length);
+    for (int n = 0; n < length; ++n)
+        d_window[n] = static_cast<float>(kaiser(n, length));
+    d_fft = make_cpu_fft(length, 1);
+}
+
+// Powers are by the harmonic's magnitude.
+void spectrum_meter::add_segment(const complex* samples, std::vector<double>& powers)
+{
+    const auto length = static_cast<int>(d_window.size());
+    complex* values = d_fft->data();
+    for (int n = 0; n < length; ++n)
+        values[n] = d_window[n] * samples[n];
+    d_fft->run(1, batch_fft::forward);
+    for (int n = 0; n < length; ++n)
+        powers[std::abs(harmonic(n, length))] +=
+            std::norm(std::complex<double>(values[n]));
+}
+
+spectrum_reading spectrum_meter::read(const pulse_block& block, const complex* samples)
+{
+    const oversampler& staged = *block.filter;
+    const auto bins_of = [&](const staged_pulse& p) {
+        return (p.bins - 1) / staged.factor + 1;
+    };
+    int length = longest_segment;
+    while (length > shortest_segment && 2 * length > bins_of(block.typical()))
+        length /= 2;
+    set_length(length);
+
+    std::vector<double> powers(length / 2 + 1);
+    int segments = 0;
+    for (size_t n = 0; n < pulses_read; ++n) {
+        const staged_pulse& pulse =
+            block.pulses[(2 * n + 1) * block.pulses.size() / (2 * size_t{ pulses_read })];
+        const complex* profile = samples + pulse.coarse_offset + staged.lead();
+        for (int first = 0; first + length <= bins_of(pulse); first += length / 4) {
+            add_segment(profile + first, powers);
+            ++segments;
+        }
+    }
+
+    const double total = std::accumulate(powers.begin(), powers.end(), 0.0);
+    int edge = length / 2;
+    for (double beyond = powers[edge]; edge > 0 && beyond <= d_leakage * total;)
+        beyond += powers[--edge];
+    const double measured = edge == length / 2 ? 1 : 2.0 * (edge - smear) / length;
+    const double window_power =
+        std::inner_product(d_window.begin(), d_window.end(), d_window.begin(), 0.0);
+    return { std::max(staged.occupancy, measured),
+             total / (std::max(segments, 1) * window_power * length) };
+}
+
+} // namespace gr::sar::bp::factorized
