@@ -69,6 +69,20 @@ parameters:
   options: [auto, cuda, cpu, reference]
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
+- id: method
+  label: Method
+  category: Processing
+  dtype: enum
+  default: direct
+  options: [direct, factorized]
+  option_labels: [Direct, Factorized]
+  hide: ${ 'part' if method == 'direct' else 'none' }
+- id: error_goal
+  label: Error Goal (dB)
+  category: Processing
+  dtype: real
+  default: '50'
+  hide: ${ 'all' if method == 'direct' else 'none' }
 - id: interpolation
   label: Interpolation
   category: Processing
@@ -76,13 +90,13 @@ parameters:
   default: linear
   options: [linear, cubic]
   option_labels: [Linear, Cubic]
-  hide: part
+  hide: ${ 'part' if method == 'direct' else 'all' }
 - id: oversampling
   label: Oversampling (bins a cell)
   category: Processing
   dtype: real
   default: '8'
-  hide: part
+  hide: ${ 'part' if method == 'direct' else 'all' }
 - id: precision
   label: Precision
   category: Processing
@@ -90,7 +104,7 @@ parameters:
   default: auto
   options: [auto, double, mixed, float_float, float]
   option_labels: [Automatic, Double, Mixed, Float-float, Float]
-  hide: part
+  hide: ${ 'part' if method == 'direct' else 'all' }
 - id: initial
   label: Start From (.npy)
   category: Files
@@ -129,6 +143,7 @@ asserts:
 - ${ mode != 'sliding' or (window > 0 and window % every == 0) }
 - ${ 0 < beamwidth <= 360 }
 - ${ 1 <= oversampling <= 64 }
+- ${ 20 <= error_goal <= 70 }
 
 templates:
   imports: from gnuradio import sar
@@ -143,9 +158,14 @@ templates:
         every=${every},
         window=${window},
         beamwidth=${beamwidth},
+    % if method == 'direct':
         interpolation='${interpolation}',
         oversampling=${oversampling},
         precision='${precision}',
+    % else:
+        method='${method}',
+        error_goal=${error_goal},
+    % endif
         backend='${backend}')
     % if initial not in ("''", '""'):
     self.${id}.${resume}(sar.load_image(${initial}))
@@ -161,6 +181,8 @@ documentation: |-
   Accumulates tagged range profiles into complex images, scaled so that a unit point target reads 1.
 
   Mode: besides the image at the end of each aperture, Running gives the image so far, Sliding the latest window of pulses (video SAR), and Strip a grid that keeps up with the platform.
+
+  Method: Factorized is many times faster on large images, and keeps the signal-to-error ratio at the error goal or above. Where it cannot gain it works directly, and says so.
 
   Beamwidth: a pulse adds nothing outside this cone about its boresight. 360 gates nothing.
 

@@ -26,6 +26,8 @@ def backproject(
     precision: str = "auto",
     method: str = "direct",
     bandwidth: ArrayLike | None = None,
+    error_goal: float = 50.0,
+    report: dict[str, float] | None = None,
     backend: str = "auto",
     interpolation: str = "linear",
     oversampling: float = 1.0,
@@ -44,9 +46,12 @@ def backproject(
     ref_range and weights take one value or one a pulse. Profiles are used as they are,
     unless both bandwidth and oversampling are given. tuning takes block_pulses, threads and
     device_memory, as the backprojector block does.
+
+    The method "factorized" needs the bandwidth. It keeps error_goal, in dB, against exact
+    interpolation of the profiles, and so interpolates and oversamples as that needs.
+    Where it cannot gain it works directly, and warns. A dictionary given as report receives
+    the "share" of the work that was factorized and the "decimation" of the pulses.
     """
-    if method != "direct":
-        raise ValueError(f"unknown method '{method}'; use direct")
     if oversampling != 1 and bandwidth is None:
         raise ValueError("oversampling needs the profiles' bandwidth")
     pixels = grid if isinstance(grid, sar_python.grid) else sar_python.grid.from_points(grid)
@@ -78,10 +83,14 @@ def backproject(
         interpolation=interpolation,
         oversampling=oversampling,
         beamwidth=beamwidth,
+        method=method,
+        error_goal=error_goal,
         **tuning,
     )
     image: NDArray[np.complex64]
-    image, notes = sar_python._backproject(samples, geometry, pixels, options, initial)
+    image, done, notes = sar_python._backproject(samples, geometry, pixels, options, initial)
+    if report is not None:
+        report.update(share=done.share, decimation=done.decimation)
     for note in notes:
         warnings.warn(note, RuntimeWarning, stacklevel=2)
     return image

@@ -76,6 +76,15 @@ class Gotcha(qa.BackendCase):
             self.assertSer(pixels[CHECKED], matched_filter(), decibels)
             self.assertEqual((sidecar["pulses"], sidecar["complete"]), (469, True))
 
+    def test_factorized_matches_the_matched_filter_with_fewer_pulses(self):
+        image, block = focus(self.backend, method="factorized")
+        done = block.factorization()
+        accuracy = qa.ser(image.pixels[CHECKED], matched_filter())
+        print(f"{accuracy:.1f} dB, {done.share:.1%} factorized, decimation {done.decimation:.1f}")
+        self.assertSer(image.pixels[CHECKED], matched_filter(), 50)
+        self.assertGreater(done.share, 0.95)
+        self.assertGreater(done.decimation, 4)
+
     def test_any_block_size_matches_the_cpu_through_the_tiled_kernel(self):
         expected, _ = focus("cpu", precision="mixed")
         for block_pulses in (1, 64, 256, 1000):

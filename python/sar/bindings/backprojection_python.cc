@@ -6,7 +6,7 @@
 namespace gr::sar::bindings {
 namespace {
 
-// What sar.backproject() calls. Returns the image and the engine's warnings.
+// What sar.backproject() calls. Returns the image, its factorization and any warnings.
 py::tuple backproject(const dense<complex>& profiles,
                       const geometry& described,
                       const grid& pixels,
@@ -37,7 +37,7 @@ py::tuple backproject(const dense<complex>& profiles,
         const py::gil_scoped_release others_may_run;
         engine->read(0, pixels.size(), out);
     }
-    return py::make_tuple(result, warnings);
+    return py::make_tuple(result, engine->factorization(), warnings);
 }
 
 } // namespace
@@ -53,7 +53,9 @@ void bind_backprojection(py::module& m)
                       double,
                       int,
                       int,
-                      size_t>(),
+                      size_t,
+                      method,
+                      double>(),
              py::kw_only(),
              "backend"_a = usual.backend,
              "precision"_a = usual.precision,
@@ -62,7 +64,15 @@ void bind_backprojection(py::module& m)
              "beamwidth"_a = usual.beamwidth,
              "block_pulses"_a = usual.block_pulses,
              "threads"_a = usual.threads,
-             "device_memory"_a = usual.device_memory);
+             "device_memory"_a = usual.device_memory,
+             "method"_a = usual.method,
+             "error_goal"_a = usual.error_goal);
+    py::class_<factorization>(
+        m, "factorization", "What the factorized method made of the pixel-pulse pairs.")
+        .def_readonly("share", &factorization::share, "That was factorized, from 0 to 1.")
+        .def_readonly("decimation",
+                      &factorization::decimation,
+                      "What the direct method needs, over what the kernels did.");
     m.def("_backproject", &backproject);
 }
 

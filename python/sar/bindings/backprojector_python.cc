@@ -22,8 +22,8 @@ void bind_backprojector(py::module& m)
         "backprojector",
         "Accumulates tagged range profiles into images in which a unit target reads "
         "1.\n\n"
-        "Further keywords: backend, precision, interpolation, oversampling, beamwidth, "
-        "block_pulses, threads, device_memory.")
+        "Further keywords: backend, method, error_goal, precision, interpolation, "
+        "oversampling, beamwidth, block_pulses, threads, device_memory.")
         .def(py::init(make),
              "grid"_a,
              py::kw_only(),
@@ -42,6 +42,7 @@ void bind_backprojector(py::module& m)
         .def("image_so_far", &backprojector::image_so_far, without_gil())
         .def("pulses", &backprojector::pulses)
         .def("tiled_share", &backprojector::tiled_share, without_gil())
+        .def("factorization", &backprojector::factorization, without_gil())
         .def("backend", &backprojector::backend);
 }
 

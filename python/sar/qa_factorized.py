@@ -1,0 +1,278 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The factorized method: its error goal, what it saves, and what it says where it cannot."""
+
+import warnings
+
+import numpy as np
+import qa_support as qa
+from gnuradio import sar
+
+GOALS = (40, 50, 60)
+
+
+class Pass:
+    """Band-limited noise from a track, and its images by either method."""
+
+    def __init__(self, positions, grid, *, carrier, bin_spacing, bins, occupancy=0.5, **more):
+        spectra = qa.noise(np.random.default_rng(1), len(positions), bins)
+        spectra *= np.abs(np.fft.fftfreq(bins)) < occupancy / 2
+        self.profiles = np.fft.ifft(spectra).astype(np.complex64)
+        self.positions, self.grid = positions, grid
+        self.how = {
+            "carrier": carrier,
+            "bin_spacing": bin_spacing,
+            "bandwidth": occupancy * qa.C / (2 * bin_spacing),
+            "first_range": -bins / 2 * bin_spacing,
+            "ref_range": np.linalg.norm(positions, axis=1),
+        } | more
+
+    def direct(self, which=np.s_[:, :], **how):
+        points = self.grid.positions()[which] if which != np.s_[:, :] else self.grid
+        how = self.how | {"interpolation": "cubic", "oversampling": 8, "backend": "cpu"} | how
+        return sar.backproject(self.profiles, self.positions, points, **how)
+
+    def factorized(self, backend, **how):
+        """The image, the report and the warnings."""
+        report = {}
+        how = self.how | {"method": "factorized", "backend": backend, "report": report} | how
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            image = sar.backproject(self.profiles, self.positions, self.grid, **how)
+        return image, report, " ".join(str(each.message) for each in caught)
+
+    def source(self):
+        how = dict(self.how)
+        how["first"], how["step"] = how.pop("first_range"), how.pop("bin_spacing")
+        geometry = sar.describe_pulses(self.positions, samples=self.profiles.shape[1], **how)
+        return sar.pulse_source(self.profiles, geometry)
+
+
+def turned_track(slant_range, grazing, aperture, pulses):
+    """Straight, and at 30° to the grid."""
+    half = slant_range * np.tan(np.radians(aperture) / 2)
+    ground, height = slant_range * np.array(
+        [np.cos(np.radians(grazing)), np.sin(np.radians(grazing))]
+    )
+    level = (1j * np.linspace(-half, half, pulses) - ground) * np.exp(1j * np.pi / 6)
+    return np.column_stack((level.real, level.imag, np.full(pulses, height)))
+
+
+def satellite(shape=(200, 260), pulses=512, heights=None, bins=1024, **more):
+    grid = sar.grid.north_up(shape, 0.703125)
+    grid = sar.grid(grid.origin, grid.row_step, grid.col_step, shape, heights)
+    track = turned_track(770e3, 43, pulses / 11566, pulses)
+    return Pass(track, grid, carrier=9.6e9, bin_spacing=0.35, bins=bins, **more)
+
+
+def drone(shake):
+    """It sways by 20 cm, and each position is also `shake` metres off the smooth path."""
+    random = np.random.default_rng(3)
+    track = turned_track(250, 30, 2, 768)
+    track += 0.2 * np.sin(np.outer(np.linspace(0, 1, 768), (3, 5, 7)))
+    track += shake * random.normal(size=track.shape)
+    grid = sar.grid.north_up((192, 192), 0.125)
+    return Pass(track, grid, carrier=6e9, bin_spacing=0.125, bins=512)
+
+
+class Goal(qa.BackendCase):
+    backends = ("cpu", "cuda")
+
+    def assertKeeps(self, goal, image, expected):
+        """Overall, in each corner and on the patches' seams."""
+        rows, cols = ((np.arange(n) + 1) % 64 < 2 for n in image.shape)
+        ends = (np.s_[:8], np.s_[-8:])
+        for place in (..., rows, np.s_[:, cols], *((a, b) for a in ends for b in ends)):
+            if expected[place].any():
+                self.assertSer(image[place], expected[place], goal)
+            else:
+                self.assertFalse(image[place].any())
+
+    def check(self, flown, goals=(50,), **how):
+        """Returns the last report, and the warnings."""
+        expected = flown.direct()
+        for goal in goals:
+            image, report, said = flown.factorized(self.backend, error_goal=goal, **how)
+            print(f"{qa.ser(image, expected):.1f} dB for {goal}: {report}")
+            self.assertKeeps(goal, image, expected)
+        return report, said
+
+    def check_gains(self, flown, decimation, goals=(50,)):
+        report, said = self.check(flown, goals)
+        self.assertEqual((report["share"], said), (1, ""))
+        self.assertGreater(report["decimation"], decimation)
+
+    def test_from_orbit(self):
+        self.check_gains(satellite(), 20, (20, *GOALS, 70))
+
+    def test_a_large_image_through_several_stages(self):
+        flown = satellite((1100, 1500), 384, bins=4096)
+        image, report, _ = flown.factorized(self.backend, threads=1)
+        probed = np.s_[::64, 63::64]
+        self.assertSer(image[probed], flown.direct(probed), 50)
+        self.assertGreater(report["decimation"], 20)
+
+    def test_a_drone_with_jitter(self):
+        self.check_gains(drone(shake=0.002), 3, GOALS)
+
+    def test_a_stripmap_pass_whose_beam_crosses_the_image(self):
+        track = sar.straight_track((-60, -700, 500), (60, -700, 500), 1200)
+        flown = Pass(
+            track,
+            sar.grid.north_up((64, 960), 0.1),
+            carrier=5e9,
+            bin_spacing=0.15,
+            bins=256,
+            ref_range=860.0,
+            boresight=(0, 700, -500),
+            beamwidth=4,
+        )
+        report, said = self.check(flown, GOALS)
+        self.assertGreater(report["share"], 0.4)
+        self.assertIn("the edge of the beam", said)
+
+    def test_a_swath_that_ends_inside_the_image(self):
+        report, _ = self.check(satellite((256, 448), 200, bins=512), GOALS, oversampling=8)
+        self.assertTrue(0.2 < report["share"] < 0.9, report)
+
+    def test_a_height_map(self):
+        rows, cols = np.indices((200, 260))
+        self.check_gains(satellite(heights=20 * np.sin(rows / 40) * np.cos(cols / 25)), 20)
+
+    def test_pulses_lost_in_gaps(self):
+        flown = satellite()
+        kept = np.r_[:100, 101:200:3, 380:512]
+        flown.profiles, flown.positions = flown.profiles[kept], flown.positions[kept]
+        flown.how["ref_range"] = flown.how["ref_range"][kept]
+        self.check_gains(flown, 10)
+
+    def test_two_antennas_and_everything_changing_with_each_pulse(self):
+        flown = satellite(occupancy=0.8)
+        random = np.random.default_rng(4)
+        for name, change in (("carrier", 1e-4), ("bin_spacing", 1e-4), ("first_range", 1e-2)):
+            flown.how[name] = flown.how[name] * (1 + change * random.uniform(-1, 1, 512))
+        flown.how["ref_range"] += random.uniform(-5, 5, 512)
+        flown.how["rx_positions"] = flown.positions + np.array([-19, 33, 0])
+        flown.how["weights"] = np.hanning(512)
+        self.check_gains(flown, 20, GOALS)
+
+    def test_point_targets_match_the_formula(self):
+        flown = satellite()
+        pixels = flown.grid.positions()
+        targets = pixels[[0, 63, 128, 199], [0, 64, 127, 259]]
+
+        def ranges(points):
+            away = np.linalg.norm(flown.positions[:, None] - points, axis=2)
+            return away - flown.how["ref_range"][:, None]
+
+        def echo(past, phase_past):
+            return np.sinc(past / 0.7) * np.exp(4j * np.pi * 9.6e9 / qa.C * phase_past)
+
+        bins = flown.how["first_range"] + 0.35 * np.arange(1024)
+        at = ranges(targets)[:, :, None]
+        flown.profiles = echo(bins - at, -at).sum(axis=1)
+        past = ranges(pixels[[0, 63, 128, 199]].reshape(-1, 3))[:, None] - at
+        image, report, said = flown.factorized(self.backend)
+        self.assertSer(image[[0, 63, 128, 199]].ravel(), echo(past, past).sum(axis=(0, 1)), 50)
+        self.assertEqual((report["share"], said), (1, ""))
+
+    def test_a_band_that_is_wider_than_stated(self):
+        flown = satellite(occupancy=0.7)
+        image, report, _ = flown.factorized(self.backend, bandwidth=flown.how["bandwidth"] / 2)
+        self.assertKeeps(50, image, flown.direct())
+        self.assertEqual(report["share"], 1)
+
+    def test_it_works_directly_where_it_cannot_gain_and_says_why(self):
+        unknown = satellite((70, 70), 64, bandwidth=None)
+        cases = (
+            (drone(shake=0.5), "too rough"),
+            (satellite((70, 70), 4), "too few"),
+            (satellite((70, 70), 64, occupancy=1), "fills their sample rate"),
+            (unknown, "bandwidth is not known"),
+        )
+        for flown, reason in cases:
+            with self.subTest(reason):
+                image, report, said = flown.factorized(self.backend)
+                bare = {"oversampling": 1} if flown is unknown else {}
+                self.assertKeeps(50, image, flown.direct(**bare))
+                self.assertEqual(report, {"share": 0, "decimation": 1})
+                self.assertIn(reason, said)
+
+    def test_arbitrary_points_are_direct(self):
+        flown = satellite((20, 30), 64)
+        expected = flown.direct()
+        flown.grid = flown.grid.positions()
+        image, report, said = flown.factorized(self.backend)
+        self.assertSer(image, expected, 50)
+        self.assertEqual(report["share"], 0)
+        self.assertIn("arbitrary points", said)
+
+    def test_it_warns_of_an_image_drowned_by_echoes_from_outside(self):
+        flown = satellite((128, 128))
+        expected = flown.direct()
+        far_along_the_track = np.exp(2j * np.arange(512)) * np.hanning(512) ** 2
+        flown.profiles += 1000 * np.outer(far_along_the_track, flown.profiles[0])
+        image, _, said = flown.factorized(self.backend)
+        self.assertSer(flown.direct(), expected, 10)  # They add little to the true image.
+        print(f"{qa.ser(image, flown.direct()):.1f} dB: {said}")
+        self.assertIn("may miss its error goal", said)
+
+
+class Block(qa.BackendCase):
+    backends = ("cpu", "cuda")
+
+    def test_every_mode_gives_the_direct_method_s_frames(self):
+        flown = satellite((128, 192), 500)
+        for mode in ("aperture", "running", "sliding", "strip"):
+            with self.subTest(mode):
+                if mode == "strip":
+                    flown.positions = sar.straight_track((0, -6e5, 5e5), (60, -6e5, 5e5), 500)
+                    flown.how["ref_range"] = np.linalg.norm(flown.positions, axis=1)
+                how = {"mode": mode, "every": 128, "window": 256, "backend": self.backend}
+                direct = sar.backprojector(flown.grid, interpolation="cubic", **how)
+                block = sar.backprojector(flown.grid, method="factorized", **how)
+                frames = qa.images_from(flown.source(), block)
+                for frame, expected in zip(
+                    frames, qa.images_from(flown.source(), direct), strict=True
+                ):
+                    self.assertSer(frame.pixels, expected.pixels, 50)
+                self.assertEqual(len(frames), 1 if mode == "aperture" else 4)
+                self.assertEqual(block.factorization().share, 1)
+                self.assertGreater(block.factorization().decimation, 10)
+                self.assertEqual(direct.factorization().share, 0)
+
+    def test_the_scheduler_changes_nothing(self):
+        flown = satellite((64, 128), 300)
+        images = [
+            qa.images_from(
+                flown.source(),
+                sar.backprojector(
+                    flown.grid, method="factorized", block_pulses=128, backend=self.backend
+                ),
+                most_items=most_items,
+            )[0].pixels
+            for most_items in (777, 1 << 20)
+        ]
+        np.testing.assert_array_equal(*images)
+
+
+class Options(qa.Case):
+    def test_bad_ones_are_refused(self):
+        grid = sar.grid.north_up((8, 8), 1)
+        for how, words in (
+            ({"error_goal": 90}, "from 20 to 70 dB"),
+            ({"error_goal": -50}, "from 20 to 70 dB"),
+            ({"error_goal": np.nan}, "from 20 to 70 dB"),
+            ({"precision": "float"}, "needs the precision 'auto'"),
+        ):
+            with self.subTest(how), self.assertRaisesRegex(ValueError, words):
+                sar.backprojector(grid, method="factorized", **how)
+
+    def test_the_reference_is_direct_and_keeps_the_goal(self):
+        flown = satellite((10, 10), 20, bins=128)
+        image, report, _ = flown.factorized("reference", error_goal=60)
+        self.assertSer(image, flown.direct(), 60)
+        self.assertEqual(report["share"], 0)
+
+
+if __name__ == "__main__":
+    qa.main()
