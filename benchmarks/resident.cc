@@ -3,6 +3,7 @@
 // Times the CUDA kernels on pulses that are already on the device, as peers are timed.
 
 #include "core/backprojection/cuda_image.h"
+#include "core/factorized/cuda.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
@@ -22,18 +23,23 @@ public:
           d_image(scene(), options(), gpu::place::device)
     {
         allow_pulses_of(bins);
+        if (wanted.method == method::factorized)
+            d_factorizer.emplace(scene().view(), wanted, warning_handler{});
     }
 
-    //! Forms the image from nothing, and returns the seconds that the device took.
+    //! Forms the image from nothing, and returns the seconds that the device took. They
+    //! include any wait for the host's plans.
     double replay()
     {
         flush();
         d_image.assign(nullptr);
+        if (d_factorizer)
+            d_factorizer->restart();
         const gpu::event start;
         const gpu::event stop;
         d_image.stream().record(start);
         for (const kept_block& each : d_blocks)
-            d_image.add(each.block, each.pulses.data(), each.samples.data());
+            add_kept(each);
         d_image.stream().record(stop);
         stop.synchronize();
         return stop.seconds_since(start);
@@ -46,48 +52,87 @@ public:
     void assign(const complex* pixels) override { d_image.assign(pixels); }
     double tiled_share() override { return d_image.tiled_share(); }
     sar::backend backend() const override { return backend::cuda; }
+    sar::factorization factorization() const override
+    {
+        return d_factorizer ? d_factorizer->account() : sar::factorization{};
+    }
 
 private:
     struct kept_block {
         pulse_block block;
         gpu::buffer<staged_pulse> pulses;
         gpu::buffer<float2> samples;
+        gpu::buffer<float> weights;
+        std::vector<complex> host_samples; // The factorized method looks at a few
     };
+
+    void add_kept(const kept_block& kept)
+    {
+        const pulse_block& block = kept.block;
+        const float2* profiles = kept.samples.data();
+        if (d_factorizer)
+            return d_factorizer->add(
+                block, kept.host_samples.data(), kept.pulses.data(), profiles, d_image);
+        if (block.filter->factor > 1) {
+            d_fine.reserve(block.fine_samples);
+            launch_oversample(kept.pulses.data(),
+                              static_cast<int>(block.pulses.size()),
+                              profiles,
+                              *block.filter,
+                              kept.weights.data(),
+                              d_fine.data(),
+                              d_image.stream().get());
+            profiles = d_fine.data();
+        }
+        d_image.add(block, kept.pulses.data(), profiles);
+    }
+
+    template <class OnDevice, class Item>
+    gpu::buffer<OnDevice> upload(const Item* items, size_t count) const
+    {
+        gpu::buffer<OnDevice> copy(gpu::place::device, count);
+        d_image.stream().copy(
+            copy.data(), reinterpret_cast<const OnDevice*>(items), count);
+        d_image.stream().synchronize();
+        return copy;
+    }
 
     complex* open_block(size_t capacity) override
     {
         d_staged.resize(capacity);
-        return reinterpret_cast<complex*>(d_staged.data());
+        return d_staged.data();
     }
 
     void process(const pulse_block& block) override
     {
-        if (block.filter->factor != 1)
-            throw std::invalid_argument(
-                "resident timing takes profiles that need no oversampling");
-        kept_block& kept = d_blocks.emplace_back(kept_block{
-            block,
-            gpu::buffer<staged_pulse>(gpu::place::device, block.pulses.size()),
-            gpu::buffer<float2>(gpu::place::device, block.coarse_samples) });
-        d_image.stream().copy(
-            kept.pulses.data(), block.pulses.data(), block.pulses.size());
-        d_image.stream().copy(kept.samples.data(), d_staged.data(), block.coarse_samples);
-        d_image.stream().synchronize();
+        const std::vector<float>& weights = block.filter->weights;
+        d_blocks.push_back(
+            { block,
+              upload<staged_pulse>(block.pulses.data(), block.pulses.size()),
+              upload<float2>(d_staged.data(), block.coarse_samples),
+              upload<float>(weights.data(), weights.size()),
+              {} });
+        if (d_factorizer)
+            d_blocks.back().host_samples.swap(d_staged);
     }
 
-    std::vector<float2> d_staged;
+    std::vector<complex> d_staged;
     std::vector<kept_block> d_blocks;
+    gpu::buffer<float2> d_fine;
+    std::optional<factorized::cuda_factorizer> d_factorizer;
     cuda_image d_image;
 };
 
 py::tuple time_kernels(const py::array_t<complex, py::array::c_style>& profiles,
                        const geometry& described,
                        const grid& pixels,
-                       const backprojection_options& options,
+                       backprojection_options options,
                        const std::vector<size_t>& probes,
                        int runs)
 {
     const auto bins = static_cast<int>(profiles.shape(1));
+    if (options.method == method::factorized)
+        options = factorized::options_for(pixels, options, {});
     resident_engine engine(pixels, options, bins);
     py::ssize_t row = 0;
     for (const pulse& each : described.pulses)
@@ -98,7 +143,7 @@ py::tuple time_kernels(const py::array_t<complex, py::array::c_style>& profiles,
     py::array_t<complex> values(static_cast<py::ssize_t>(probes.size()));
     for (size_t i = 0; i < probes.size(); ++i)
         engine.read(probes[i], 1, values.mutable_data() + i);
-    return py::make_tuple(seconds, values);
+    return py::make_tuple(seconds, values, engine.factorization().decimation);
 }
 
 } // namespace
@@ -108,5 +153,5 @@ PYBIND11_MODULE(resident, m)
 {
     m.def("time_kernels",
           &gr::sar::bp::time_kernels,
-          "Returns each run's seconds, and the probed pixels.");
+          "Returns each run's seconds, the probed pixels and the pulses' decimation.");
 }

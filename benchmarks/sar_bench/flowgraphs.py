@@ -14,7 +14,9 @@ from .results import Result
 from .scenes import Scene, ser
 
 
-def host_to_host(scene: Scene, backend: str, laps: int = 1, runs: int = 3) -> Result:
+def host_to_host(
+    scene: Scene, backend: str, laps: int = 1, runs: int = 3, **options: object
+) -> Result:
     """Times source, ingest, backprojector and collector, from start to end of the run."""
     seconds = []
     for _ in range(runs):
@@ -23,7 +25,7 @@ def host_to_host(scene: Scene, backend: str, laps: int = 1, runs: int = 3) -> Re
         flowgraph.connect(
             sar.pulse_source(scene.profiles, scene.geometry, laps=laps),
             sar.range_ingest(backend=backend),
-            sar.backprojector(scene.grid, backend=backend),
+            sar.backprojector(scene.grid, backend=backend, **options),
             collector,
         )
         started = time.perf_counter()

@@ -28,7 +28,7 @@ def on_cuda(
     """With the data resident, by CUDA events."""
     from sar_bench import resident  # type: ignore[attr-defined]
 
-    peers = list(_run_peer(scene, peer)) if peer else []
+    peers = list(run_peer(scene, peer)) if peer else []
     yield from peers
     fastest = max((p for p in peers if p.ser_db >= USABLE_DB), key=lambda p: p.gbps, default=None)
     truth = scene.truth(interpolation)
@@ -36,7 +36,7 @@ def on_cuda(
         options = sar.sar_python.backprojection_options(
             precision=precision, interpolation=interpolation, block_pulses=block_pulses
         )
-        seconds, values = resident.time_kernels(
+        seconds, values, _ = resident.time_kernels(
             scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
         )
         namesake = next((p for p in peers if p.what.split()[-1] == precision), fastest)
@@ -49,7 +49,7 @@ def on_cpu(
 ) -> Iterator[Result]:
     """Whole calls of sar.backproject(), on one thread and on two, beside the reference."""
     if peer:
-        yield from _run_peer(scene, peer)
+        yield from run_peer(scene, peer)
     reference = _time_call(scene.cut_down(512, 16), "reference", interpolation, backend="reference")
     yield reference
     for precision in precisions:
@@ -72,7 +72,8 @@ def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -
     return Result.of(scene, what, statistics.median(seconds[1:]), accuracy)
 
 
-def _run_peer(scene: Scene, command: str) -> Iterator[Result]:
+def run_peer(scene: Scene, command: str) -> Iterator[Result]:
+    """The modes that a command reports on the exported scene."""
     with tempfile.TemporaryDirectory() as folder:
         scene.export(Path(folder))
         truth = np.load(Path(folder, "truth.npy"))

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from gnuradio import sar
@@ -15,6 +16,7 @@ from numpy.typing import ArrayLike, NDArray
 
 TRACK_TURN = math.radians(30)
 PROBES = 4096
+AnyScene = TypeVar("AnyScene", bound="Scene")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Scene:
     aperture_degrees: float
     pulses: int
 
-    def cut_down(self, side: int, pulses: int) -> Scene:
+    def cut_down(self: AnyScene, side: int, pulses: int) -> AnyScene:
         """The middle of the image and of the track."""
         side, pulses = min(side, self.side), min(pulses, self.pulses)
         aperture = self.aperture_degrees * pulses / self.pulses
@@ -84,6 +86,12 @@ class Scene:
         """The row-major numbers of the pixels whose accuracy is checked."""
         return np.random.default_rng(2).integers(0, self.side**2, PROBES)
 
+    @property
+    def probed_points(self) -> NDArray[np.float64]:
+        grid = self.grid
+        places = np.column_stack(np.divmod(self.probes, self.side))
+        return np.asarray(grid.origin + places @ np.array([grid.row_step, grid.col_step]))
+
     def backproject(self, grid: object, **options: object) -> NDArray[np.complex64]:
         return np.asarray(
             sar.backproject(
@@ -100,10 +108,8 @@ class Scene:
 
     def truth(self, interpolation: str) -> NDArray[np.complex64]:
         """The probed pixels, from the reference back end."""
-        grid = self.grid
-        places = np.column_stack(np.divmod(self.probes, self.side))
-        points = grid.origin + places @ np.array([grid.row_step, grid.col_step])
-        row = self.backproject(points[None], backend="reference", interpolation=interpolation)
+        points = self.probed_points[None]
+        row = self.backproject(points, backend="reference", interpolation=interpolation)
         return row.ravel()
 
     def export(self, folder: Path) -> None:

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The benchmark scenes with band-limited profiles, as white noise is unfair to filters."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from gnuradio import sar
+from numpy.typing import NDArray
+
+from . import scenes
+
+CORNER = 16
+SEAM = 64  # every patch's side is a multiple of this
+PLACES = {"overall": slice(0, 2048), "corners": slice(2048, 3072), "seams": slice(3072, 4096)}
+
+
+@dataclass(frozen=True)
+class Scene(scenes.Scene):
+    """Its profiles are noise with a flat spectrum over the band, and none outside."""
+
+    bins_a_cell: float = 2
+
+    @property
+    def bandwidth(self) -> float:
+        return 299792458 / (2 * self.bins_a_cell * self.bin_spacing)
+
+    @cached_property
+    def profiles(self) -> NDArray[np.complex64]:
+        # A few profiles, each turned about by many amounts, are as good as fresh ones.
+        random = np.random.default_rng(1)
+        spectra = random.standard_normal((251, 2 * self.bins)).view(complex)
+        spectra *= np.abs(np.fft.fftfreq(self.bins)) < 0.5 / self.bins_a_cell
+        few = np.tile(np.fft.ifft(spectra, norm="ortho").astype(np.complex64), 2)
+        turned = np.lib.stride_tricks.sliding_window_view(few, self.bins, axis=1)
+        which = np.arange(self.pulses) % len(few)
+        return np.asarray(turned[which, random.integers(0, self.bins, self.pulses)])
+
+    @property
+    def geometry(self) -> sar.geometry:
+        return sar.describe_pulses(
+            self.positions,
+            samples=self.bins,
+            first=self.first_range,
+            step=self.bin_spacing,
+            carrier=self.carrier,
+            bandwidth=self.bandwidth,
+            ref_range=self.ref_range,
+        )
+
+    @cached_property
+    def probes(self) -> NDArray[np.int64]:
+        """In the order of PLACES."""
+        random = np.random.default_rng(2)
+        edges = np.r_[:CORNER, self.side - CORNER : self.side]
+        seams = random.integers(1, self.side // SEAM, (2, 1024)) * SEAM
+        seams -= random.integers(0, 2, seams.shape)
+        return np.concatenate(
+            (
+                random.integers(0, self.side**2, 2048),
+                np.add.outer(edges * self.side, edges).ravel(),
+                seams[0] * self.side + seams[1],
+            )
+        )
+
+    @cached_property
+    def _truth(self) -> NDArray[np.complex64]:
+        how = {"backend": "cpu", "precision": "mixed", "interpolation": "cubic"}
+        points = self.probed_points.reshape(-1, 64, 3)
+        return self.backproject(points, bandwidth=self.bandwidth, oversampling=8, **how).ravel()
+
+    def truth(self, interpolation: str = "") -> NDArray[np.complex64]:
+        """Cubic direct backprojection at 8 bins a cell, however the result was formed."""
+        return self._truth
+
+    def export(self, folder: Path) -> None:
+        """Adds the bandwidth to scene.json."""
+        super().export(folder)
+        description = folder / "scene.json"
+        fields = json.loads(description.read_text()) | {"bandwidth": self.bandwidth}
+        description.write_text(json.dumps(fields, indent=2) + "\n")
+
+
+SCENES = {name: Scene(**asdict(scene)) for name, scene in scenes.SCENES.items()}
+SCENES["satellite-fine"] = replace(SCENES["satellite-fine"], bins_a_cell=8)
+SCENES["satellite-4096"] = replace(
+    SCENES["satellite-full"].cut_down(4096, 4096), name="satellite-4096", bins=8192
+)
+SCENES["airborne-4096"] = replace(SCENES["airborne"], name="airborne-4096", pulses=4096)

@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Measures the factorized method on band-limited data, beside the direct one and any peers.
+
+Rates count the pixel-pulse pairs that the direct method would have needed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gnuradio import gr, sar
+from numpy.typing import NDArray
+
+from . import flowgraphs, kernels
+from .band_limited import PLACES, SCENES, Scene
+from .results import HEADING, Result, table_row
+from .scenes import ser
+
+RUNS = 3  # after one to warm up
+DIRECT_PULSES = 256  # The direct method's rate does not depend on their number.
+PRECISIONS = ("auto", "mixed", "float_float", "double", "float")
+INTERPOLATIONS = (("linear", 1), ("linear", 4), ("linear", 8), ("cubic", 4), ("cubic", 6))
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """The command line."""
+    parser = argparse.ArgumentParser(prog="./dev bench factorized", description=__doc__)
+    add = parser.add_argument
+    add(
+        "scenes",
+        nargs="*",
+        metavar="SCENE",
+        help=f"of {', '.join(SCENES)} (default: satellite-full, or on the CPU satellite-4096)",
+    )
+    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    add("--threads", type=int, default=0, help="on the CPU (default: one a core)")
+    add(
+        "--error-goal",
+        type=float,
+        nargs="+",
+        default=[40, 50, 60],
+        metavar="DB",
+        help="(default: 40 50 60)",
+    )
+    add("--every-direct", action="store_true", help="each precision and interpolation too")
+    add("--flowgraph", action="store_true", help="also time a flowgraph from host to host")
+    add(
+        "--peer",
+        action="append",
+        default=[],
+        metavar="COMMAND",
+        help="run COMMAND FOLDER on each exported scene; ratios are to the first one's fastest",
+    )
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    add("--plot", type=Path, metavar="FILE", help="only draw the results in FILE.json as FILE.png")
+    options = parser.parse_args(arguments)
+    if unknown := [name for name in options.scenes if name not in SCENES]:
+        parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
+    no_cuda = sar.cuda_unavailable_reason()
+    if options.backend == "cuda" and no_cuda:
+        parser.error(f"the cuda back end is not available ({no_cuda})")
+    if options.backend == "auto":
+        options.backend = "cpu" if no_cuda else "cuda"
+    return options
+
+
+def _resident(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any], float]:
+    from sar_bench import resident  # type: ignore[attr-defined]
+
+    options = sar.sar_python.backprojection_options(**how)
+    timed: tuple[list[float], NDArray[Any], float] = resident.time_kernels(
+        scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
+    )
+    return timed
+
+
+def _called(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any], float]:
+    seconds = []
+    report: dict[str, float] = {}
+    for _ in range(1 + RUNS):
+        started = time.perf_counter()
+        image = scene.backproject(scene.grid, bandwidth=scene.bandwidth, report=report, **how)
+        seconds.append(time.perf_counter() - started)
+    return seconds, image.ravel()[scene.probes], report["decimation"]
+
+
+def time_method(scene: Scene, what: str, **how: Any) -> Result:
+    """With the data resident on the GPU, or as whole calls of sar.backproject() on the CPU."""
+    seconds, values, decimation = (_resident if how["backend"] == "cuda" else _called)(scene, how)
+    accuracy = {place: ser(values[part], scene.truth()[part]) for place, part in PLACES.items()}
+    result = Result.of(scene, what, statistics.median(seconds[1:]), accuracy.pop("overall"))
+    if how.get("method") == "factorized":
+        result.more = accuracy | {"decimation": decimation}
+    return result
+
+
+def direct_methods(scene: Scene, every: bool, **where: Any) -> Iterator[Result]:
+    """The first is the fastest there is: linear, on the profiles as they are."""
+    short = scene.cut_down(scene.side, DIRECT_PULSES)
+    for precision in PRECISIONS if every else PRECISIONS[:1]:
+        for kind, oversampling in INTERPOLATIONS if every else INTERPOLATIONS[:3:2]:
+            yield time_method(
+                short,
+                f"{precision} {kind} {max(oversampling, scene.bins_a_cell):g}x",
+                precision=precision,
+                interpolation=kind,
+                oversampling=oversampling,
+                **where,
+            )
+
+
+def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
+    """Everything that was asked for, on one scene."""
+    where = {"backend": options.backend, "threads": options.threads}
+    rivals = [list(kernels.run_peer(scene, command)) for command in options.peer]
+    rivals.append(list(direct_methods(scene, options.every_direct, **where)))
+    yield from (result for results in rivals for result in results)
+    fastest = max(rivals[0], key=lambda result: result.gbps)
+    for goal in options.error_goal:
+        how = {"method": "factorized", "error_goal": goal, "oversampling": 8}
+        yield time_method(scene, f"factorized {goal:g} dB", **how, **where).beside(fastest)
+        if options.flowgraph:
+            whole = flowgraphs.host_to_host(scene, options.backend, **how)
+            yield replace(whole, what=f"flowgraph {goal:g} dB").beside(fastest)
+
+
+def plot(file: Path) -> None:
+    """Speed against error, with a line for each first word of the results' names."""
+    from matplotlib.figure import Figure
+
+    lines: dict[str, list[tuple[float, float]]] = {}
+    for result in json.loads(file.read_text()):
+        first, second, *_ = [*result["what"].split(), ""]
+        name = f"direct, {first}, {second}" if first in PRECISIONS else first
+        lines.setdefault(name, []).append((result["ser_db"], result["gbps"]))
+    figure = Figure(figsize=(8.5, 4.6), layout="constrained")
+    axes = figure.subplots()
+    families = list(dict.fromkeys(name.rsplit(",", 1)[0] for name in lines))
+    for name, points in lines.items():
+        style = "s--" if name.endswith("cubic") else "o-"
+        colour = f"C{families.index(name.rsplit(',', 1)[0])}"
+        axes.semilogy(*np.array(sorted(points)).T, style, color=colour, label=name, markersize=4)
+    axes.set(xlabel="Signal-to-error ratio (dB)", ylabel="Pixels x pulses a second (Gbp/s)")
+    axes.grid(which="both", alpha=0.2)
+    figure.legend(loc="outside right upper", fontsize="small", frameon=False)
+    figure.savefig(file.with_suffix(".png"), dpi=100)
+
+
+def main(arguments: list[str]) -> None:
+    """Prints the table as it is measured."""
+    options = parse(arguments)
+    if options.plot:
+        plot(options.plot.with_suffix(".json"))
+        return
+    gr.logging().set_default_level(gr.log_levels.warn)
+    usual = "satellite-full" if options.backend == "cuda" else "satellite-4096"
+    results = []
+    print(HEADING)
+    for name in options.scenes or [usual]:
+        for result in measure(replace(SCENES[name]), options):
+            print(table_row(result), flush=True)
+            results.append(asdict(result))
+    if options.json:
+        options.json.write_text(json.dumps(results, indent=2) + "\n")
