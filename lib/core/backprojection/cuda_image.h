@@ -37,6 +37,12 @@ public:
 
     tiling tiling_for(const pulse_block& block) const;
 
+    //! Whether so many pixels make a large tile for every multiprocessor.
+    bool is_kept_busy_by(double pixels) const
+    {
+        return pixels * d_layers >= d_processors * largest_tile * largest_tile;
+    }
+
     //! The same for listed tiles. The pulses were made from those of \p block.
     void add(const pulse_block& block,
              const task_list& listed,

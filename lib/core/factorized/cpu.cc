@@ -26,29 +26,39 @@ void cpu_factorizer::add(const pulse_block& block,
         convert(jobs, block, samples);
     }
 
-    const tiling cut = plan(scene(), jobs.like_the_leaves, costs);
-    const cpu_work work{ scene(), cut, &block, nullptr, image, true, true };
     for (const step& each : jobs.steps) {
+        if (each.jobs == step::reductions) {
+            reduce(jobs, each, block);
+            continue;
+        }
+        const tiling cut = plan(scene(), jobs.like(each, block), costs);
+        const cpu_work work{ scene(), cut, &block, nullptr, image, true, true };
         parallel_for(each.end - each.first, threads(), [&](int n) {
-            if (jobs.has_leaves(each))
-                return finish(jobs, jobs.leaves[each.first + n], samples, work, add_tile);
-            const reduction& job = jobs.reductions[each.first + n];
-            const stage_shape& shape = jobs.stages[each.stage];
-            std::vector<row_shift> shifts(job.inputs);
-            for (int row = 0; row < job.inputs; ++row)
-                shifts[row] =
-                    row_shift::of(job,
-                                  shape,
-                                  filters().mover,
-                                  block.pulses[jobs.row_pulses[job.pulses + row]]);
-            reduce_simd(job,
-                        shape,
-                        shifts.data(),
-                        &jobs.weights[job.weights],
-                        &d_rows[each.stage][job.input],
-                        &d_rows[each.stage + 1][job.output]);
+            finish(jobs, jobs.leaves[each.first + n], samples, work, add_tile);
         });
     }
+}
+
+void cpu_factorizer::reduce(const schedule& jobs,
+                            const step& each,
+                            const pulse_block& block)
+{
+    const stage_shape& shape = jobs.stages[each.stage];
+    parallel_for(each.end - each.first, threads(), [&](int n) {
+        const reduction& job = jobs.reductions[each.first + n];
+        std::vector<row_shift> shifts(job.inputs);
+        for (int row = 0; row < job.inputs; ++row)
+            shifts[row] = row_shift::of(job,
+                                        shape,
+                                        filters().mover,
+                                        block.pulses[jobs.row_pulses[job.pulses + row]]);
+        reduce_simd(job,
+                    shape,
+                    shifts.data(),
+                    &jobs.weights[job.weights],
+                    &d_rows[each.stage][job.input],
+                    &d_rows[each.stage + 1][job.output]);
+    });
 }
 
 void cpu_factorizer::convert(const schedule& jobs,

@@ -24,6 +24,7 @@ public:
 private:
     void
     convert(const schedule& jobs, const pulse_block& block, const parts<float>* samples);
+    void reduce(const schedule& jobs, const step& each, const pulse_block& block);
     void finish(const schedule& jobs,
                 const leaf& at,
                 const parts<float>* samples,

@@ -19,6 +19,20 @@ void grow(gpu::buffer<Item>& buffer, size_t count)
         buffer.reserve(count + count / 4);
 }
 
+// A few tiles with a whole block each, as in the corners of a swath, would leave the
+// device idle for longer than all the rest takes. The per-pixel kernel spreads them more
+// widely.
+tiling tiling_of(const schedule& jobs,
+                 const step& each,
+                 const pulse_block& block,
+                 const cuda_image& image)
+{
+    const double pixels = 1.0 * (each.end - each.first) * jobs.leaf_side * jobs.leaf_side;
+    if (each.jobs == step::direct_leaves && !image.is_kept_busy_by(pixels))
+        return no_tiling;
+    return image.tiling_for(jobs.like(each, block));
+}
+
 } // namespace
 
 template <class... Items>
@@ -50,22 +64,26 @@ cuda_factorizer::parcel::send(const gpu::stream& stream,
 }
 
 // The longest come first, so that the others fill the device while they run.
-std::vector<tile_task>
-cuda_factorizer::tasks_of(const schedule& jobs, const step& each, int side) const
+cuda_factorizer::listed_tiles
+cuda_factorizer::list_tiles(const schedule& jobs,
+                            const step& each,
+                            const tiling& cut,
+                            std::vector<tile_task>& tasks) const
 {
-    std::vector<tile_task> tasks;
+    const auto first_task = static_cast<int>(tasks.size());
     for (int n = each.first; n < each.end; ++n) {
         const leaf& at = jobs.leaves[n];
         const int first = jobs.stretches[at.first_stretch].slot;
         const stretch& last = jobs.stretches[at.end_stretch - 1];
-        jobs.for_each_tile(scene(), at, side, [&](int index) {
+        jobs.for_each_tile(scene(), at, cut.side, [&](int index) {
             tasks.push_back({ index, first, last.slot + last.count - first });
         });
     }
-    std::stable_sort(tasks.begin(), tasks.end(), [](tile_task a, tile_task b) {
-        return a.pulse_count > b.pulse_count;
-    });
-    return tasks;
+    std::stable_sort(
+        tasks.begin() + first_task, tasks.end(), [](tile_task a, tile_task b) {
+            return a.pulse_count > b.pulse_count;
+        });
+    return { cut, first_task, static_cast<int>(tasks.size()) - first_task };
 }
 
 void cuda_factorizer::reserve(const schedule& jobs)
@@ -85,15 +103,11 @@ void cuda_factorizer::add(const pulse_block& block,
 {
     const schedule jobs = prepare(block, host_samples, step_samples);
     reserve(jobs);
-    const tiling cut = image.tiling_for(jobs.like_the_leaves);
     std::vector<tile_task> tasks;
-    std::vector<size_t> first_tasks{ 0 };
-    for (const step& each : jobs.steps) {
-        if (jobs.has_leaves(each))
-            for (const tile_task& task : tasks_of(jobs, each, cut.side))
-                tasks.push_back(task);
-        first_tasks.push_back(tasks.size());
-    }
+    std::vector<listed_tiles> lists(jobs.steps.size());
+    for (size_t n = 0; n < jobs.steps.size(); ++n)
+        if (const step& each = jobs.steps[n]; each.jobs != step::reductions)
+            lists[n] = list_tiles(jobs, each, tiling_of(jobs, each, block, image), tasks);
 
     const gpu::stream& stream = image.stream();
     const oversampler& staged = *block.filter;
@@ -120,7 +134,7 @@ void cuda_factorizer::add(const pulse_block& block,
     for (size_t n = 0; n < jobs.steps.size(); ++n) {
         const step& each = jobs.steps[n];
         const float2* rows = d_rows[each.stage].data();
-        if (jobs.has_leaves(each)) {
+        if (each.jobs != step::reductions) {
             const int first = jobs.leaves[each.first].first_stretch;
             launch_refine(sent,
                           { stretches + first,
@@ -132,11 +146,9 @@ void cuda_factorizer::add(const pulse_block& block,
                             d_members.data(),
                             d_profiles.data() },
                           stream.get());
+            const auto& [cut, first_task, count] = lists[n];
             image.add(block,
-                      { cut,
-                        tiles + first_tasks[n],
-                        static_cast<int>(first_tasks[n + 1] - first_tasks[n]),
-                        tasks[first_tasks[n]].pulse_count },
+                      { cut, tiles + first_task, count, tasks[first_task].pulse_count },
                       d_members.data(),
                       d_profiles.data());
         } else {

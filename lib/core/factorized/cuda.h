@@ -36,8 +36,17 @@ private:
         gpu::event d_sent;
     };
 
-    std::vector<tile_task>
-    tasks_of(const schedule& jobs, const step& each, int side) const;
+    //! Where a step's tiles are among all the tasks.
+    struct listed_tiles {
+        tiling cut;
+        int first;
+        int count;
+    };
+
+    listed_tiles list_tiles(const schedule& jobs,
+                            const step& each,
+                            const tiling& cut,
+                            std::vector<tile_task>& tasks) const;
     void reserve(const schedule& jobs);
 
     std::array<parcel, 2> d_parcels;

@@ -13,8 +13,18 @@ namespace gr::sar::bp::factorized {
 namespace {
 
 // Where nothing is reduced, leaves and runs only spare the work of what a pulse misses.
-constexpr int direct_leaf_level = 2;
 constexpr int direct_run = 256;
+
+// Larger leaves share more of their oversampling, but there must be enough for all
+// threads.
+int direct_leaf_level(const pyramid& image)
+{
+    constexpr size_t enough = 64;
+    int level = std::min(2, image.levels() - 1);
+    while (level > 0 && image.at(level).patches.size() < enough)
+        --level;
+    return level;
+}
 
 class scheduler
 {
@@ -27,24 +37,20 @@ public:
           d_image(given.image),
           d_stages(plan.stages),
           d_step_samples(step_samples),
-          d_leaf_level(d_stages.empty()
-                           ? std::min(direct_leaf_level, d_image.levels() - 1)
-                           : d_stages.back().level),
+          d_leaf_level(d_stages.empty() ? direct_leaf_level(d_image)
+                                        : d_stages.back().level),
           d_leaf_reach(given.leaf_reach(d_leaf_level))
     {
         describe_rows(plan.bins);
         list_groups();
         survey(conversion_taps);
-        if (d_stages.empty()) {
-            std::vector<held> all;
-            d_image.for_each_inside(
-                d_image.levels() - 1, 0, d_leaf_level, [&](int index) {
-                    all.push_back({ index, 0 });
-                });
-            finish(all);
-        } else {
+        if (!d_stages.empty())
             descend(0, { held{} });
-        }
+        std::vector<held> all;
+        d_image.for_each_inside(d_image.levels() - 1, 0, d_leaf_level, [&](int index) {
+            all.push_back({ index, 0 });
+        });
+        finish(all, step::direct_leaves);
     }
 
     schedule take() { return std::move(d_made); }
@@ -81,15 +87,12 @@ private:
         d_made.leaf_side = d_image.at(d_leaf_level).side;
 
         const pulse_block& block = d_given.block;
-        d_made.like_the_leaves = block;
-        if (d_stages.empty())
-            return;
         const leaf_shape endless{ d_given.format, 1 << 22, 1 };
         stretch whole{};
         whole.centre = d_made.converted.centre;
-        d_made.like_the_leaves.pulses = { endless.member(whole, 0, block.pulses.front()),
-                                          endless.member(whole, 0, block.typical()),
-                                          endless.member(whole, 0, block.pulses.back()) };
+        d_made.like_the_rows.pulses = { endless.member(whole, 0, block.pulses.front()),
+                                        endless.member(whole, 0, block.typical()),
+                                        endless.member(whole, 0, block.pulses.back()) };
     }
 
     void list_groups()
@@ -152,7 +155,7 @@ private:
     void descend(size_t number, const std::vector<held>& parents)
     {
         if (number == d_stages.size())
-            return finish(parents);
+            return finish(parents, step::reduced_leaves);
         const stage& next = d_stages[number];
         const int outer = number > 0 ? d_stages[number - 1].level : d_image.levels() - 1;
         std::vector<std::pair<held, int>> family;
@@ -178,7 +181,7 @@ private:
                 for (size_t n = 0; n < children.size(); ++n)
                     add_reduction(
                         number, part, outer, family[first + n].first, children[n]);
-            add_step(number, first_job, d_made.reductions.size());
+            add_step(step::reductions, number, first_job, d_made.reductions.size());
             descend(number + 1, children);
         }
     }
@@ -200,33 +203,36 @@ private:
               d_groups[number][part].weights });
     }
 
-    void finish(const std::vector<held>& patches)
+    void finish(const std::vector<held>& patches, step::kind jobs)
     {
         auto first_job = static_cast<int>(d_made.leaves.size());
         const auto end_step = [&] {
-            add_step(d_stages.size(), first_job, d_made.leaves.size());
+            add_step(jobs, d_stages.size(), first_job, d_made.leaves.size());
             first_job = static_cast<int>(d_made.leaves.size());
             d_made.samples.back() =
                 std::max(d_made.samples.back(), std::exchange(d_output, 0));
             d_made.slots = std::max(d_made.slots, std::exchange(d_slot, 0));
         };
         for (const held& each : patches) {
-            add_leaf(each);
+            add_leaf(each, jobs);
             if (d_output >= refinement * d_step_samples)
                 end_step();
         }
         end_step();
     }
 
-    void add_leaf(held at)
+    void add_leaf(held at, step::kind jobs)
     {
         const auto first_stretch = static_cast<int>(d_made.stretches.size());
         const double pixels = d_image.pixels(d_leaf_level, at.index);
         const vec3 centre = centre_of(d_leaf_level, at.index);
         for (size_t run = 0; run < d_runs.size(); ++run) {
             const cover found = d_coverage[run][at.index];
+            const bool reduced = found == cover::whole && !d_stages.empty();
+            if (found == cover::none || reduced != (jobs == step::reduced_leaves))
+                continue;
             const double pairs = pixels * (d_runs[run].end - d_runs[run].first);
-            if (found == cover::whole && !d_stages.empty()) {
+            if (reduced) {
                 const group& rows = d_stages.back().groups[run];
                 add_stretch(centre,
                             d_first_rows.back() + rows.first_output,
@@ -235,7 +241,7 @@ private:
                             d_made.leaves_rows.fine_bins());
                 d_made.factorized_pairs += pairs;
                 d_made.reduced_pairs += pixels * rows.outputs();
-            } else if (found != cover::none) {
+            } else {
                 add_direct(centre, d_runs[run]);
                 d_made.direct_pairs += pairs;
             }
@@ -275,11 +281,11 @@ private:
                 "fewer block_pulses");
     }
 
-    void add_step(size_t number, int first, size_t end)
+    void add_step(step::kind jobs, size_t number, int first, size_t end)
     {
         if (static_cast<int>(end) > first)
             d_made.steps.push_back(
-                { static_cast<int>(number), first, static_cast<int>(end) });
+                { jobs, static_cast<int>(number), first, static_cast<int>(end) });
     }
 
     vec3 centre_of(int level, int index) const

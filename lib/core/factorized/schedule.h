@@ -18,7 +18,10 @@ struct leaf {
 //! Jobs that may run at once: the reductions of one stage, or leaves. Each stage has one
 //! buffer of rows, which its next step overwrites.
 struct step {
-    int stage; //!< The number of stages, where the jobs are leaves
+    enum kind { reductions, reduced_leaves, direct_leaves };
+
+    kind jobs;
+    int stage; //!< Whose buffer the jobs read
     int first;
     int end;
 };
@@ -41,16 +44,17 @@ struct schedule {
     std::vector<size_t> samples;
     int slots = 0; //!< The most staged pulses in a step
 
-    pulse_block like_the_leaves; //!< Pulses to choose the kernels' tiling by
+    pulse_block like_the_rows; //!< A few pulses, sampled as the leaves' rows are
 
     // Pairs of a pixel and a pulse or row.
     double factorized_pairs = 0;
     double reduced_pairs = 0; //!< What those became
     double direct_pairs = 0;
 
-    bool has_leaves(const step& each) const
+    //! Pulses to choose the kernels' tiling of some leaves by.
+    const pulse_block& like(const step& each, const pulse_block& block) const
     {
-        return static_cast<size_t>(each.stage) == stages.size();
+        return each.jobs == step::direct_leaves ? block : like_the_rows;
     }
 
     //! Calls \p each with the numbers of a leaf's tiles of this side.
