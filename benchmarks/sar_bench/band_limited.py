@@ -67,15 +67,24 @@ class Scene(scenes.Scene):
             )
         )
 
-    @cached_property
-    def _truth(self) -> NDArray[np.complex64]:
+    def _cubic(self, oversampling: int) -> NDArray[np.complex64]:
         how = {"backend": "cpu", "precision": "mixed", "interpolation": "cubic"}
         points = self.probed_points.reshape(-1, 64, 3)
-        return self.backproject(points, bandwidth=self.bandwidth, oversampling=8, **how).ravel()
+        image = self.backproject(points, bandwidth=self.bandwidth, oversampling=oversampling, **how)
+        return image.ravel()
+
+    @cached_property
+    def _truth(self) -> NDArray[np.complex64]:
+        return self._cubic(8)
 
     def truth(self, interpolation: str = "") -> NDArray[np.complex64]:
         """Cubic direct backprojection at 8 bins a cell, however the result was formed."""
         return self._truth
+
+    @cached_property
+    def finer_truth(self) -> NDArray[np.complex64]:
+        """For the direct method, which would otherwise be judged against itself."""
+        return self._cubic(16)
 
     def export(self, folder: Path) -> None:
         """Adds the bandwidth to scene.json."""

@@ -27,7 +27,7 @@ from .scenes import ser
 RUNS = 3  # after one to warm up
 DIRECT_PULSES = 256  # The direct method's rate does not depend on their number.
 PRECISIONS = ("auto", "mixed", "float_float", "double", "float")
-INTERPOLATIONS = (("linear", 1), ("linear", 4), ("linear", 8), ("cubic", 4), ("cubic", 6))
+INTERPOLATIONS = (("linear", 1), ("linear", 8), ("cubic", 4), ("cubic", 8))
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -60,8 +60,16 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="run COMMAND FOLDER on each exported scene; ratios are to the first one's fastest",
     )
     add("--json", type=Path, metavar="FILE", help="also write the results here")
-    add("--plot", type=Path, metavar="FILE", help="only draw the results in FILE.json as FILE.png")
+    add(
+        "--plot",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="only draw PICTURE from JSON results: PICTURE JSON...",
+    )
     options = parser.parse_args(arguments)
+    if options.plot and len(options.plot) < 2:
+        parser.error("--plot needs the picture's name, and then files that --json wrote")
     if unknown := [name for name in options.scenes if name not in SCENES]:
         parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
     no_cuda = sar.cuda_unavailable_reason()
@@ -95,9 +103,11 @@ def _called(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any
 def time_method(scene: Scene, what: str, **how: Any) -> Result:
     """With the data resident on the GPU, or as whole calls of sar.backproject() on the CPU."""
     seconds, values, decimation = (_resident if how["backend"] == "cuda" else _called)(scene, how)
-    accuracy = {place: ser(values[part], scene.truth()[part]) for place, part in PLACES.items()}
+    factorized = how.get("method") == "factorized"
+    truth = scene.truth() if factorized else scene.finer_truth
+    accuracy = {place: ser(values[part], truth[part]) for place, part in PLACES.items()}
     result = Result.of(scene, what, statistics.median(seconds[1:]), accuracy.pop("overall"))
-    if how.get("method") == "factorized":
+    if factorized:
         result.more = accuracy | {"decimation": decimation}
     return result
 
@@ -105,10 +115,11 @@ def time_method(scene: Scene, what: str, **how: Any) -> Result:
 def direct_methods(scene: Scene, every: bool, **where: Any) -> Iterator[Result]:
     """The first is the fastest there is: linear, on the profiles as they are."""
     short = scene.cut_down(scene.side, DIRECT_PULSES)
+    small = scene.cut_down(512, 64) if where["backend"] == "cpu" else short
     for precision in PRECISIONS if every else PRECISIONS[:1]:
-        for kind, oversampling in INTERPOLATIONS if every else INTERPOLATIONS[:3:2]:
+        for kind, oversampling in INTERPOLATIONS if every else INTERPOLATIONS[:2]:
             yield time_method(
-                short,
+                short if precision == "auto" else small,
                 f"{precision} {kind} {max(oversampling, scene.bins_a_cell):g}x",
                 precision=precision,
                 interpolation=kind,
@@ -120,45 +131,26 @@ def direct_methods(scene: Scene, every: bool, **where: Any) -> Iterator[Result]:
 def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
     """Everything that was asked for, on one scene."""
     where = {"backend": options.backend, "threads": options.threads}
-    rivals = [list(kernels.run_peer(scene, command)) for command in options.peer]
+    # A peer may take profiles as periodic, and then differs in corners outside the swath.
+    rivals = [list(kernels.run_peer(scene, peer, PLACES["overall"])) for peer in options.peer]
     rivals.append(list(direct_methods(scene, options.every_direct, **where)))
     yield from (result for results in rivals for result in results)
     fastest = max(rivals[0], key=lambda result: result.gbps)
     for goal in options.error_goal:
-        how = {"method": "factorized", "error_goal": goal, "oversampling": 8}
+        how = {"method": "factorized", "error_goal": goal}
         yield time_method(scene, f"factorized {goal:g} dB", **how, **where).beside(fastest)
         if options.flowgraph:
             whole = flowgraphs.host_to_host(scene, options.backend, **how)
             yield replace(whole, what=f"flowgraph {goal:g} dB").beside(fastest)
 
 
-def plot(file: Path) -> None:
-    """Speed against error, with a line for each first word of the results' names."""
-    from matplotlib.figure import Figure
-
-    lines: dict[str, list[tuple[float, float]]] = {}
-    for result in json.loads(file.read_text()):
-        first, second, *_ = [*result["what"].split(), ""]
-        name = f"direct, {first}, {second}" if first in PRECISIONS else first
-        lines.setdefault(name, []).append((result["ser_db"], result["gbps"]))
-    figure = Figure(figsize=(8.5, 4.6), layout="constrained")
-    axes = figure.subplots()
-    families = list(dict.fromkeys(name.rsplit(",", 1)[0] for name in lines))
-    for name, points in lines.items():
-        style = "s--" if name.endswith("cubic") else "o-"
-        colour = f"C{families.index(name.rsplit(',', 1)[0])}"
-        axes.semilogy(*np.array(sorted(points)).T, style, color=colour, label=name, markersize=4)
-    axes.set(xlabel="Signal-to-error ratio (dB)", ylabel="Pixels x pulses a second (Gbp/s)")
-    axes.grid(which="both", alpha=0.2)
-    figure.legend(loc="outside right upper", fontsize="small", frameon=False)
-    figure.savefig(file.with_suffix(".png"), dpi=100)
-
-
 def main(arguments: list[str]) -> None:
     """Prints the table as it is measured."""
     options = parse(arguments)
     if options.plot:
-        plot(options.plot.with_suffix(".json"))
+        from .speed_plot import plot
+
+        plot(options.plot[0], options.plot[1:])
         return
     gr.logging().set_default_level(gr.log_levels.warn)
     usual = "satellite-full" if options.backend == "cuda" else "satellite-4096"

@@ -72,12 +72,14 @@ def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -
     return Result.of(scene, what, statistics.median(seconds[1:]), accuracy)
 
 
-def run_peer(scene: Scene, command: str) -> Iterator[Result]:
-    """The modes that a command reports on the exported scene."""
+def run_peer(scene: Scene, command: str, judged: slice = slice(None)) -> Iterator[Result]:
+    """The modes that a command reports on the exported scene, judged on some of its probes."""
     with tempfile.TemporaryDirectory() as folder:
         scene.export(Path(folder))
         truth = np.load(Path(folder, "truth.npy"))
         printed = subprocess.check_output([*shlex.split(command), folder], text=True)
         for mode in map(json.loads, printed.splitlines()):
             values = np.fromfile(Path(folder, mode["values"]), dtype=np.complex64)
-            yield Result.of(scene, mode["name"], mode["seconds"], ser(values, truth))
+            yield Result.of(
+                scene, mode["name"], mode["seconds"], ser(values[judged], truth[judged])
+            )

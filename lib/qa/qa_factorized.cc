@@ -126,6 +126,15 @@ class factorized_test : public CppUnit::TestFixture
         return found;
     }
 
+    // A beam may light none of the pixels, which then stay zero.
+    static double ser_or_dark(const std::vector<complex>& pixels,
+                              const std::vector<complex>& expected)
+    {
+        if (expected != std::vector<complex>(expected.size()))
+            return ser(pixels, expected);
+        return pixels == expected ? HUGE_VAL : -HUGE_VAL;
+    }
+
     struct score {
         double margin;
         double share;
@@ -136,8 +145,8 @@ class factorized_test : public CppUnit::TestFixture
         const outcome fast = form(t, Backend, method::factorized);
         const outcome direct = form(t, backend::cpu, method::direct);
         const double found =
-            std::min(ser(fast.pixels, direct.pixels),
-                     ser(seams(t, fast.pixels), seams(t, direct.pixels)));
+            std::min(ser_or_dark(fast.pixels, direct.pixels),
+                     ser_or_dark(seams(t, fast.pixels), seams(t, direct.pixels)));
         CPPUNIT_ASSERT_MESSAGE(
             fmt::format(
                 "{}: {:.1f} dB for a goal of {}", t.name, found, t.options.error_goal),

@@ -13,7 +13,6 @@ namespace {
 constexpr double skeleton_margin = 8; // at the worst place; the mean is 10 dB lower still
 constexpr double converter_margin = 15;
 constexpr double leakage_margin = 10;
-constexpr double direct_margin = 8;
 
 // What is outside the image leaks into it this far below the goal.
 constexpr double darkness_margin = 14;
@@ -33,11 +32,10 @@ backprojection_options options_for(const grid& pixels,
                                    backprojection_options wanted,
                                    const warning_handler& warn)
 {
-    // Lagrange's cubic gives 53 dB at 4 bins a cell, and 24 dB more with each doubling.
+    // For the direct kernel's share. Lagrange's cubic then gives 77 dB, beyond any goal.
+    constexpr double bins_a_cell = 8;
     wanted.interpolation = interpolation::cubic;
-    wanted.oversampling =
-        std::max(wanted.oversampling,
-                 4 * std::exp2((wanted.error_goal + direct_margin - 53) / 24));
+    wanted.oversampling = std::max(wanted.oversampling, bins_a_cell);
     if (pixels.points() && warn)
         warn("the direct kernel does all the work, because arbitrary points have no "
              "patches");

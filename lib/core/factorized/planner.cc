@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/planner.h"
+#include "core/factorized/beam_survey.h"
 #include "core/parallel.h"
 
 #include <algorithm>
@@ -71,17 +72,15 @@ public:
     explicit stage_builder(const problem& given)
         : d_given(given),
           d_cells(given),
+          d_beam(given.image, given.block),
           d_pulses(static_cast<int>(given.block.pulses.size())),
-          d_spare_rows(1.5 - std::log10(given.error))
+          d_spare_rows(1.5 - std::log10(given.error)),
+          d_fewest_groups(fewest_groups())
     {
     }
 
     // In the time that a kernel takes for a pixel and a pulse. On both back ends.
-    double direct_cost() const
-    {
-        const vec3 extent = d_given.image.whole().extent;
-        return 4 * extent.x * extent.y * d_pulses;
-    }
+    double direct_cost() const { return d_beam.within(0) * pixels() * d_pulses; }
 
     std::vector<int> cheapest_levels(double roughness) const
     {
@@ -163,6 +162,20 @@ private:
 
     vec3 extent_of(int level) const { return d_given.image.at(level).extent; }
 
+    double pixels() const
+    {
+        const vec3 extent = d_given.image.whole().extent;
+        return 4 * extent.x * extent.y;
+    }
+
+    // The beam's edge leaves a whole group to the direct kernel wherever it passes, and
+    // each group has spare rows. This many groups make the sum of those costs least.
+    int fewest_groups() const
+    {
+        const double spare = 2 * d_spare_rows * std::max(d_beam.within(0), 1e-9);
+        return 1 + static_cast<int>(d_pulses * std::sqrt(d_beam.crossings() / spare));
+    }
+
     double cells_a_group(double roughness) const
     {
         return std::max(most_kept / roughness - d_spare_rows, 1.0);
@@ -174,7 +187,8 @@ private:
         double rows = d_pulses;
         for (const int level : levels) {
             const double cells = d_cells(extent_of(level), 0, d_pulses);
-            const double groups = std::floor(cells / cells_a_group(roughness)) + 1;
+            const double groups = std::max<double>(
+                std::floor(cells / cells_a_group(roughness)) + 1, d_fewest_groups);
             rows = std::min(rows, roughness * (cells + d_spare_rows * groups));
             stages.push_back({ level, rows, std::min(groups, std::ceil(rows / 8)) });
         }
@@ -203,15 +217,22 @@ private:
         for (const outline& each : stages) {
             const level& cut = image.at(each.level);
             const double multiplies = 2 * (row_taps + 4 + each.rows / each.groups);
-            total += rows * (a_planned_row +
-                             patches_of(cut) *
-                                 (a_shift + bins_of(cut) * multiplies * a_multiply));
+            const double patches =
+                patches_of(cut) * d_beam.within(image.radius(cut.extent));
+            total +=
+                rows * (a_planned_row +
+                        patches * (a_shift + bins_of(cut) * multiplies * a_multiply));
             rows = each.rows;
         }
         const level& leaves = image.at(stages.back().level);
-        return total +
-               rows * (direct_cost() / d_pulses + patches_of(leaves) * bins_of(leaves) *
-                                                      refinement * a_refined_sample);
+        const double radius = image.radius(leaves.extent);
+        const double reduced =
+            std::max(d_beam.within(-radius) -
+                         d_beam.crossings() * d_pulses / stages.back().groups / 2,
+                     0.0);
+        const double refined = patches_of(leaves) * bins_of(leaves) * refinement;
+        return total + reduced * rows * (pixels() + refined * a_refined_sample) +
+               (d_beam.within(0) - reduced) * pixels() * d_pulses;
     }
 
     // Cuts the rows evenly into groups that should just fit, and reduces each.
@@ -225,13 +246,14 @@ private:
         };
         const size_t last = seams.size() - 1;
         const double most = cells_a_group(roughness);
+        const int longest = divide_up(d_pulses, d_fewest_groups);
         std::vector<size_t> cuts{ 0 };
         while (cuts.back() < last) {
             const size_t from = cuts.back();
             const double even =
                 cells(from, last) / (std::floor(cells(from, last) / most) + 1);
             size_t to = from + 1;
-            while (to < last &&
+            while (to < last && seams[to + 1].pulse - seams[from].pulse <= longest &&
                    (seams[to + 1].row - seams[from].row <= most_kept ||
                     (cells(from, to) <= even && cells(from, to + 1) <= most)))
                 ++to;
@@ -291,8 +313,10 @@ private:
 
     const problem& d_given;
     cell_counter d_cells;
+    beam_survey d_beam;
     int d_pulses;
     double d_spare_rows; // What a smooth group needs beyond its cells
+    int d_fewest_groups;
 };
 
 } // namespace

@@ -23,12 +23,10 @@ struct probe {
     double turns_per_metre;
 };
 
-// The nth of an evenly spread sequence from -1 to 1. It is denser at the ends, where
-// errors are.
+// From -1 to 1, and denser at the ends, where errors are.
 double spread(int n, int sequence)
 {
-    constexpr std::array primes{ 2, 3, 5, 7, 11, 13, 17 };
-    return std::sin(pi * wrap((n + 1) * std::sqrt(primes.at(sequence))));
+    return std::sin(pi / 2 * evenly_spread(n, sequence));
 }
 
 std::array<probe, probes>

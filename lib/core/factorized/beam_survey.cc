@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/factorized/beam_survey.h"
+#include "core/backprojection/tile.h"
+
+#include <algorithm>
+
+namespace gr::sar::bp::factorized {
+
+beam_survey::beam_survey(const pyramid& image, const pulse_block& block)
+{
+    if (!block.gated)
+        return;
+    constexpr int places = 256;
+    constexpr size_t steps = 16;
+    const size_t last = block.pulses.size() - 1;
+    for (int n = 0; n < places; ++n) {
+        const vec3 shares{ evenly_spread(n, 0), evenly_spread(n, 1), 0 };
+        const vec3 place = image.position(image.middle_at(shares, {}));
+        for (size_t step = 0; step <= steps; ++step) {
+            const staged_pulse& p = block.pulses[step * last / steps];
+            const double depth =
+                p.cone.gates() ? depth_in(p.cone, place - p.tx) : HUGE_VAL;
+            if (step > 0 && (depth > 0) != (d_depths.back() > 0))
+                d_crossings += 1 / (places * static_cast<double>(last));
+            d_depths.push_back(depth);
+        }
+    }
+    std::sort(d_depths.begin(), d_depths.end());
+}
+
+double beam_survey::within(double metres) const
+{
+    if (d_depths.empty())
+        return 1;
+    const auto first = std::lower_bound(d_depths.begin(), d_depths.end(), -metres);
+    return static_cast<double>(d_depths.end() - first) /
+           static_cast<double>(d_depths.size());
+}
+
+} // namespace gr::sar::bp::factorized

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include "core/factorized/patches.h"
+
+namespace gr::sar::bp::factorized {
+
+//! How a block's beam sweeps the image, from a sample of its pixels and pulses. Shares
+//! are of all the pairs of a pixel and a pulse. They decide only speed.
+class beam_survey
+{
+public:
+    beam_survey(const pyramid& image, const pulse_block& block);
+
+    //! The share that is lit, or outside the beam by no more than \p metres.
+    double within(double metres) const;
+
+    //! How often, with each pulse, the beam's edge passes a pixel.
+    double crossings() const { return d_crossings; }
+
+private:
+    std::vector<double> d_depths; //!< In order. None if nothing is gated.
+    double d_crossings = 0;
+};
+
+} // namespace gr::sar::bp::factorized
