@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from gnuradio import sar
 from numpy.typing import NDArray
 
 from . import scenes
@@ -34,23 +33,11 @@ class Scene(scenes.Scene):
         # A few profiles, each turned about by many amounts, are as good as fresh ones.
         random = np.random.default_rng(1)
         spectra = random.standard_normal((251, 2 * self.bins)).view(complex)
-        spectra *= np.abs(np.fft.fftfreq(self.bins)) < 0.5 / self.bins_a_cell
+        spectra *= np.abs(np.fft.fftfreq(self.bins, 1.0)) < 0.5 / self.bins_a_cell
         few = np.tile(np.fft.ifft(spectra, norm="ortho").astype(np.complex64), 2)
         turned = np.lib.stride_tricks.sliding_window_view(few, self.bins, axis=1)
         which = np.arange(self.pulses) % len(few)
         return np.asarray(turned[which, random.integers(0, self.bins, self.pulses)])
-
-    @property
-    def geometry(self) -> sar.geometry:
-        return sar.describe_pulses(
-            self.positions,
-            samples=self.bins,
-            first=self.first_range,
-            step=self.bin_spacing,
-            carrier=self.carrier,
-            bandwidth=self.bandwidth,
-            ref_range=self.ref_range,
-        )
 
     @cached_property
     def probes(self) -> NDArray[np.int64]:
@@ -70,8 +57,7 @@ class Scene(scenes.Scene):
     def _cubic(self, oversampling: int) -> NDArray[np.complex64]:
         how = {"backend": "cpu", "precision": "mixed", "interpolation": "cubic"}
         points = self.probed_points.reshape(-1, 64, 3)
-        image = self.backproject(points, bandwidth=self.bandwidth, oversampling=oversampling, **how)
-        return image.ravel()
+        return self.backproject(points, oversampling=oversampling, **how).ravel()
 
     @cached_property
     def _truth(self) -> NDArray[np.complex64]:

@@ -15,7 +15,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from gnuradio import gr, sar
 from numpy.typing import NDArray
 
@@ -72,11 +71,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         parser.error("--plot needs the picture's name, and then files that --json wrote")
     if unknown := [name for name in options.scenes if name not in SCENES]:
         parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
-    no_cuda = sar.cuda_unavailable_reason()
-    if options.backend == "cuda" and no_cuda:
-        parser.error(f"the cuda back end is not available ({no_cuda})")
-    if options.backend == "auto":
-        options.backend = "cpu" if no_cuda else "cuda"
+    try:
+        options.backend = sar.range_ingest(backend=options.backend).backend()
+    except (RuntimeError, ValueError) as error:
+        parser.error(str(error))
     return options
 
 
@@ -95,7 +93,7 @@ def _called(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any
     report: dict[str, float] = {}
     for _ in range(1 + RUNS):
         started = time.perf_counter()
-        image = scene.backproject(scene.grid, bandwidth=scene.bandwidth, report=report, **how)
+        image = scene.backproject(scene.grid, report=report, **how)
         seconds.append(time.perf_counter() - started)
     return seconds, image.ravel()[scene.probes], report["decimation"]
 
@@ -146,13 +144,13 @@ def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
 
 def main(arguments: list[str]) -> None:
     """Prints the table as it is measured."""
+    gr.logging().set_default_level(gr.log_levels.warn)
     options = parse(arguments)
     if options.plot:
         from .speed_plot import plot
 
         plot(options.plot[0], options.plot[1:])
         return
-    gr.logging().set_default_level(gr.log_levels.warn)
     usual = "satellite-full" if options.backend == "cuda" else "satellite-4096"
     results = []
     print(HEADING)

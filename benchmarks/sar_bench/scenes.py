@@ -65,6 +65,11 @@ class Scene:
     def first_range(self) -> float:
         return -(self.bins - 1) / 2 * self.bin_spacing
 
+    @property
+    def bandwidth(self) -> float | None:
+        """White noise has none."""
+        return None
+
     @cached_property
     def profiles(self) -> NDArray[np.complex64]:
         parts = np.random.default_rng(1).standard_normal((self.pulses, 2 * self.bins), np.float32)
@@ -78,6 +83,7 @@ class Scene:
             first=self.first_range,
             step=self.bin_spacing,
             carrier=self.carrier,
+            bandwidth=self.bandwidth,
             ref_range=self.ref_range,
         )
 
@@ -99,6 +105,7 @@ class Scene:
                 self.positions,
                 grid,
                 carrier=self.carrier,
+                bandwidth=self.bandwidth,
                 bin_spacing=self.bin_spacing,
                 first_range=self.first_range,
                 ref_range=self.ref_range,

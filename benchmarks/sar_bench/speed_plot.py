@@ -16,7 +16,7 @@ def _series(file: Path) -> dict[tuple[str, str], Points]:
     """The points of each family (a method, a precision or a peer) and interpolation."""
     series: dict[tuple[str, str], Points] = {}
     for result in json.loads(file.read_text()):
-        first, second, *_ = [*result["what"].split(), ""]
+        first, second, *_ = f"{result['what']} -".split()
         key = (f"direct {first}", second) if second in STYLES else (first, "")
         series.setdefault(key, []).append((result["ser_db"], result["gbps"]))
     return series
