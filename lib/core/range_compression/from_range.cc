@@ -17,12 +17,13 @@ public:
     plain_profiles(const range_options& options, int samples)
         : d_conjugate(options.phase_sign > 0),
           d_bins(samples),
-          d_batch(static_cast<size_t>(rows_a_batch(samples)) * samples)
+          d_batch(static_cast<size_t>(plain_profiles::rows()) * samples)
     {
     }
 
     int bins() const override { return d_bins; }
-    int rows() const override { return rows_a_batch(d_bins); }
+    // These are only copied, so the batch is one that the nearer caches hold.
+    int rows() const override { return rows_a_batch(4 * d_bins); }
 
     pulse load(int row, pulse described, const complex* samples) override
     {
