@@ -59,7 +59,8 @@ cuda_image::cuda_image(const scene& surface,
       d_heights(where),
       d_cell_heights(where),
       d_points(where),
-      d_done(gpu::place::device, 1)
+      d_done(gpu::place::device, 1),
+      d_read_ahead(d_image.data(), d_pixels)
 {
     const size_t tiles = std::min(surface.view().tiles(smallest_tile), tiles_a_launch);
     d_left_jobs.reserve(1 + tiles * d_layers);
@@ -142,18 +143,23 @@ void cuda_image::add(const pulse_block& block,
             work, d_per_pixel, d_processors * blocks_a_processor, d_stream.get());
     }
     d_layers_used = d_layers > 1;
+    d_read_ahead.forget();
 }
 
 void cuda_image::read(size_t first, size_t count, complex* out)
 {
     if (std::exchange(d_layers_used, false))
         launch_merge_layers(d_image.data(), d_pixels, d_layers, d_stream.get());
-    d_stream.copy(reinterpret_cast<float2*>(out), d_image.data() + first, count);
+    auto* pixels = reinterpret_cast<float2*>(out);
+    if (count >= read_ahead::least)
+        return d_read_ahead.read(first, count, pixels, d_stream);
+    d_stream.copy(pixels, d_image.data() + first, count);
     d_stream.synchronize();
 }
 
 void cuda_image::assign(const complex* pixels)
 {
+    d_read_ahead.forget();
     d_stream.zero(d_image.data(), d_pixels * d_layers);
     if (pixels)
         d_stream.copy(d_image.data(), reinterpret_cast<const float2*>(pixels), d_pixels);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backprojection/cuda_kernels.h"
+#include "core/backprojection/cuda_read_ahead.h"
 #include "core/backprojection/plan.h"
 #include "core/gpu/runtime.h"
 
@@ -76,6 +77,7 @@ private:
     gpu::buffer<unsigned> d_left_jobs; //!< Their count, then the list
     gpu::buffer<unsigned> d_left_pulses;
     gpu::buffer<work_done> d_done;
+    read_ahead d_read_ahead;
     gpu::stream d_stream; // Last, so that it finishes before the buffers go
 };
 

@@ -318,10 +318,17 @@ void image_former::emit(bool finished, chore afterwards)
 
 void image_former::read_scaled(size_t first, size_t count, double weight, complex* out)
 {
-    d_engine->read(first, count, out);
-    d_earlier.add_to(first, count, out);
+    // A piece is scaled while the cache still holds it.
+    constexpr size_t most = 1 << 15;
     const auto scale = static_cast<float>(1 / weight);
-    std::transform(out, out + count, out, [=](complex pixel) { return scale * pixel; });
+    for (size_t done = 0; done < count; done += most) {
+        const size_t some = std::min(most, count - done);
+        complex* piece = out + done;
+        d_engine->read(first + done, some, piece);
+        d_earlier.add_to(first + done, some, piece);
+        std::transform(
+            piece, piece + some, piece, [=](complex pixel) { return scale * pixel; });
+    }
 }
 
 size_t image_former::read(complex* out, size_t room)
