@@ -43,60 +43,89 @@ __global__ void __launch_bounds__(convert_threads)
     }
 }
 
-constexpr int most_reduce_threads = 256;
+constexpr int most_reduce_threads = 128;
 constexpr int rows_at_once = 96;
 
-// A thread keeps one bin of every output row in registers while the input rows go by.
+// A row_shift that starts on an even sample, so that loads take two samples each.
+struct alignas(16) even_shift {
+    static constexpr int length = row_taps + 1;
+
+    float taps[length];
+    float cos;
+    float sin;
+    int first_pair;
+
+    __device__ static even_shift of(const row_shift& shift, int row_start)
+    {
+        const int start = row_start + shift.start;
+        even_shift even{ {}, shift.cos, shift.sin, start / 2 };
+#pragma unroll
+        for (int t = 0; t < length; ++t) {
+            const float same = t < row_taps ? shift.taps[t] : 0;
+            const float later = t > 0 ? shift.taps[t - 1] : 0;
+            even.taps[t] = start % 2 == 0 ? same : later;
+        }
+        return even;
+    }
+
+    __device__ float2 operator()(const float2* samples) const
+    {
+        return product(filtered(samples, taps, length), float2{ cos, sin });
+    }
+};
+
+// A thread keeps two bins of every output row in registers while the input rows go by.
+// They share their loads, which with one bin are the limit.
 template <int Outputs>
-__global__ void __launch_bounds__(most_reduce_threads, 2)
+__global__ void __launch_bounds__(most_reduce_threads, Outputs > 20 ? 3 : 4)
     reduce(const device_block block,
            const reductions work,
            const __grid_constant__ shifter filter,
            int blocks_a_job)
 {
-    __shared__ row_shift shifts[rows_at_once];
+    __shared__ even_shift shifts[rows_at_once];
     __shared__ float4 weights[rows_at_once][most_kept / 4];
     const reduction& job = work.jobs[blockIdx.x / blocks_a_job];
-    const int bin = blockIdx.x % blocks_a_job * blockDim.x + threadIdx.x;
-    const bool has_bin = bin < work.shape.output_bins;
+    const int pair = blockIdx.x % blocks_a_job * blockDim.x + threadIdx.x;
+    const int pairs = work.shape.output_bins / 2;
     const int inputs = job.inputs;
 
-    float2 sums[Outputs]{};
+    float4 sums[Outputs]{};
     for (int first = 0; first < inputs; first += rows_at_once) {
         const int count = min(rows_at_once, inputs - first);
         __syncthreads();
         for (int n = threadIdx.x; n < count; n += blockDim.x) {
             const int row = first + n;
-            row_shift shift =
-                row_shift::of(job,
-                              work.shape,
-                              filter,
-                              block.pulses[block.row_pulses[job.pulses + row]]);
-            shift.start += job.input + row * work.shape.input_bins;
-            shifts[n] = shift;
+            const staged_pulse& pulse = block.pulses[block.row_pulses[job.pulses + row]];
+            shifts[n] = even_shift::of(row_shift::of(job, work.shape, filter, pulse),
+                                       job.input + row * work.shape.input_bins);
         }
         const auto* all = reinterpret_cast<const float4*>(block.weights + job.weights +
                                                           first * most_kept);
         for (int n = threadIdx.x; n < count * (most_kept / 4); n += blockDim.x)
             weights[n / (most_kept / 4)][n % (most_kept / 4)] = all[n];
         __syncthreads();
-        if (!has_bin)
+        if (pair >= pairs)
             continue;
 
         // Each row is fetched while the one before is blended.
-        float2 samples[row_taps];
+        float2 samples[even_shift::length + 1];
         const auto fetch = [&](int n) {
-            const float2* in = work.input + (shifts[n].start + bin);
+            const auto* in = reinterpret_cast<const float4*>(work.input) +
+                             (shifts[n].first_pair + pair);
 #pragma unroll
-            for (int t = 0; t < row_taps; ++t)
-                samples[t] = __ldg(in + t);
+            for (int t = 0; t < even_shift::length; t += 2) {
+                const float4 two = __ldg(in + t / 2);
+                samples[t] = { two.x, two.y };
+                samples[t + 1] = { two.z, two.w };
+            }
         };
         fetch(0);
 #pragma unroll 1
         for (int n = 0; n < count; ++n) {
-            const row_shift shift = shifts[n];
-            const float2 moved = product(filtered(samples, shift.taps, row_taps),
-                                         float2{ shift.cos, shift.sin });
+            const even_shift shift = shifts[n];
+            const float2 left = shift(samples);
+            const float2 right = shift(samples + 1);
             fetch(min(n + 1, count - 1));
 #pragma unroll
             for (int out = 0; out < Outputs; out += 4) {
@@ -104,19 +133,22 @@ __global__ void __launch_bounds__(most_reduce_threads, 2)
                 const float each[]{ four.x, four.y, four.z, four.w };
 #pragma unroll
                 for (int k = 0; k < 4; ++k) {
-                    sums[out + k].x += each[k] * moved.x;
-                    sums[out + k].y += each[k] * moved.y;
+                    float4& sum = sums[out + k];
+                    sum = { sum.x + each[k] * left.x,
+                            sum.y + each[k] * left.y,
+                            sum.z + each[k] * right.x,
+                            sum.w + each[k] * right.y };
                 }
             }
         }
     }
 
-    const int outputs = has_bin ? job.outputs : 0;
-    float2* const column = work.output + job.output + bin;
+    const int outputs = pair < pairs ? job.outputs : 0;
+    float4* const column = reinterpret_cast<float4*>(work.output + job.output) + pair;
 #pragma unroll
     for (int out = 0; out < Outputs; ++out)
         if (out < outputs)
-            column[out * work.shape.output_bins] = sums[out];
+            column[out * pairs] = sums[out];
 }
 
 template <int Outputs = 8>
@@ -126,8 +158,8 @@ void launch_narrowest(const device_block& block,
                       cudaStream_t stream)
 {
     if (work.most_outputs <= Outputs) {
-        const int warps = divide_up(work.shape.output_bins, warp_size);
-        const int blocks_a_job = divide_up(warps, most_reduce_threads / 2 / warp_size);
+        const int warps = divide_up(work.shape.output_bins / 2, warp_size);
+        const int blocks_a_job = divide_up(warps, most_reduce_threads / warp_size);
         const int threads = divide_up(warps, blocks_a_job) * warp_size;
         reduce<Outputs><<<work.count * blocks_a_job, threads, 0, stream>>>(
             block, work, filter, blocks_a_job);
