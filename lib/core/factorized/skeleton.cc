@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/skeleton.h"
-#include "core/factorized/rows.h"
+#include "core/factorized/probes.h"
 
 #include <algorithm>
 #include <array>
@@ -11,67 +11,19 @@ namespace gr::sar::bp::factorized {
 namespace {
 
 // The error is checked at every probe, but the last quarter is kept out of the fit.
-constexpr int probes = 128;
 constexpr int columns = 2 * probes; // Real and imaginary parts, as the weights are real
 constexpr int fitted_columns = 3 * columns / 4;
 
 using phasors = std::array<float, columns>;
 
-struct probe {
-    vec3 centre;
-    vec3 pixel;
-    double turns_per_metre;
-};
-
-// From -1 to 1, and denser at the ends, where errors are.
-double spread(int n, int sequence)
-{
-    return std::sin(pi / 2 * evenly_spread(n, sequence));
-}
-
-std::array<probe, probes>
-place_probes(const pyramid& image, const staged_pulse& typical, const skeleton_goal& goal)
-{
-    const auto sign = [](int bits, int bit) { return (bits >> bit & 1) * 2.0 - 1; };
-    constexpr int extreme_patches = 6;
-    const auto extreme_patch = [&](int n) {
-        return n < 4
-                   ? image.middle_at({ sign(n, 0), sign(n, 1), sign(n + 1, 1) },
-                                     goal.extent)
-                   : image.nearest_middle(n == 4 ? typical.tx : typical.rx, goal.extent);
-    };
-
-    std::array<probe, probes> placed;
-    for (int n = 0; n < probes; ++n) {
-        vec3 middle =
-            image.middle_at({ spread(n, 0), spread(n, 1), spread(n, 2) }, goal.extent);
-        vec3 shares{ spread(n, 3), spread(n, 4), spread(n, 5) };
-        double frequency = spread(n, 6);
-        if (n < 4 * extreme_patches) {
-            // Opposite corners have nearly conjugate phasors, so half of them will do.
-            middle = extreme_patch(n / 4);
-            shares = sign(n, 2) * vec3{ 1, sign(n, 0), sign(n, 1) };
-            frequency = 1;
-        } else if (n % 2 == 0) {
-            middle = extreme_patch(n / 4 % extreme_patches);
-            shares.y = sign(n, 1) * shares.x;
-        }
-        placed[n] = { image.position(middle),
-                      image.position(middle + products(shares, goal.extent)),
-                      goal.band.low +
-                          (goal.band.high - goal.band.low) * (frequency + 1) / 2 };
-    }
-    return placed;
-}
-
-phasors phasors_of(const staged_pulse& pulse, const std::array<probe, probes>& placed)
+phasors phasors_of(const staged_pulse& pulse, const probe_set& placed)
 {
     phasors found;
     for (int n = 0; n < probes; ++n) {
         const probe& at = placed[n];
-        const double farther = range_to(pulse, at.pixel) - range_to(pulse, at.centre);
+
         const auto angle =
-            static_cast<float>(2 * pi * wrap(farther * at.turns_per_metre));
+            static_cast<float>(2 * pi * wrap(at.farther(pulse) * at.turns_per_metre));
         found[2 * n] = std::cos(angle);
         found[2 * n + 1] = std::sin(angle);
     }
@@ -182,8 +134,7 @@ std::optional<skeleton> find_skeleton(const pyramid& image,
                                       const std::vector<int>& members,
                                       const skeleton_goal& goal)
 {
-    const auto placed =
-        place_probes(image, block.pulses[members[members.size() / 2]], goal);
+    const auto placed = place_probes(image, block, members, goal.extent, goal.band);
     std::vector<phasors> rows;
     rows.reserve(members.size());
     for (const int member : members)

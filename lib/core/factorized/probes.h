@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// The places and frequencies at which a group of pulses is fitted and checked.
+
+#include "core/factorized/patches.h"
+#include "core/factorized/rows.h"
+
+namespace gr::sar::bp::factorized {
+
+//! A point of a patch, at one frequency.
+struct probe {
+    vec3 centre;
+    vec3 pixel;
+    double turns_per_metre;
+
+    double farther(const staged_pulse& p) const
+    {
+        return range_to(p, pixel) - range_to(p, centre);
+    }
+};
+
+constexpr int probes = 128;
+using probe_set = std::array<probe, probes>;
+
+//! For patches of this \p extent anywhere in the image, and a \p band in turns a metre.
+//! The last quarter has every kind of probe, so it can check a fit to the rest.
+probe_set place_probes(const pyramid& image,
+                       const pulse_block& block,
+                       const std::vector<int>& members,
+                       vec3 extent,
+                       interval band);
+
+} // namespace gr::sar::bp::factorized
