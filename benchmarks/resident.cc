@@ -131,6 +131,7 @@ py::tuple time_kernels(const py::array_t<complex, py::array::c_style>& profiles,
                        int runs)
 {
     const auto bins = static_cast<int>(profiles.shape(1));
+    options.backend = backend::cuda;
     if (options.method == method::factorized)
         options = factorized::options_for(pixels, options, {});
     resident_engine engine(pixels, options, bins);

@@ -107,6 +107,7 @@ class factorized_test : public CppUnit::TestFixture
         backprojection_options options = t.options;
         options.backend = where;
         options.method = how;
+        options.min_factorized_pixels = 1;
         const auto engine = backprojection_engine::make(t.pixels, options);
         for (const pulse& p : t.pulses)
             engine->add(p, &t.profiles[p.index * t.bins], t.bins);

@@ -44,8 +44,8 @@ def backproject(
 
     grid may also be points, of shape (rows, columns, 3). carrier, bin_spacing, first_range,
     ref_range and weights take one value or one a pulse. Profiles are used as they are,
-    unless both bandwidth and oversampling are given. tuning takes block_pulses, threads and
-    device_memory, as the backprojector block does.
+    unless both bandwidth and oversampling are given. tuning takes block_pulses, threads,
+    device_memory and min_factorized_pixels, as the backprojector block does.
 
     The method "factorized" needs the bandwidth. It keeps error_goal, in dB, against exact
     interpolation of the profiles, and so interpolates and oversamples as that needs.

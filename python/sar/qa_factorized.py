@@ -1,13 +1,17 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The factorized method: its error goal, what it saves, and what it says where it cannot."""
 
+import subprocess
+import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
 
 GOALS = (40, 50, 60)
+FACTORIZED = {"method": "factorized", "min_factorized_pixels": 1}  # Small images on the GPU too
 
 
 class Pass:
@@ -26,25 +30,25 @@ class Pass:
             "ref_range": np.linalg.norm(positions, axis=1),
         } | more
 
-    def direct(self, which=np.s_[:, :], **how):
-        points = self.grid.positions()[which] if which != np.s_[:, :] else self.grid
+    def direct(self, which=None, **how):
+        points = self.grid if which is None else self.grid.positions()[which]
         how = self.how | {"interpolation": "cubic", "oversampling": 8, "backend": "cpu"} | how
         return sar.backproject(self.profiles, self.positions, points, **how)
 
     def factorized(self, backend, **how):
         """The image, the report and the warnings."""
         report = {}
-        how = self.how | {"method": "factorized", "backend": backend, "report": report} | how
+        how = self.how | FACTORIZED | {"backend": backend, "report": report} | how
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             image = sar.backproject(self.profiles, self.positions, self.grid, **how)
         return image, report, " ".join(str(each.message) for each in caught)
 
-    def source(self):
+    def source(self, **options):
         how = dict(self.how)
         how["first"], how["step"] = how.pop("first_range"), how.pop("bin_spacing")
         geometry = sar.describe_pulses(self.positions, samples=self.profiles.shape[1], **how)
-        return sar.pulse_source(self.profiles, geometry)
+        return sar.pulse_source(self.profiles, geometry, **options)
 
 
 def turned_track(slant_range, grazing, aperture, pulses):
@@ -114,6 +118,19 @@ class Goal(qa.BackendCase):
     def test_a_drone_with_jitter(self):
         self.check_gains(drone(shake=0.002), 3, GOALS)
 
+    def test_every_tile_s_corners_where_the_image_reaches_under_the_track(self):
+        grid = sar.grid.north_up((768, 768), 1 / 3)
+        for part in (np.s_[:128], np.s_[1920:]):
+            track = turned_track(250, 30, 40, 2048)[part]
+            flown = Pass(track, grid, carrier=2.25e9, bin_spacing=1 / 3, bins=2048)
+            image, report, _ = flown.factorized(self.backend, error_goal=60)
+            ends = np.flatnonzero((np.arange(768) + 2) % 64 < 4)
+            corners = np.ix_(ends, ends)
+            expected = flown.direct(corners)
+            errors = (abs(image[corners] - expected) ** 2).reshape(12, 4, 12, 4).mean(axis=(1, 3))
+            self.assertLess(errors.max(), 1e-6 * np.mean(abs(expected) ** 2))
+            self.assertEqual(report["share"], 1)
+
     def test_a_stripmap_pass_whose_beam_crosses_the_image(self):
         track = sar.straight_track((-60, -700, 500), (60, -700, 500), 1200)
         flown = Pass(
@@ -131,7 +148,7 @@ class Goal(qa.BackendCase):
         self.assertIn("the edge of the beam", said)
 
     def test_a_swath_that_ends_inside_the_image(self):
-        report, _ = self.check(satellite((256, 448), 200, bins=512), GOALS, oversampling=8)
+        report, _ = self.check(satellite((256, 448), 200, bins=512), GOALS)
         self.assertTrue(0.2 < report["share"] < 0.9, report)
 
     def test_a_height_map(self):
@@ -197,6 +214,13 @@ class Goal(qa.BackendCase):
                 self.assertEqual(report, {"share": 0, "decimation": 1})
                 self.assertIn(reason, said)
 
+    def test_a_small_image_is_direct_on_the_gpu_unless_asked(self):
+        flown = satellite((128, 128), 128)
+        for least, gains in ((0, self.backend == "cpu"), (128**2, True), (128**2 + 1, False)):
+            image, report, said = flown.factorized(self.backend, min_factorized_pixels=least)
+            self.assertSer(image, flown.direct(), 50)
+            self.assertEqual((report["share"], "too small" in said), (gains, not gains))
+
     def test_arbitrary_points_are_direct(self):
         flown = satellite((20, 30), 64)
         expected = flown.direct()
@@ -229,7 +253,7 @@ class Block(qa.BackendCase):
                     flown.how["ref_range"] = np.linalg.norm(flown.positions, axis=1)
                 how = {"mode": mode, "every": 128, "window": 256, "backend": self.backend}
                 direct = sar.backprojector(flown.grid, interpolation="cubic", **how)
-                block = sar.backprojector(flown.grid, method="factorized", **how)
+                block = sar.backprojector(flown.grid, **FACTORIZED, **how)
                 frames = qa.images_from(flown.source(), block)
                 for frame, expected in zip(
                     frames, qa.images_from(flown.source(), direct), strict=True
@@ -240,14 +264,29 @@ class Block(qa.BackendCase):
                 self.assertGreater(block.factorization().decimation, 10)
                 self.assertEqual(direct.factorization().share, 0)
 
+    def test_memory_does_not_follow_the_aperture(self):
+        script = f"""if True:
+            from qa_factorized import FACTORIZED, qa, sar, satellite
+            flown = satellite((256, 256), 256)
+            for laps in (3, 30):
+                how = FACTORIZED | dict(block_pulses=256, backend="{self.backend}")
+                block = sar.backprojector(flown.grid, **how)
+                qa.images_from(flown.source(laps=laps), block)
+                peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+                print(block.factorization().share, peak)
+                del block
+        """
+        output = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parent)
+        _, before, share, after = map(float, output.split()[-4:])
+        self.assertEqual(share, 1)
+        self.assertLess(after - before, 15_000)  # in kB; the further pulses hold 56,000
+
     def test_the_scheduler_changes_nothing(self):
         flown = satellite((64, 128), 300)
         images = [
             qa.images_from(
                 flown.source(),
-                sar.backprojector(
-                    flown.grid, method="factorized", block_pulses=128, backend=self.backend
-                ),
+                sar.backprojector(flown.grid, block_pulses=128, backend=self.backend, **FACTORIZED),
                 most_items=most_items,
             )[0].pixels
             for most_items in (777, 1 << 20)

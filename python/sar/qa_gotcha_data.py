@@ -77,7 +77,7 @@ class Gotcha(qa.BackendCase):
             self.assertEqual((sidecar["pulses"], sidecar["complete"]), (469, True))
 
     def test_factorized_matches_the_matched_filter_with_fewer_pulses(self):
-        image, block = focus(self.backend, method="factorized")
+        image, block = focus(self.backend, method="factorized", min_factorized_pixels=1)
         done = block.factorization()
         accuracy = qa.ser(image.pixels[CHECKED], matched_filter())
         print(f"{accuracy:.1f} dB, {done.share:.1%} factorized, decimation {done.decimation:.1f}")

@@ -68,7 +68,8 @@ struct backprojection_options {
     //! it adds nothing. 360 gates nothing.
     double beamwidth = 360;
 
-    //! The most pulses that go to a kernel at once; 0 chooses. It changes only rounding.
+    //! The most pulses that go to a kernel at once; 0 chooses. It changes only rounding,
+    //! or the factorized method's speed and its error below the goal.
     int block_pulses = 0;
 
     //! CPU threads; 0 is one a core, or OMP_NUM_THREADS.
@@ -79,13 +80,17 @@ struct backprojection_options {
     size_t device_memory = 0;
 
     //! The factorized method needs the pulses' band and automatic precision. Where it
-    //! cannot gain it warns and works directly: with cubic interpolation, and with more
-    //! oversampling if the goal needs it. The reference back end is always direct.
+    //! cannot gain it warns and works directly: with cubic interpolation, and an
+    //! oversampling of at least 8. The reference back end is always direct.
     sar::method method = method::direct;
 
     //! The signal-to-error ratio, in dB, that the factorized method keeps against exact
     //! interpolation of the profiles.
     double error_goal = 50;
+
+    //! Smaller images are formed directly. 0 chooses: a GPU forms one of under a million
+    //! pixels sooner than the host can plan its factorization.
+    size_t min_factorized_pixels = 0;
 };
 
 /*!

@@ -7,6 +7,7 @@
 #include "core/backprojection/engines.h"
 
 #include <algorithm>
+#include <future>
 
 namespace gr::sar::bp {
 namespace {
@@ -64,7 +65,7 @@ public:
 
     void read(size_t first, size_t count, complex* out) override
     {
-        flush();
+        finish();
         d_image.read(first, count, out);
         if (d_factorizer)
             d_factorizer->audit(first, count, out);
@@ -72,7 +73,7 @@ public:
 
     void assign(const complex* pixels) override
     {
-        flush();
+        finish();
         d_image.assign(pixels);
         if (d_factorizer)
             d_factorizer->restart();
@@ -80,6 +81,7 @@ public:
 
     void move_to(const grid& pixels) override
     {
+        finish();
         staging_engine::move_to(pixels);
         d_image.set_scene(scene());
         if (d_factorizer)
@@ -88,13 +90,38 @@ public:
 
     sar::factorization factorization() const override
     {
+        wait_for_plan();
         return d_factorizer ? d_factorizer->account() : sar::factorization{};
     }
 
-    double tiled_share() override { return d_image.tiled_share(); }
+    double tiled_share() override
+    {
+        wait_for_plan();
+        return d_image.tiled_share();
+    }
+
     sar::backend backend() const override { return backend::cuda; }
 
 private:
+    void wait_for_plan() const
+    {
+        if (d_planning.valid())
+            d_planning.wait();
+    }
+
+    // Also throws what the planning did.
+    void collect_plan()
+    {
+        if (d_planning.valid())
+            d_planning.get();
+    }
+
+    void finish()
+    {
+        flush();
+        collect_plan();
+    }
+
     complex* open_block(size_t capacity) override
     {
         slot& next = d_slots[d_current];
@@ -105,6 +132,7 @@ private:
 
     void process(const pulse_block& block) override
     {
+        collect_plan();
         slot& filled = d_slots[d_current];
         d_current = 1 - d_current;
         const oversampler& filter = *block.filter;
@@ -119,17 +147,24 @@ private:
         filled.samples.upload(block.coarse_samples, d_uploads);
         d_uploads.record(filled.uploaded);
 
-        const gpu::stream& kernels = d_image.stream();
-        kernels.wait_for(filled.uploaded);
+        d_image.stream().wait_for(filled.uploaded);
+        // A plan takes milliseconds, in which the next block can be filled.
         if (d_factorizer)
-            d_factorizer->add(block,
-                              reinterpret_cast<complex*>(filled.samples.host.data()),
-                              filled.pulses.device.data(),
-                              filled.samples.device.data(),
-                              d_image);
+            d_planning = std::async(std::launch::async, [this, block, &filled] {
+                add_factorized(block, filled);
+            });
         else
             add_directly(block, filled);
-        kernels.record(filled.consumed);
+    }
+
+    void add_factorized(const pulse_block& block, const slot& filled)
+    {
+        d_factorizer->add(block,
+                          reinterpret_cast<complex*>(filled.samples.host.data()),
+                          filled.pulses.device.data(),
+                          filled.samples.device.data(),
+                          d_image);
+        d_image.stream().record(filled.consumed);
     }
 
     void add_directly(const pulse_block& block, const slot& filled)
@@ -150,6 +185,7 @@ private:
             profiles = d_fine.data();
         }
         d_image.add(block, filled.pulses.device.data(), profiles);
+        d_image.stream().record(filled.consumed);
     }
 
     std::array<slot, 2> d_slots;
@@ -159,6 +195,7 @@ private:
     // Last, so that their streams finish before the buffers go.
     gpu::stream d_uploads;
     cuda_image d_image;
+    std::future<void> d_planning; // And this before them
 };
 
 } // namespace

@@ -26,6 +26,19 @@ double row_occupancy(double goal)
     return std::min(0.5 * std::exp2((50 - goal) / 30), 0.6);
 }
 
+// Why no block could gain, or null.
+const char* hindrance_of(const grid& pixels, const backprojection_options& options)
+{
+    size_t least = options.min_factorized_pixels;
+    if (least == 0 && options.backend == backend::cuda)
+        least = 1'000'000;
+    if (options.backend == backend::reference)
+        return "the reference back end has no other";
+    if (pixels.points())
+        return "arbitrary points have no patches";
+    return pixels.size() < least ? "the image is too small to gain" : nullptr;
+}
+
 } // namespace
 
 backprojection_options options_for(const grid& pixels,
@@ -36,14 +49,15 @@ backprojection_options options_for(const grid& pixels,
     constexpr double bins_a_cell = 8;
     wanted.interpolation = interpolation::cubic;
     wanted.oversampling = std::max(wanted.oversampling, bins_a_cell);
-    if (pixels.points() && warn)
-        warn("the direct kernel does all the work, because arbitrary points have no "
-             "patches");
-    if (pixels.points() || wanted.backend == backend::reference)
+    if (const char* hindrance = hindrance_of(pixels, wanted)) {
         wanted.method = method::direct;
-    // Longer blocks leave fewer rows, as each group needs a few more than its share.
-    else if (wanted.block_pulses == 0)
+        if (warn)
+            warn(fmt::format("the direct kernel does all the work, because {}",
+                             hindrance));
+    } else if (wanted.block_pulses == 0) {
+        // Longer blocks leave fewer rows, as each group needs a few more than its share.
         wanted.block_pulses = 2048;
+    }
     return wanted;
 }
 

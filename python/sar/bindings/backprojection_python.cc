@@ -55,7 +55,8 @@ void bind_backprojection(py::module& m)
                       int,
                       size_t,
                       method,
-                      double>(),
+                      double,
+                      size_t>(),
              py::kw_only(),
              "backend"_a = usual.backend,
              "precision"_a = usual.precision,
@@ -66,7 +67,8 @@ void bind_backprojection(py::module& m)
              "threads"_a = usual.threads,
              "device_memory"_a = usual.device_memory,
              "method"_a = usual.method,
-             "error_goal"_a = usual.error_goal);
+             "error_goal"_a = usual.error_goal,
+             "min_factorized_pixels"_a = usual.min_factorized_pixels);
     py::class_<factorization>(
         m, "factorization", "What the factorized method made of the pixel-pulse pairs.")
         .def_readonly("share", &factorization::share, "That was factorized, from 0 to 1.")

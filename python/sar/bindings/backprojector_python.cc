@@ -23,7 +23,8 @@ void bind_backprojector(py::module& m)
         "Accumulates tagged range profiles into images in which a unit target reads "
         "1.\n\n"
         "Further keywords: backend, method, error_goal, precision, interpolation, "
-        "oversampling, beamwidth, block_pulses, threads, device_memory.")
+        "oversampling, beamwidth, block_pulses, threads, device_memory, "
+        "min_factorized_pixels.")
         .def(py::init(make),
              "grid"_a,
              py::kw_only(),
