@@ -24,7 +24,7 @@ from .results import HEADING, Result, table_row
 from .scenes import ser
 
 RUNS = 3  # after one to warm up
-DIRECT_PULSES = 256  # The direct method's rate does not depend on their number.
+DIRECT_PULSES = {"cuda": 256, "cpu": 64}  # Its rate does not depend on their number.
 PRECISIONS = ("auto", "mixed", "float_float", "double", "float")
 INTERPOLATIONS = (("linear", 1), ("linear", 8), ("cubic", 4), ("cubic", 8))
 
@@ -112,8 +112,8 @@ def time_method(scene: Scene, what: str, **how: Any) -> Result:
 
 def direct_methods(scene: Scene, every: bool, **where: Any) -> Iterator[Result]:
     """The first is the fastest there is: linear, on the profiles as they are."""
-    short = scene.cut_down(scene.side, DIRECT_PULSES)
-    small = scene.cut_down(512, 64) if where["backend"] == "cpu" else short
+    short = scene.cut_down(scene.side, DIRECT_PULSES[where["backend"]])
+    small = scene.cut_down(512, 32) if where["backend"] == "cpu" else short
     for precision in PRECISIONS if every else PRECISIONS[:1]:
         for kind, oversampling in INTERPOLATIONS if every else INTERPOLATIONS[:2]:
             yield time_method(

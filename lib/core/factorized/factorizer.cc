@@ -11,6 +11,7 @@ namespace {
 
 // How far below the goal each source of error is held, in dB.
 constexpr double skeleton_margin = 8; // at the worst place; the mean is 10 dB lower still
+constexpr double nearness_margin = 12; // more, where patches differ too much to probe all
 constexpr double converter_margin = 15;
 constexpr double leakage_margin = 10;
 
@@ -96,14 +97,18 @@ problem factorizer::pose(const pulse_block& block, double occupancy) const
         band = { std::min(band.low, pulse.turns_per_metre - half),
                  std::max(band.high, pulse.turns_per_metre + half) };
     }
-    return { d_image,
-             block,
-             d_image.bounds(block),
-             { row_occupancy(d_goal) / (band.high - band.low),
-               (band.low + band.high) / 2 },
-             band,
-             power_of(d_goal + skeleton_margin),
-             d_threads };
+    const range_bounds bounds = d_image.bounds(block);
+    const double nearness =
+        std::min(d_image.radius(d_image.whole().extent) / bounds.nearest, 1.0);
+    return {
+        d_image,
+        block,
+        bounds,
+        { row_occupancy(d_goal) / (band.high - band.low), (band.low + band.high) / 2 },
+        band,
+        power_of(d_goal + skeleton_margin + nearness * nearness_margin),
+        d_threads
+    };
 }
 
 schedule
