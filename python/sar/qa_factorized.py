@@ -118,18 +118,29 @@ class Goal(qa.BackendCase):
     def test_a_drone_with_jitter(self):
         self.check_gains(drone(shake=0.002), 3, GOALS)
 
-    def test_every_tile_s_corners_where_the_image_reaches_under_the_track(self):
+    def check_every_tile_s_corners(self, flown):
+        image, report, _ = flown.factorized(self.backend, error_goal=60)
+        ends = np.flatnonzero((np.arange(len(image)) + 2) % 64 < 4)
+        corners, tiles = np.ix_(ends, ends), len(image) // 64
+        expected = flown.direct(corners)
+        errors = (abs(image[corners] - expected) ** 2).reshape(tiles, 4, tiles, 4).mean(axis=(1, 3))
+        self.assertLess(errors.max(), 1e-6 * np.mean(abs(expected) ** 2))
+        self.assertEqual(report["share"], 1)
+
+    def test_an_image_that_reaches_towards_the_track(self):
         grid = sar.grid.north_up((768, 768), 1 / 3)
         for part in (np.s_[:128], np.s_[1920:]):
             track = turned_track(250, 30, 40, 2048)[part]
-            flown = Pass(track, grid, carrier=2.25e9, bin_spacing=1 / 3, bins=2048)
-            image, report, _ = flown.factorized(self.backend, error_goal=60)
-            ends = np.flatnonzero((np.arange(768) + 2) % 64 < 4)
-            corners = np.ix_(ends, ends)
-            expected = flown.direct(corners)
-            errors = (abs(image[corners] - expected) ** 2).reshape(12, 4, 12, 4).mean(axis=(1, 3))
-            self.assertLess(errors.max(), 1e-6 * np.mean(abs(expected) ** 2))
-            self.assertEqual(report["share"], 1)
+            self.check_every_tile_s_corners(
+                Pass(track, grid, carrier=2.25e9, bin_spacing=1 / 3, bins=2048)
+            )
+
+    def test_an_antenna_that_creeps_low_over_the_image(self):
+        track = sar.straight_track((-10.95, 13.85, 128), (-11.17, 13.88, 128), 192)
+        how = {"carrier": 4.7e9, "bin_spacing": 0.58, "bins": 2048}
+        flown = Pass(track, sar.grid.north_up((512, 512), 1), **how)
+        flown.how["rx_positions"] = np.tile((-40.5, -57.3, 187.4), (192, 1))
+        self.check_every_tile_s_corners(flown)
 
     def test_a_stripmap_pass_whose_beam_crosses_the_image(self):
         track = sar.straight_track((-60, -700, 500), (60, -700, 500), 1200)

@@ -15,7 +15,17 @@ struct site {
 
 double sign_of(int bits, int bit) { return (bits >> bit & 1) * 2.0 - 1; }
 
-vec3 corner(int n) { return { sign_of(n, 0), sign_of(n, 1), sign_of(n, 2) }; }
+// A corner, a point of an edge or one inside. The points differ with each patch.
+vec3 place_in_patch(int which, int patch)
+{
+    const vec3 loose{ evenly_spread(patch, 3), evenly_spread(patch, 4), 0 };
+    const auto share = [](int digit, double between) {
+        return digit == 1 ? between : digit - 1.0;
+    };
+    return { share(which % 3, loose.x),
+             share(which / 3 % 3, loose.y),
+             which < 9 ? 1.0 : -1.0 };
+}
 
 // From -1 to 1, and denser at the ends, where errors are.
 double spread(int n, int sequence)
@@ -51,7 +61,7 @@ public:
 
     // Over a group, a site's phase has a slope and a bend. Near the antenna these change
     // fast from patch to patch, and a fit holds only inside those that it has seen. So
-    // this searches many patches' corners for the most extreme in each of \p count
+    // this searches many patches for the most extreme in each of \p count
     // mixtures.
     std::vector<site> extremes(int count) const
     {
@@ -91,27 +101,36 @@ private:
 
     vec3 antenna(int n) const { return n % 2 == 0 ? d_pulses[1].tx : d_pulses[1].rx; }
 
-    // No farther from the patch nearest to an antenna than that is from the antenna.
+    vec3 nearest_to_antenna(int n) const
+    {
+        return d_image.position(outermost(4 + n % 2));
+    }
+    double distance_of_antenna(int n) const
+    {
+        return length(nearest_to_antenna(n) - antenna(n));
+    }
+
     vec3 near_an_antenna(int n) const
     {
-        const vec3 nearest =
-            d_image.position(d_image.nearest_middle(antenna(n), d_extent));
         const vec3 aside{ evenly_spread(n, 0), evenly_spread(n, 1), evenly_spread(n, 2) };
-        return d_image.nearest_middle(nearest + length(nearest - antenna(n)) * aside,
-                                      d_extent);
+        return d_image.nearest_middle(
+            nearest_to_antenna(n) + distance_of_antenna(n) * aside, d_extent);
     }
 
     std::vector<candidate> candidates() const
     {
-        constexpr int patches = 192;
-        const int corners = d_extent.z > 0 ? 8 : 4;
+        // From afar, all patches look much alike.
+        const bool is_far = std::min(distance_of_antenna(0), distance_of_antenna(1)) >
+                            20 * d_image.radius(d_image.whole().extent);
+        const int patches = is_far ? 24 : 192;
+        const int places = d_extent.z > 0 ? 18 : 9;
         std::vector<candidate> pool;
         for (int n = 0; n < patches; ++n) {
             const vec3 middle = n < outermost_patches ? outermost(n)
                                 : n < patches / 2     ? anywhere(n)
                                                       : near_an_antenna(n);
-            for (int which = 0; which < corners; ++which) {
-                const site at{ middle, corner(which) };
+            for (int which = 0; which < places; ++which) {
+                const site at{ middle, place_in_patch(which, n) };
                 const probe placed = probe_at(at, 0);
                 const double first = placed.farther(d_pulses[0]);
                 const double last = placed.farther(d_pulses[2]);
