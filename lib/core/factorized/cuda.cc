@@ -79,10 +79,11 @@ cuda_factorizer::list_tiles(const schedule& jobs,
             tasks.push_back({ index, first, last.slot + last.count - first });
         });
     }
-    std::stable_sort(
-        tasks.begin() + first_task, tasks.end(), [](tile_task a, tile_task b) {
-            return a.pulse_count > b.pulse_count;
-        });
+    const auto is_longer = [](tile_task a, tile_task b) {
+        return a.pulse_count > b.pulse_count;
+    };
+    if (!std::is_sorted(tasks.begin() + first_task, tasks.end(), is_longer))
+        std::stable_sort(tasks.begin() + first_task, tasks.end(), is_longer);
     return { cut, first_task, static_cast<int>(tasks.size()) - first_task };
 }
 
@@ -101,7 +102,7 @@ void cuda_factorizer::add(const pulse_block& block,
                           const float2* samples,
                           cuda_image& image)
 {
-    const schedule jobs = prepare(block, host_samples, step_samples);
+    const schedule& jobs = prepare(block, host_samples, step_samples);
     reserve(jobs);
     std::vector<tile_task> tasks;
     std::vector<listed_tiles> lists(jobs.steps.size());

@@ -3,6 +3,7 @@
 #include "core/factorized/factorizer.h"
 
 #include <fmt/format.h>
+#include <omp.h>
 
 #include <algorithm>
 
@@ -55,10 +56,14 @@ backprojection_options options_for(const grid& pixels,
         if (warn)
             warn(fmt::format("the direct kernel does all the work, because {}",
                              hindrance));
-    } else if (wanted.block_pulses == 0) {
-        // Longer blocks leave fewer rows, as each group needs a few more than its share.
-        wanted.block_pulses = 2048;
+        return wanted;
     }
+    // Longer blocks leave fewer rows, as each group needs a few more than its share.
+    if (wanted.block_pulses == 0)
+        wanted.block_pulses = 2048;
+    // They only plan, and a plan is done before many more could be woken.
+    if (wanted.threads == 0 && wanted.backend == backend::cuda)
+        wanted.threads = std::min(omp_get_max_threads(), 4);
     return wanted;
 }
 
@@ -111,7 +116,7 @@ problem factorizer::pose(const pulse_block& block, double occupancy) const
     };
 }
 
-schedule
+const schedule&
 factorizer::prepare(const pulse_block& block, const complex* samples, size_t step_samples)
 {
     const bool has_band = block.filter->occupancy > 0;
@@ -122,7 +127,7 @@ factorizer::prepare(const pulse_block& block, const complex* samples, size_t ste
     const int taps = d_filters.converter.taps;
     const factorization_plan plan =
         taps > 0 ? d_planner.plan(given) : factorization_plan{};
-    schedule made = make_schedule(given, plan, taps, step_samples);
+    d_schedule = make_schedule(given, plan, taps, step_samples, std::move(d_schedule));
 
     const char* hindrance = "the edge of the beam or the swath crosses those pixels";
     if (!has_band)
@@ -135,9 +140,10 @@ factorizer::prepare(const pulse_block& block, const complex* samples, size_t ste
         hindrance =
             "the image is too small or too near, or the pulses too few or too far "
             "apart, to gain";
-    count(made, hindrance);
-    d_least_energy += power_of(darkness_margin) * found.power * made.factorized_pairs;
-    return made;
+    count(d_schedule, hindrance);
+    d_least_energy +=
+        power_of(darkness_margin) * found.power * d_schedule.factorized_pairs;
+    return d_schedule;
 }
 
 void factorizer::count(const schedule& made, const char* hindrance)

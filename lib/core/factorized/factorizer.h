@@ -41,8 +41,8 @@ public:
     sar::factorization account() const;
 
 protected:
-    //! \p samples are the host's copy.
-    schedule
+    //! \p samples are the host's copy. The schedule lasts until the next call.
+    const schedule&
     prepare(const pulse_block& block, const complex* samples, size_t step_samples);
 
     const filter_set& filters() const { return d_filters; }
@@ -60,6 +60,7 @@ private:
     warning_handler d_warn;
     spectrum_meter d_meter;
     planner d_planner;
+    schedule d_schedule;
     filter_set d_filters;
     double d_converter_occupancy = 0;
 

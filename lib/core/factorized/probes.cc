@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/probes.h"
+#include "core/factorized/rows.h"
 
 #include <algorithm>
 
@@ -132,10 +133,13 @@ private:
             for (int which = 0; which < places; ++which) {
                 const site at{ middle, place_in_patch(which, n) };
                 const probe placed = probe_at(at, 0);
-                const double first = placed.farther(d_pulses[0]);
-                const double last = placed.farther(d_pulses[2]);
+                const auto farther = [&](const staged_pulse& p) {
+                    return range_to(p, placed.pixel) - range_to(p, placed.centre);
+                };
+                const double first = farther(d_pulses[0]);
+                const double last = farther(d_pulses[2]);
                 pool.push_back(
-                    { at, last - first, first + last - 2 * placed.farther(d_pulses[1]) });
+                    { at, last - first, first + last - 2 * farther(d_pulses[1]) });
             }
         }
         return pool;

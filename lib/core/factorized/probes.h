@@ -4,7 +4,6 @@
 // The places and frequencies at which a group of pulses is fitted and checked.
 
 #include "core/factorized/patches.h"
-#include "core/factorized/rows.h"
 
 namespace gr::sar::bp::factorized {
 
@@ -13,11 +12,6 @@ struct probe {
     vec3 centre;
     vec3 pixel;
     double turns_per_metre;
-
-    double farther(const staged_pulse& p) const
-    {
-        return range_to(p, pixel) - range_to(p, centre);
-    }
 };
 
 constexpr int probes = 128;

@@ -32,7 +32,8 @@ public:
     scheduler(const problem& given,
               const factorization_plan& plan,
               int conversion_taps,
-              size_t step_samples)
+              size_t step_samples,
+              schedule& spent)
         : d_given(given),
           d_image(given.image),
           d_stages(plan.stages),
@@ -41,6 +42,11 @@ public:
                                         : d_stages.back().level),
           d_leaf_reach(given.leaf_reach(d_leaf_level))
     {
+        recycle(spent,
+                &schedule::weights,
+                &schedule::reductions,
+                &schedule::stretches,
+                &schedule::leaves);
         describe_rows(plan.bins);
         list_groups();
         survey(conversion_taps);
@@ -67,6 +73,12 @@ private:
         int weights;
         size_t run;
     };
+
+    template <class... Lists>
+    void recycle(schedule& spent, Lists... lists)
+    {
+        (((d_made.*lists = std::move(spent.*lists)).clear()), ...);
+    }
 
     int pulse_count() const { return static_cast<int>(d_given.block.pulses.size()); }
 
@@ -144,6 +156,12 @@ private:
 
     bool is_wanted(int level, int index, size_t run) const
     {
+        // Most often the first leaf settles it.
+        const auto& cut = d_image.at(level);
+        if (d_coverage[run][d_image.at(d_leaf_level)
+                                .holding(cut.top(index), cut.left(index))] ==
+            cover::whole)
+            return true;
         bool wanted = false;
         d_image.for_each_inside(level, index, d_leaf_level, [&](int leaf) {
             wanted |= d_coverage[run][leaf] == cover::whole;
@@ -314,9 +332,10 @@ private:
 schedule make_schedule(const problem& given,
                        const factorization_plan& plan,
                        int conversion_taps,
-                       size_t step_samples)
+                       size_t step_samples,
+                       schedule spent)
 {
-    return scheduler(given, plan, conversion_taps, step_samples).take();
+    return scheduler(given, plan, conversion_taps, step_samples, spent).take();
 }
 
 } // namespace gr::sar::bp::factorized

@@ -70,10 +70,12 @@ struct schedule {
 };
 
 //! \p conversion_taps is the length of the first filter. A step makes at most
-//! \p step_samples, unless a single patch has more.
+//! \p step_samples, unless a single patch has more. \p spent lends its memory, as fresh
+//! memory costs more than filling it does.
 schedule make_schedule(const problem& given,
                        const factorization_plan& plan,
                        int conversion_taps,
-                       size_t step_samples);
+                       size_t step_samples,
+                       schedule spent);
 
 } // namespace gr::sar::bp::factorized

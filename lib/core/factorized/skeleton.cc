@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/skeleton.h"
-#include "core/factorized/probes.h"
+#include "core/factorized/phasors.h"
+#include "core/factorized/rows.h"
 
 #include <algorithm>
 #include <array>
@@ -10,102 +11,79 @@
 namespace gr::sar::bp::factorized {
 namespace {
 
-// The error is checked at every probe, but the last quarter is kept out of the fit.
-constexpr int columns = 2 * probes; // Real and imaginary parts, as the weights are real
-constexpr int fitted_columns = 3 * columns / 4;
-
-using phasors = std::array<float, columns>;
-
-phasors phasors_of(const staged_pulse& pulse, const probe_set& placed)
-{
-    phasors found;
-    for (int n = 0; n < probes; ++n) {
-        const probe& at = placed[n];
-
-        const auto angle =
-            static_cast<float>(2 * pi * wrap(at.farther(pulse) * at.turns_per_metre));
-        found[2 * n] = std::cos(angle);
-        found[2 * n + 1] = std::sin(angle);
-    }
-    return found;
-}
-
-float overlap(const phasors& a, const phasors& b)
-{
-    constexpr int lanes = 16; // Independent sums, which the compiler may vectorise
-    std::array<float, lanes> sums{};
-    for (int first = 0; first < fitted_columns; first += lanes)
-#pragma omp simd
-        for (int i = 0; i < lanes; ++i)
-            sums[i] += a[first + i] * b[first + i];
-    return std::accumulate(sums.begin(), sums.end(), 0.F);
-}
-
 // What is left of each pulse's phasors as pivots are taken out.
 class elimination
 {
 public:
     explicit elimination(std::vector<phasors> rows)
-        : d_rests(std::move(rows)), d_shares(d_rests.size())
+        : d_rests(std::move(rows)),
+          d_left(d_rests.size(), { 0, phasors::fitted }),
+          d_shares(d_rests.size())
     {
     }
 
     const std::vector<int>& pivots() const { return d_pivots; }
 
-    // Takes out the pulse that the pivots so far explain worst, and returns the error.
-    double take_pivot()
+    // Takes out the pulse that the pivots so far explain worst. Returns false if only
+    // rounding is left of it.
+    bool take_pivot()
     {
+        const auto worst =
+            std::max_element(d_left.begin(), d_left.end(), [](remainder a, remainder b) {
+                return a.size < b.size;
+            });
+        if (worst->size < 1e-9F)
+            return false;
         const size_t turn = d_pivots.size();
-        d_pivots.push_back(d_next);
-        phasors basis = d_rests[d_next];
-        const float scale = 1 / std::sqrt(overlap(basis, basis));
-        for (float& value : basis)
-            value *= scale;
-
-        phasors errors{};
-        float largest = 0;
-        for (size_t row = 0; row < d_rests.size(); ++row) {
-            phasors& rest = d_rests[row];
-            const float share = d_shares[row][turn] = overlap(rest, basis);
-#pragma omp simd
-            for (int i = 0; i < columns; ++i) {
-                rest[i] -= share * basis[i];
-                errors[i] += rest[i] * rest[i];
-            }
-            if (const float size = overlap(rest, rest); size > largest) {
-                largest = size;
-                d_next = static_cast<int>(row);
-            }
+        d_pivots.push_back(static_cast<int>(worst - d_left.begin()));
+        phasors unit = d_rests[d_pivots.back()];
+        const float scale = 1 / std::sqrt(worst->size);
+        for (int n = 0; n < probes; ++n) {
+            unit.re[n] *= scale;
+            unit.im[n] *= scale;
         }
-        d_spent = largest < 1e-9F;
-        float worst = 0;
-        for (int n = 0; n < probes; ++n)
-            worst = std::max(worst, errors[2 * n] + errors[2 * n + 1]);
-        return worst / static_cast<double>(d_rests.size());
+        take_out(unit, d_rests, d_left.data());
+        for (size_t row = 0; row < d_rests.size(); ++row)
+            d_shares[row][turn] = d_left[row].share;
+        return true;
     }
 
-    // Only rounding is left to take a pivot from.
-    bool is_spent() const { return d_spent; }
+    // Whether the mean square over the pulses is this small at every probe.
+    bool is_within(double error) const
+    {
+        const double most = error * static_cast<double>(d_rests.size());
+        double fitted = 0;
+        for (const remainder& each : d_left)
+            fitted += each.size;
+        if (fitted >
+            most * phasors::fitted) // Then some probe fails, and this is quicker.
+            return false;
+        std::array<float, probes> sums{};
+        for (const phasors& rest : d_rests)
+            for (int n = 0; n < probes; ++n)
+                sums[n] += rest.re[n] * rest.re[n] + rest.im[n] * rest.im[n];
+        return *std::max_element(sums.begin(), sums.end()) <= most;
+    }
 
     // The blend of the pivots that makes a row. Their own shares are triangular.
     std::array<double, most_kept> weights_of(size_t row) const
     {
         std::array<double, most_kept> weights{};
+        std::copy(d_shares[row].begin(), d_shares[row].end(), weights.begin());
         for (size_t turn = d_pivots.size(); turn-- > 0;) {
-            double rest = d_shares[row][turn];
-            for (size_t later = turn + 1; later < d_pivots.size(); ++later)
-                rest -= weights[later] * d_shares[d_pivots[later]][turn];
-            weights[turn] = rest / d_shares[d_pivots[turn]][turn];
+            const auto& pivot = d_shares[d_pivots[turn]];
+            const double weight = weights[turn] /= pivot[turn];
+            for (size_t earlier = 0; earlier < turn; ++earlier)
+                weights[earlier] -= weight * pivot[earlier];
         }
         return weights;
     }
 
 private:
     std::vector<phasors> d_rests;
+    std::vector<remainder> d_left;
     std::vector<std::array<float, most_kept>> d_shares;
     std::vector<int> d_pivots;
-    int d_next = 0;
-    bool d_spent = false;
 };
 
 skeleton skeleton_from(const elimination& done, const std::vector<int>& members)
@@ -135,14 +113,9 @@ std::optional<skeleton> find_skeleton(const pyramid& image,
                                       const skeleton_goal& goal)
 {
     const auto placed = place_probes(image, block, members, goal.extent, goal.band);
-    std::vector<phasors> rows;
-    rows.reserve(members.size());
-    for (const int member : members)
-        rows.push_back(phasors_of(block.pulses[member], placed));
-
-    elimination left(std::move(rows));
-    while (left.pivots().size() < most_kept && !left.is_spent())
-        if (left.take_pivot() <= goal.error)
+    elimination left(find_phasors(placed, block, members));
+    while (left.pivots().size() < most_kept && left.take_pivot())
+        if (left.is_within(goal.error))
             return skeleton_from(left, members);
     if (members.size() > most_kept)
         return {};
