@@ -33,28 +33,30 @@ void image_reader::read(const input_span& in,
         if (piece.starts()) {
             d_image.info = piece.info;
             d_image.type = in.values ? item_type::float32 : item_type::complex64;
-            pixels.clear();
+            d_filled = 0;
             if (pixels.capacity() < piece.info.grid.size())
                 require_room_for(piece.info.grid.size());
             pixels.reserve(piece.info.grid.size());
         }
+        // A copy over pixels that exist is memcpy's, and quicker than an insertion.
+        pixels.resize(std::max(pixels.size(), d_filled + piece.count));
         if (in.values)
-            pixels.insert(pixels.end(), in.values + used, in.values + used + piece.count);
+            std::copy_n(in.values + used, piece.count, pixels.data() + d_filled);
         else
-            pixels.insert(
-                pixels.end(), in.samples + used, in.samples + used + piece.count);
+            std::copy_n(in.samples + used, piece.count, pixels.data() + d_filled);
+        d_filled += piece.count;
         used += piece.count;
-        if (piece.ends())
+        if (piece.ends()) {
+            pixels.resize(d_filled);
             on_image(d_image);
+        }
     }
 }
 
 void image_reader::reserve(size_t pixels)
 {
     require_room_for(pixels);
-    const size_t held = d_image.pixels.size();
-    d_image.pixels.resize(std::max(held, pixels));
-    d_image.pixels.resize(held);
+    d_image.pixels.resize(std::max(d_image.pixels.size(), pixels));
 }
 
 } // namespace gr::sar

@@ -26,6 +26,7 @@ public:
 private:
     image_splitter d_splitter;
     image d_image;
+    size_t d_filled = 0; //!< Of its pixels
 };
 
 } // namespace gr::sar
