@@ -115,6 +115,11 @@ class Goal(qa.BackendCase):
         self.assertSer(image[probed], flown.direct(probed), 50)
         self.assertGreater(report["decimation"], 20)
 
+    def test_weighted_profiles_in_blocks_too_large_for_a_cache(self):
+        flown = satellite((3, 3072), 96, bins=8191, weights=np.hanning(96))
+        report, _ = self.check(flown, block_pulses=4096)
+        self.assertEqual(report["share"], 1)
+
     def test_a_drone_with_jitter(self):
         self.check_gains(drone(shake=0.002), 3, GOALS)
 

@@ -2,6 +2,7 @@
 
 #include "core/backprojection/staging.h"
 
+#include "core/backprojection/long_copy.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -12,18 +13,25 @@ namespace gr::sar::bp {
 namespace {
 
 // Copies bins [first, first + count) of a weighted profile that is zero beyond its ends.
-void copy_padded(
-    const complex* profile, int bins, double weight, int first, int count, complex* out)
+void copy_padded(const complex* profile,
+                 int bins,
+                 double weight,
+                 int first,
+                 int count,
+                 bool is_long,
+                 complex* out)
 {
     const int begin = std::max(first, 0);
     const int end = std::min(first + count, bins);
     const auto scale = static_cast<float>(weight);
     complex* next = std::fill_n(out, begin - first, complex());
-    next = scale == 1
-               ? std::copy(profile + begin, profile + end, next)
-               : std::transform(profile + begin, profile + end, next, [=](complex s) {
-                     return scale * s;
-                 });
+    if (is_long)
+        next = long_copy(profile + begin, end - begin, scale, bins, next);
+    else if (scale == 1)
+        next = std::copy(profile + begin, profile + end, next);
+    else
+        next = std::transform(
+            profile + begin, profile + end, next, [=](complex s) { return scale * s; });
     std::fill(next, out + count, complex());
 }
 
@@ -112,11 +120,20 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
 
     // A filter needs the true neighbours. Without one the halo is the padding, and zero.
     complex* place = d_samples + d_block.coarse_samples;
+    constexpr int64_t cached_samples = 1 << 23;
+    const bool is_long = d_options.method == method::factorized &&
+                         int64_t{ coarse } * d_options.block_pulses > cached_samples;
     if (filter->factor > 1)
-        copy_padded(profile, bins, described.weight, first - halo, coarse, place);
-    else
         copy_padded(
-            profile + first, intervals + 1, described.weight, -halo, coarse, place);
+            profile, bins, described.weight, first - halo, coarse, is_long, place);
+    else
+        copy_padded(profile + first,
+                    intervals + 1,
+                    described.weight,
+                    -halo,
+                    coarse,
+                    is_long,
+                    place);
     staged.coarse_offset = d_block.coarse_samples + halo - filter->lead();
     staged.offset = d_block.fine_samples + profile_padding;
     d_block.pulses.push_back(staged);
