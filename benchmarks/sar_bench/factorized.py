@@ -135,11 +135,13 @@ def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
     yield from (result for results in rivals for result in results)
     fastest = max(rivals[0], key=lambda result: result.gbps)
     for goal in options.error_goal:
-        how = {"method": "factorized", "error_goal": goal}
-        yield time_method(scene, f"factorized {goal:g} dB", **how, **where).beside(fastest)
-        if options.flowgraph:
-            whole = flowgraphs.host_to_host(scene, options.backend, **how)
-            yield replace(whole, what=f"flowgraph {goal:g} dB").beside(fastest)
+        how = {"method": "factorized", "error_goal": goal, "threads": options.threads}
+        what = f"factorized {goal:g} dB"
+        yield time_method(scene, what, backend=options.backend, **how).beside(fastest)
+        for ingest in (False, True) if options.flowgraph else ():
+            whole = flowgraphs.host_to_host(scene, options.backend, ingest=ingest, **how)
+            what = f"flowgraph {goal:g} dB" + ", ingest" * ingest
+            yield replace(whole, what=what).beside(fastest)
 
 
 def main(arguments: list[str]) -> None:

@@ -15,16 +15,16 @@ from .scenes import Scene, ser
 
 
 def host_to_host(
-    scene: Scene, backend: str, laps: int = 1, runs: int = 3, **options: object
+    scene: Scene, backend: str, laps: int = 1, runs: int = 3, ingest: bool = True, **options: object
 ) -> Result:
-    """Times source, ingest, backprojector and collector, from start to end of the run."""
+    """Times source, any ingest, backprojector and collector, from start to end of the run."""
     seconds = []
     for _ in range(runs):
         collector = sar.image_collector(reserve=scene.side**2)
         flowgraph = gr.top_block()
         flowgraph.connect(
             sar.pulse_source(scene.profiles, scene.geometry, laps=laps),
-            sar.range_ingest(backend=backend),
+            *([sar.range_ingest(backend=backend)] if ingest else []),
             sar.backprojector(scene.grid, backend=backend, **options),
             collector,
         )
