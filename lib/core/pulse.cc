@@ -48,8 +48,7 @@ void validate(const pulse& described)
 namespace {
 
 // Every sample passes through here, so the loops have no branch and vectorise. The
-// samples are usually in another core's cache, and asking for them early doubles the
-// speed.
+// samples are usually in another core's cache, and asking for them early hides the wait.
 bool all_finite(const float* parts, size_t count)
 {
     constexpr size_t line = 16;

@@ -34,8 +34,7 @@ struct names<interpolation> {
 
 enum class method {
     direct,    //!< Every pulse at every pixel
-    factorized //!< Pulses are blended into the few that each patch needs, to an error
-               //!< goal
+    factorized //!< Pulses are blended into the few that each patch needs
 };
 
 template <>

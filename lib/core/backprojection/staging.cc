@@ -149,8 +149,7 @@ double staging_engine::spare_bins_for(const pulse& described)
 {
     if (d_options.method == method::direct || !described.has_band())
         return 6;
-    // The factorized method's filters reach farther: the first by bins, the rest by
-    // cells.
+    // Factorizing filters reach farther: the first by bins, the rest by cells.
     return 40 + 16 / d_oversamplers.for_pulse(described)->occupancy;
 }
 

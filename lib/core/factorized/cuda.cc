@@ -20,8 +20,7 @@ void grow(gpu::buffer<Item>& buffer, size_t count)
 }
 
 // A few tiles with a whole block each, as in the corners of a swath, would leave the
-// device idle for longer than all the rest takes. The per-pixel kernel spreads them more
-// widely.
+// device idle for longer than all the rest takes. The per-pixel kernel spreads them out.
 tiling tiling_of(const schedule& jobs,
                  const step& each,
                  const pulse_block& block,

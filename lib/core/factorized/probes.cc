@@ -62,8 +62,7 @@ public:
 
     // Over a group, a site's phase has a slope and a bend. Near the antenna these change
     // fast from patch to patch, and a fit holds only inside those that it has seen. So
-    // this searches many patches for the most extreme in each of \p count
-    // mixtures.
+    // many patches are searched for the extremes of some mixtures of the two.
     std::vector<site> extremes(int count) const
     {
         const std::vector<candidate> pool = candidates();

@@ -15,8 +15,7 @@ namespace {
 // Where nothing is reduced, leaves and runs only spare the work of what a pulse misses.
 constexpr int direct_run = 256;
 
-// Larger leaves share more of their oversampling, but there must be enough for all
-// threads.
+// Larger leaves share more of their oversampling, but every thread needs some.
 int direct_leaf_level(const pyramid& image)
 {
     constexpr size_t enough = 64;

@@ -39,8 +39,7 @@ struct schedule {
     std::vector<leaf> leaves;
     std::vector<step> steps;
 
-    //! The most samples in the whole image's rows, each stage's, and the leaves'
-    //! profiles.
+    //! The most samples of the image's rows, each stage's, and the leaves' profiles.
     std::vector<size_t> samples;
     int slots = 0; //!< The most staged pulses in a step
 
