@@ -19,7 +19,7 @@ from .scenes import SCENES
 
 USUAL_SCENES = ["satellite", "satellite-fine", "airborne", "drone"]
 # Each is a module with a main() of its own.
-OTHER_BENCHMARKS = ("live", "cphd", "resample", "susan")
+OTHER_BENCHMARKS = ("live", "factorized", "cphd", "resample", "susan")
 
 
 def parse() -> argparse.Namespace:

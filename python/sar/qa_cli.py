@@ -45,6 +45,30 @@ class Form(Command):
         target = sar.measure_point_target(sar.load_image(self.output))
         np.testing.assert_allclose(target.position, qa.GOTCHA_TARGET, atol=0.02)
 
+    def test_the_factorized_method_keeps_its_goal(self):
+        qa.write_gotcha(self.input, 0, 512, frequencies=256)
+        form = (
+            "form",
+            self.input,
+            "-o",
+            self.output,
+            "--backend",
+            "cpu",
+            "--size",
+            "256x256",
+            "--spacing",
+            "0.05",
+        )
+        qa.gr_sar(*form, "--interp", "cubic", check=True)
+        direct = np.load(self.output)
+        found = []
+        for goal in (30, 60):
+            finished = qa.gr_sar(*form, "--method", "factorized", "--error-goal", goal)
+            self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+            found.append(qa.ser(np.load(self.output), direct))
+        self.assertTrue(30 <= found[0] < found[1] and found[1] >= 60, found)
+        self.assertRefused(qa.gr_sar(*form, "--error-goal", 40), "--method factorized")
+
     def test_info(self):
         facts = qa.gr_sar("info", self.input).stdout
         for fact in (

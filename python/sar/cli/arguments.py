@@ -7,6 +7,7 @@ import argparse
 import math
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -87,11 +88,15 @@ def positive(text: str) -> float:
     return numbers[0]
 
 
-def oversampling(text: str) -> float:
-    """From 1 to 64."""
-    if not 1 <= number(text) <= 64:
-        raise argparse.ArgumentTypeError(f"'{text}' is not from 1 to 64")
-    return number(text)
+def between(low: float, high: float) -> Callable[[str], float]:
+    """A number from `low` to `high`."""
+
+    def read(text: str) -> float:
+        if not low <= number(text) <= high:
+            raise argparse.ArgumentTypeError(f"'{text}' is not from {low} to {high}")
+        return number(text)
+
+    return read
 
 
 def point(text: str) -> tuple[float, float, float]:

@@ -81,7 +81,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--oversampling",
-        type=arguments.oversampling,
+        type=arguments.between(1, 64),
         default=8.0,
         metavar="N",
         help="range bins a resolution cell (default: 8)",
@@ -102,7 +102,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=("direct", "factorized"),
         default="direct",
-        help="of backprojection (default: direct)",
+        help="factorized is faster for large images, and interpolates cubically (default: direct)",
+    )
+    add(
+        "--error-goal",
+        type=arguments.between(20, 70),
+        metavar="DB",
+        help="the signal-to-error ratio that --method factorized keeps (default: 50)",
     )
     arguments.add_backend(parser)
 
@@ -110,10 +116,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
     outputs = _outputs(options)
+    method = _method(options)
     opened = open_input(options)
     settings = (
         f"{opened.settings} --interp {options.interp} --oversampling {options.oversampling:g}"
     )
+    if options.method != "direct":
+        settings += f" --method {options.method} --error-goal {method['error_goal']:g}"
     with naming(grid_source(options)):
         accumulator = sar_python.backprojector(
             opened.grid,
@@ -122,6 +131,7 @@ def run(options: argparse.Namespace) -> int:
             interpolation=options.interp,
             oversampling=options.oversampling,
             beamwidth=opened.beamwidth,
+            **method,
         )
     if options.resume:
         accumulator.resume_from(partial.load(outputs, settings))
@@ -143,6 +153,16 @@ def run(options: argparse.Namespace) -> int:
         file=sys.stderr,
     )
     return INTERRUPTED
+
+
+def _method(options: argparse.Namespace) -> dict[str, object]:
+    if options.method == "direct":
+        if options.error_goal is not None:
+            raise ValueError("--error-goal is for --method factorized; add that, or leave it out")
+        return {}
+    if options.precision != "auto":
+        raise ValueError("--method factorized needs --precision auto; leave one of them out")
+    return {"method": options.method, "error_goal": options.error_goal or 50.0}
 
 
 def _outputs(options: argparse.Namespace) -> list[Path]:
