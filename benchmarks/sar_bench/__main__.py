@@ -5,15 +5,14 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import json
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from gnuradio import gr, sar
+from gnuradio import gr
 
-from . import flowgraphs, kernels
+from . import flowgraphs, harness, kernels
 from .results import HEADING, Result, table_row
 from .scenes import SCENES
 
@@ -36,12 +35,7 @@ def parse() -> argparse.Namespace:
         metavar="SCENE",
         help=f"of {', '.join(SCENES)} (default: the first four)",
     )
-    add(
-        "--backend",
-        choices=("auto", "cuda", "cpu"),
-        default="auto",
-        help="cpu cuts the scenes down to 1024² pixels and 512 pulses",
-    )
+    harness.add_backend(parser, "cpu cuts the scenes down to 1024² pixels and 512 pulses")
     add("--precision", default="auto", metavar="LIST", help="for example auto,mixed,float_float")
     add("--interp", choices=("linear", "cubic"), default="linear")
     add(
@@ -51,15 +45,10 @@ def parse() -> argparse.Namespace:
     add("--scaling", action="store_true", help="instead, time a flowgraph at two lengths")
     add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on each exported scene, and compare")
     add("--export", type=Path, metavar="DIR", help="only write each scene to DIR/SCENE")
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    harness.add_json(parser)
     options = parser.parse_args()
     if unknown := [name for name in options.scenes if name not in SCENES]:
         parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
-    no_cuda = sar.cuda_unavailable_reason()
-    if options.backend == "cuda" and no_cuda:
-        parser.error(f"the cuda back end is not available ({no_cuda})")
-    if options.backend == "auto":
-        options.backend = "cpu" if no_cuda else "cuda"
     return options
 
 
@@ -94,8 +83,7 @@ def main() -> None:
     for result in (result for name in names for result in measure(name, options)):
         print(table_row(result), flush=True)
         results.append(asdict(result))
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=2) + "\n")
+    harness.write_json(options.json, results)
 
 
 gr.logging().set_default_level(gr.log_levels.warn)

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import shutil
 import sys
@@ -17,6 +16,7 @@ import numpy as np
 from gnuradio import blocks, gr, sar
 from gnuradio.sar.cphd.synthetic import PARTS, SyntheticPass
 
+from . import harness
 from .scenes import ser
 
 TARGET = (10.0, -6.0, 0.0)
@@ -32,9 +32,8 @@ def main(arguments: list[str]) -> None:
     add("--large", action="store_true", help="instead, form an image from a file of over 4 GiB")
     add("--side", type=int, default=256, help="of that image (default: 256)")
     add("--folder", type=Path, help="for the files, which are removed (default: the temporary one)")
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    harness.add_json(parser)
     options = parser.parse_args(arguments)
-    gr.logging().set_default_level(gr.log_levels.warn)
 
     with tempfile.TemporaryDirectory(dir=options.folder) as folder:
         needed = 4.6e9 if options.large else 1.1e6 * options.megabytes
@@ -48,8 +47,7 @@ def main(arguments: list[str]) -> None:
     for name in results[0]:
         cells = (row[name] for row in results)
         print(f"{name:<28}", *(f"{c:>9.2f}" if isinstance(c, float) else f"{c:>9}" for c in cells))
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=2) + "\n")
+    harness.write_json(options.json, results)
 
 
 def read(file: Path, sample_format: str, megabytes: int) -> dict[str, object]:
@@ -71,10 +69,12 @@ def read(file: Path, sample_format: str, megabytes: int) -> dict[str, object]:
                 vector *= scale
         return vector.view(np.complex64)
 
-    seconds = _best(lambda: _run(sar.cphd_source(file), blocks.null_sink(gr.sizeof_gr_complex)))
+    seconds = _best(
+        lambda: harness.chain(sar.cphd_source(file), blocks.null_sink(gr.sizeof_gr_complex)).run()
+    )
     numpy_seconds = _best(lambda: with_numpy(vectors))
     last = blocks.vector_sink_c()
-    _run(sar.cphd_source(file, first_vector=vectors - 1), last)
+    harness.chain(sar.cphd_source(file, first_vector=vectors - 1), last).run()
     exact = SyntheticPass([TARGET], vectors, SAMPLES)
     truth = exact.signal(exact.parameters()[-1:])[0] * exact.parameters()["AmpSF"][-1]
     return {
@@ -106,12 +106,6 @@ def form_large(file: Path, side: int) -> dict[str, object]:
         "of which the image, MB": image.pixels.nbytes / 1e6,
         "dB at the target": ser(image.pixels[side // 2, side // 2], np.ones((), np.complex64)),
     }
-
-
-def _run(*stages: gr.basic_block) -> None:
-    flowgraph = gr.top_block()
-    flowgraph.connect(*stages)
-    flowgraph.run()
 
 
 def _best(action: Callable[[], object]) -> float:

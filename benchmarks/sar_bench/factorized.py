@@ -7,7 +7,6 @@ Rates count the pixel-pulse pairs that the direct method would have needed.
 from __future__ import annotations
 
 import argparse
-import json
 import statistics
 import time
 from collections.abc import Iterator
@@ -15,10 +14,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from gnuradio import gr, sar
+from gnuradio import sar
 from numpy.typing import NDArray
 
-from . import flowgraphs, kernels
+from . import flowgraphs, harness, kernels
 from .band_limited import PLACES, SCENES, Scene
 from .results import HEADING, Result, table_row
 from .scenes import ser
@@ -39,7 +38,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         metavar="SCENE",
         help=f"of {', '.join(SCENES)} (default: satellite-full, or on the CPU satellite-4096)",
     )
-    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    harness.add_backend(parser)
     add("--threads", type=int, default=0, help="on the CPU (default: one a core)")
     add(
         "--error-goal",
@@ -58,7 +57,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         metavar="COMMAND",
         help="run COMMAND FOLDER on each exported scene; ratios are to the first one's fastest",
     )
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    harness.add_json(parser)
     add(
         "--plot",
         type=Path,
@@ -71,10 +70,6 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         parser.error("--plot needs the picture's name, and then files that --json wrote")
     if unknown := [name for name in options.scenes if name not in SCENES]:
         parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
-    try:
-        options.backend = sar.range_ingest(backend=options.backend).backend()
-    except (RuntimeError, ValueError) as error:
-        parser.error(str(error))
     return options
 
 
@@ -146,7 +141,6 @@ def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
 
 def main(arguments: list[str]) -> None:
     """Prints the table as it is measured."""
-    gr.logging().set_default_level(gr.log_levels.warn)
     options = parse(arguments)
     if options.plot:
         from .speed_plot import plot
@@ -160,5 +154,4 @@ def main(arguments: list[str]) -> None:
         for result in measure(replace(SCENES[name]), options):
             print(table_row(result), flush=True)
             results.append(asdict(result))
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=2) + "\n")
+    harness.write_json(options.json, results)

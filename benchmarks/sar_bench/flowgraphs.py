@@ -8,8 +8,9 @@ import statistics
 import time
 from collections.abc import Iterator
 
-from gnuradio import gr, sar
+from gnuradio import sar
 
+from . import harness
 from .results import Result
 from .scenes import Scene, ser
 
@@ -21,8 +22,7 @@ def host_to_host(
     seconds = []
     for _ in range(runs):
         collector = sar.image_collector(reserve=scene.side**2)
-        flowgraph = gr.top_block()
-        flowgraph.connect(
+        flowgraph = harness.chain(
             sar.pulse_source(scene.profiles, scene.geometry, laps=laps),
             *([sar.range_ingest(backend=backend)] if ingest else []),
             sar.backprojector(scene.grid, backend=backend, **options),

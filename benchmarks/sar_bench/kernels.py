@@ -3,18 +3,13 @@
 
 from __future__ import annotations
 
-import json
-import shlex
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-import numpy as np
 from gnuradio import sar
 
+from . import harness
 from .results import Result
 from .scenes import Scene, ser
 
@@ -74,12 +69,6 @@ def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -
 
 def run_peer(scene: Scene, command: str, judged: slice = slice(None)) -> Iterator[Result]:
     """The modes that a command reports on the exported scene, judged on some of its probes."""
-    with tempfile.TemporaryDirectory() as folder:
-        scene.export(Path(folder))
-        truth = np.load(Path(folder, "truth.npy"))
-        printed = subprocess.check_output([*shlex.split(command), folder], text=True)
-        for mode in map(json.loads, printed.splitlines()):
-            values = np.fromfile(Path(folder, mode["values"]), dtype=np.complex64)
-            yield Result.of(
-                scene, mode["name"], mode["seconds"], ser(values[judged], truth[judged])
-            )
+    truth = scene.truth("linear")
+    for name, seconds, values in harness.run_peer(command, scene.export):
+        yield Result.of(scene, name, seconds, ser(values[judged], truth[judged]))

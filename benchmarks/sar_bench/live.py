@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import math
 import os
 import tempfile
@@ -14,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from gnuradio import blocks, gr, sar
 
+from . import harness
 from .scenes import ser
 
 SAMPLES = 8192
@@ -31,16 +31,15 @@ def main(arguments: list[str]) -> None:
     add("--seconds", type=float, default=60, help="of the stream (default: 60)")
     add("--sliding", action="store_true", help="form a sliding window, not a running image")
     add("--gate", action="store_true", help="keep only the ranges that the image spans")
-    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    harness.add_backend(parser)
+    harness.add_json(parser)
     asked = parser.parse_args(arguments)
     found = live(
         asked.backend, 1e6 * asked.rate, asked.side, asked.seconds, asked.sliding, asked.gate
     )
     for name, value in found.items():
         print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
-    if asked.json:
-        asked.json.write_text(json.dumps(found, indent=2) + "\n")
+    harness.write_json(asked.json, found)
 
 
 def live(
@@ -49,7 +48,7 @@ def live(
     """Streams back-to-back pulses into a running image of 1 range cell a pixel.
 
     Latency runs from when a frame's last pulse was due from the radio until that whole frame
-    is in the program's hands, so it also holds any time by which the chain has fallen behind.
+    is in the program's hands, so it also holds any time by which the line has fallen behind.
     """
     pri = SAMPLES / rate
     laps = math.ceil(seconds / pri / LAP)
@@ -78,26 +77,26 @@ def live(
         radio = sar.raw_simulator_source(
             chirp, positions, [TARGET], sample_rate=rate, samples=SAMPLES, noise=0.1
         )
-        _flowgraph(radio, blocks.file_sink(gr.sizeof_gr_complex, str(capture))).run()
+        harness.chain(radio, blocks.file_sink(gr.sizeof_gr_complex, str(capture))).run()
 
         # Every lap adds the same, so one is the truth.
         truth = sar.image_collector()
         middle = sar.grid.north_up((64, 64), cell, TARGET)
-        _flowgraph(
+        harness.chain(
             *stages(capture, "cpu", 1, False), sar.backprojector(middle, backend="reference"), truth
         ).run()
 
         # CUDA loads each kernel at its first use, which takes longer than a radio can wait.
         warming = sar.backprojector(grid, backend=backend)
-        _flowgraph(*stages(capture, backend, 1, False), warming, blocks.null_sink(8)).run()
+        harness.chain(*stages(capture, backend, 1, False), warming, blocks.null_sink(8)).run()
         del warming
 
         every = LAP // 4 if sliding else max(round(1 / FRAMES_A_SECOND / pri), 1)
         mode = "sliding" if sliding else "running"
         accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
         collector = sar.image_collector(keep=1)
-        chain = [*stages(capture, backend, laps, True), accumulator, collector]
-        last, latencies, memory, backlog = _watch(chain, pri, every, laps * LAP)
+        line = [*stages(capture, backend, laps, True), accumulator, collector]
+        last, latencies, memory, backlog = _watch(line, pri, every, laps * LAP)
 
     chip = slice(side // 2 - 32, side // 2 + 32)
     settled = memory[len(memory) // 10 :]
@@ -119,16 +118,10 @@ def live(
     }
 
 
-def _flowgraph(*stages: gr.basic_block) -> gr.top_block:
-    flowgraph = gr.top_block()
-    flowgraph.connect(*stages)
-    return flowgraph
-
-
 def _watch(
-    chain: list[gr.basic_block], pri: float, every: int, pulses: int
+    line: list[gr.basic_block], pri: float, every: int, pulses: int
 ) -> tuple[sar.image, list[float], list[float], float]:
-    radio, collector, flowgraph = chain[0], chain[-1], _flowgraph(*chain)
+    radio, collector, flowgraph = line[0], line[-1], harness.chain(*line)
     latencies, memory, backlog = [], [], 0.0
     flowgraph.start()
     started = time.perf_counter()

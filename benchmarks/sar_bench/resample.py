@@ -4,11 +4,7 @@
 from __future__ import annotations
 
 import argparse
-import json
-import shlex
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -19,6 +15,7 @@ from gnuradio import gr, sar
 from gnuradio.sar.resampling import resampling_options
 from numpy.typing import NDArray
 
+from . import harness
 from .scenes import ser
 
 RUNS = 5  # after one to warm up
@@ -94,13 +91,8 @@ def resident(pair: Pair, kernel: str, taps: int) -> Rate:
 
 def peers(pair: Pair, command: str) -> Iterator[Rate]:
     """What the command prints, held to the isce3 kernel."""
-    with tempfile.TemporaryDirectory() as folder:
-        pair.export(Path(folder))
-        printed = subprocess.check_output([*shlex.split(command), folder], text=True)
-        for mode in map(json.loads, printed.splitlines()):
-            values = np.fromfile(Path(folder, mode["values"]), dtype=np.complex64)
-            accuracy = ser(values, pair.truth("isce3", 8))
-            yield Rate(mode["name"], pair.slc.size / mode["seconds"], accuracy)
+    for name, seconds, values in harness.run_peer(command, pair.export):
+        yield Rate(name, pair.slc.size / seconds, ser(values, pair.truth("isce3", 8)))
 
 
 def whole_call(pair: Pair, backend: str, kernel: str, taps: int) -> Rate:
@@ -131,8 +123,7 @@ def copied(pair: Pair) -> Rate:
 
 def _stream(pair: Pair, *stages: gr.basic_block) -> tuple[float, Values]:
     collector = sar.image_collector(reserve=pair.slc.size)
-    flowgraph = gr.top_block()
-    flowgraph.connect(sar.image_source(pair.slc), *stages, collector)
+    flowgraph = harness.chain(sar.image_source(pair.slc), *stages, collector)
     return _timed(flowgraph.run)[0], collector.take_images()[0].pixels
 
 
@@ -154,17 +145,13 @@ def main(arguments: list[str]) -> None:
     """Prints the table as it is measured."""
     parser = argparse.ArgumentParser(prog="./dev bench resample", description=__doc__)
     add = parser.add_argument
-    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    harness.add_backend(parser)
     add("--side", type=int, help="of the image (default: 8192 with cuda, and 2048 with cpu)")
     add("--peer", metavar="COMMAND", help="run COMMAND FOLDER on the exported pair, and compare")
     options = parser.parse_args(arguments)
-    no_cuda = sar.cuda_unavailable_reason()
-    if options.backend == "cuda" and no_cuda:
-        parser.error(f"the cuda back end is not available ({no_cuda})")
     if options.side is not None and options.side < 32:
         parser.error("--side must be at least 32")
-    on_gpu = options.backend != "cpu" and not no_cuda
-    gr.logging().set_default_level(gr.log_levels.warn)
+    on_gpu = options.backend == "cuda"
 
     pair = Pair(options.side or (8192 if on_gpu else 2048))
     print(f"{f'{pair.side}² pixels':<36}{'Mpixel/s':>10}{'dB':>7}  ratio")
@@ -176,4 +163,4 @@ def main(arguments: list[str]) -> None:
         else:
             reference = whole_call(Pair(256), "reference", *kernel).show()
             whole_call(pair, "cpu", *kernel).show(reference)
-    through_flowgraph(pair, "cuda" if on_gpu else "cpu").show(copied(pair).show())
+    through_flowgraph(pair, options.backend).show(copied(pair).show())

@@ -4,21 +4,17 @@
 from __future__ import annotations
 
 import argparse
-import json
-import shlex
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from gnuradio import sar
 from numpy.typing import NDArray
 
+from . import harness
 from .scenes import ser
 
 Pixels = NDArray[np.float32]
@@ -76,11 +72,10 @@ def make_image(case: str, side: int) -> Pixels:
 
 def run_peer(command: str, image: Pixels, radius: int) -> tuple[str, float, Pixels]:
     """Another program's name, seconds and corner response. docs/susan.md has the protocol."""
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(Path(folder, "image.npy"), image)
-        report = json.loads(subprocess.check_output([*shlex.split(command), folder, str(radius)]))
-        response = np.fromfile(Path(folder, report["values"]), dtype=np.float32)
-    return report["name"], report["seconds"], response.reshape(image.shape)
+    ((name, seconds, response),) = harness.run_peer(
+        command, lambda folder: np.save(folder / "image.npy", image), str(radius), dtype=np.float32
+    )
+    return name, seconds, response.reshape(image.shape)
 
 
 def measure(case: str, side: int, radius: int, backend: str, peer: str | None) -> Iterator[Row]:
@@ -140,18 +135,15 @@ def main(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="./dev bench susan", description=__doc__)
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)} (default: all)")
-    add("--backend", choices=("auto", "cuda", "cpu"), default="auto")
+    harness.add_backend(parser)
     add("--side", type=int, help="of the image (default: 8192, or 2048 on the CPU)")
     add("--radius", type=int, choices=range(2, 10), default=3, metavar="2-9")
     add("--peer", metavar="COMMAND", help="also time COMMAND FOLDER RADIUS on the case corners")
-    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    harness.add_json(parser)
     options = parser.parse_args(arguments)
     if unknown := [case for case in options.cases if case not in CASES]:
         parser.error(f"there is no case '{unknown[0]}'; use {', '.join(CASES)}")
-    no_cuda = sar.cuda_unavailable_reason()
-    if options.backend == "cuda" and no_cuda:
-        parser.error(f"the cuda back end is not available ({no_cuda})")
-    backend = "cpu" if options.backend == "cpu" or no_cuda else "cuda"
+    backend = options.backend
     side = options.side or (8192 if backend == "cuda" else 2048)
     if side < CHECKED:
         parser.error(f"--side must be at least {CHECKED}")
@@ -162,5 +154,4 @@ def main(arguments: list[str]) -> None:
         for row in measure(case, side, options.radius, backend, options.peer):
             print(row, flush=True)
             rows.append(asdict(row))
-    if options.json:
-        options.json.write_text(json.dumps(rows, indent=2) + "\n")
+    harness.write_json(options.json, rows)

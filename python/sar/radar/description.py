@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sar_python
+from ..schema import Section, column, flag, listed, number, read_yaml, text, whole, word
 from ..text import FileName, naming
-from .schema import Section, column, flag, listed, number, read_yaml, text, whole, word
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..text import read_text
+from .text import read_text
 
 LARGEST_MIB = 1
 

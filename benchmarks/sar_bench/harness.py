@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What every benchmark does alike: its common options, its flowgraphs and its peers."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gnuradio import gr, sar
+from numpy.typing import DTypeLike, NDArray
+
+
+def add_backend(parser: argparse.ArgumentParser, about: str = "") -> None:
+    """Adds --backend, whose value comes out as cuda or cpu."""
+
+    def resolved(name: str) -> str:
+        no_cuda = sar.cuda_unavailable_reason()
+        if name == "cuda" and no_cuda:
+            raise argparse.ArgumentTypeError(f"cuda is not available ({no_cuda})")
+        return ("cpu" if no_cuda else "cuda") if name == "auto" else name
+
+    parser.add_argument(
+        "--backend", type=resolved, choices=("auto", "cuda", "cpu"), default="auto", help=about
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    """Adds --json."""
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
+
+
+def write_json(path: Path | None, results: object) -> None:
+    """Does what --json asked for, if it was given."""
+    if path:
+        path.write_text(json.dumps(results, indent=2) + "\n")
+
+
+def chain(*stages: gr.basic_block) -> gr.top_block:
+    """A flowgraph of these blocks in a row."""
+    flowgraph = gr.top_block()
+    flowgraph.connect(*stages)
+    return flowgraph
+
+
+def run_peer(
+    command: str, export: Callable[[Path], object], *more: str, dtype: DTypeLike = np.complex64
+) -> Iterator[tuple[str, float, NDArray[Any]]]:
+    """The name, seconds and values of each mode that COMMAND FOLDER prints."""
+    with tempfile.TemporaryDirectory() as folder:
+        export(Path(folder))
+        printed = subprocess.check_output([*shlex.split(command), folder, *more], text=True)
+        for mode in map(json.loads, printed.splitlines()):
+            yield mode["name"], mode["seconds"], np.fromfile(Path(folder, mode["values"]), dtype)
