@@ -14,6 +14,7 @@ import termios
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
+from gnuradio.sar.cli import partial
 from PIL import Image
 
 
@@ -68,6 +69,13 @@ class Form(Command):
             found.append(qa.ser(np.load(self.output), direct))
         self.assertTrue(30 <= found[0] < found[1] and found[1] >= 60, found)
         self.assertRefused(qa.gr_sar(*form, "--error-goal", 40), "--method factorized")
+
+    def test_files_out_of_order_are_warned_of(self):
+        later = self.folder / "later.mat"
+        qa.write_gotcha(later, 1, 64)
+        options = ("-o", self.output, "--size", "8x8")
+        self.assertEqual(qa.gr_sar("form", self.input, later, *options).stderr, "")
+        self.assertIn("after pulse 63", qa.gr_sar("form", later, self.input, *options).stderr)
 
     def test_info(self):
         facts = qa.gr_sar("info", self.input).stdout
@@ -138,6 +146,19 @@ class Interrupts(Command):
         resumed = np.load(self.output)
         self.form()
         self.assertSer(resumed, np.load(self.output), 100)
+
+    def test_another_recording_from_the_same_track_is_not_resumed(self):
+        self.interrupt()
+        echoes = qa.write_gotcha(self.input, 0, 2048)["fp"]
+        qa.write_gotcha(self.input, 0, 2048, fp=echoes.conj())
+        self.assertRefused(self.form("--resume"), "other input")
+
+    def test_a_shorter_try_does_not_replace_a_longer(self):
+        image = sar.image(np.ones((2, 2), complex))
+        image.info.complete, image.info.settings = False, "the same"
+        for image.info.pulses in (900, 300):
+            self.assertEqual(partial.save(image, [self.output]), (self.output, 900))
+        self.assertEqual(self.sidecar()["pulses"], 900)
 
     def test_an_earlier_image_survives(self):
         qa.gr_sar("form", self.input, "-o", self.output, "--size", "8x8", check=True)

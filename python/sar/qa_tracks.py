@@ -98,6 +98,19 @@ class Tables(FileCase):
         track = self.read("t,x,y,z\n0,1,2,3\n1,4,5,6\n", up="y", length_unit="cm")
         assert_allclose(track.positions, [(0.01, -0.03, 0.02), (0.04, -0.06, 0.05)])
 
+    def test_micrometres_and_north_east_down(self):
+        path = self.folder / "ned.csv"
+        path.write_text(
+            "time,north (um),east (um),down (um)\n0,1000,2000,-3000\n1,1000,4000,-3000\n"
+        )
+        np.testing.assert_allclose(sar.read_track(path).positions[0], (0.002, 0.001, 0.003))
+
+    def test_zeros_before_the_first_fix_are_not_a_place(self):
+        path = self.folder / "cold.csv"
+        path.write_text("time,lat,lon,alt\n0,0,0,0\n1,45,7,100\n2,45,7.0001,100\n")
+        track = sar.read_track(path)
+        self.assertEqual((list(track.geodetic_origin), len(track.positions)), ([45, 7, 100], 2))
+
     def test_no_time_means_one_row_a_pulse(self):
         track = self.read("x,y\n0,0\n1,\n2,0\n", height=4)
         self.assertTrue(track.by_pulse)

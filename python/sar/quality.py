@@ -47,6 +47,8 @@ def measure_point_target(
     """Measures the brightest target, or the brightest within a few pixels of (x, y)."""
     if image.info.surface != "plane":
         raise ValueError("only images on a plane can be measured")
+    if image.type != "complex":
+        raise ValueError("its pixels are real; measuring takes the complex image, saved without dB")
     peak = _brightest(image, near)
     half = SMALLEST_CHIP
     while True:

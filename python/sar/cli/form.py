@@ -14,7 +14,7 @@ from .describing import describe_grid
 from .inputs import cphd, open_input
 from .inputs.opened import grid_source
 from .outputs import check_outputs
-from .running import INTERRUPTED, catching_signals, form_image
+from .running import INTERRUPTED, catching_signals, form_image, warn
 
 WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
 
@@ -123,6 +123,7 @@ def run(options: argparse.Namespace) -> int:
     )
     if options.method != "direct":
         settings += f" --method {options.method} --error-goal {method['error_goal']:g}"
+    settings += f", input {partial.fingerprint(options.inputs)}"
     with naming(grid_source(options)):
         accumulator = sar_python.backprojector(
             opened.grid,
@@ -135,6 +136,8 @@ def run(options: argparse.Namespace) -> int:
         )
     if options.resume:
         accumulator.resume_from(partial.load(outputs, settings))
+    elif earlier := partial.waiting(outputs, settings):
+        warn(f"starting again, though {earlier[0]} holds {earlier[1]} pulses; --resume uses them")
 
     progress = opened.progress(accumulator)
     if form_image(opened.stages, accumulator, outputs, progress, opened.subject, options.db):
@@ -146,9 +149,9 @@ def run(options: argparse.Namespace) -> int:
     with catching_signals(lambda: print("gr_sar: saving the image so far", file=sys.stderr)):
         image = accumulator.image_so_far()
         image.info.settings = settings
-        place = partial.save(image, outputs)
+        place, pulses = partial.save(image, outputs)
     print(
-        f"gr_sar: interrupted; {place} holds the first {image.info.pulses} pulses. "
+        f"gr_sar: interrupted; {place} holds the first {pulses} pulses. "
         "Run the same command with --resume to finish it.",
         file=sys.stderr,
     )

@@ -12,7 +12,7 @@ from . import arguments
 from .describing import describe_grid, describe_origin, print_facts
 from .inputs import capture, cphd, gotcha, kind_of
 
-IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc")
+IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +58,7 @@ def _image_facts(file: Path) -> dict[str, object]:
         rows, cols = info.grid.shape
         return {
             "file": file,
-            "format": "image that gr-sar did not form",
+            "format": "image with no gr-sar description",
             "size": f"{cols}x{rows} pixels",
         }
     origin = {"origin": describe_origin(info.geodetic_origin)} if info.geodetic_origin else {}

@@ -14,7 +14,7 @@ from ..resampling import KEYWORDS, slc_resampler
 from . import arguments
 from .outputs import check_outputs
 from .resample_settings import number_or_file, read_settings
-from .running import Progress, check_blocks, run_flowgraph
+from .running import Progress, check_blocks, run_flowgraph, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,9 +80,10 @@ def run(options: argparse.Namespace) -> int:
     keywords = _keywords(options)
     named = [value for value in keywords.values() if isinstance(value, Path)]
     check_outputs([options.output], [options.input, *named])
-    source = sar_python.image_source(
-        options.input, type="complex", band=options.band, layer=options.layer
-    )
+    where = {"band": options.band, "layer": options.layer}
+    if sar_python.image_source(options.input, **where).type() != "complex":
+        warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
+    source = sar_python.image_source(options.input, type="complex", **where)
     try:
         resampler = slc_resampler(**keywords)
     except TypeError as error:  # A whole number that is too large

@@ -68,6 +68,10 @@ class radar_front_end(gr.hier_block2):  # type: ignore[misc]
                 placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
 
         with naming(radar.path):
+            is_timed = live or not self.track.by_pulse
+            has_times = "pri" in framing or pulse_times is not None
+            if radar.waveform["kind"] == "impulse" and is_timed and not has_times:
+                raise ValueError("its pulses have no times; give --pulse-times, or a pri")
             self.framer = sar_python.pulse_framer(**framing)
             self.tagger = sar_python.track_tagger(self.track, **placing)
             waveform = sar_python.waveform(**radar.waveform)

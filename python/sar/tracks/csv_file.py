@@ -13,8 +13,12 @@ from .clock import read_times, time_column
 from .log import Log
 from .table import Column, Table, words
 
-_LOCAL = {"x": ("x", "east", "easting"), "y": ("y", "north", "northing"), "z": ("z", "up")}
-_GEODETIC = {
+_LOCAL: dict[str, tuple[str, ...]] = {
+    "x": ("x", "east", "easting"),
+    "y": ("y", "north", "northing"),
+    "z": ("z", "up", "down"),
+}
+_GEODETIC: dict[str, tuple[str, ...]] = {
     "lat": ("lat", "latitude"),
     "lon": ("lon", "long", "lng", "longitude"),
     "height": ("height", "h", "alt", "altitude", "ele", "elevation", "hae"),
@@ -23,11 +27,14 @@ _METRES = {
     name: metres
     for metres, names in {
         1e3: "km kilometers kilometres",
+        1609.344: "mi miles",
         1.0: "m meter meters metre metres",
+        0.9144: "yd yards",
         0.3048: "ft feet",
         0.0254: "in inch inches",
         1e-2: "cm centimeters centimetres",
         1e-3: "mm millimeters millimetres",
+        1e-6: "um micrometers micrometres microns",
     }.items()
     for name in names.split()
 }
@@ -52,7 +59,13 @@ def read_table(
         is_angle = is_geodetic and axis < 2
         scale = _degrees(table, column) if is_angle else _metres(table, column, length_unit)
         points[:, axis] = scale * np.array(table.numbers(column), dtype=float)
-    if not is_geodetic:
+    if len(axes) == 3 and "down" in table.label(axes[2]):
+        points[:, 2] *= -1
+    if is_geodetic:
+        no_fix = ~points[:, :2].any(axis=1)  # As receivers write it
+        if np.any(np.abs(points[:, :2]) > 1):
+            points[no_fix] = np.nan
+    else:
         points = _with_z_up(points, up, table.label(axes[1]))
 
     time = chosen.get("time") if "time" in columns else time_column(table, None)

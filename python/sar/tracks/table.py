@@ -105,7 +105,8 @@ class Table:
             if any(map(is_number, row.cells[len(header.cells) :])):
                 raise ValueError(
                     f"line {row.line} has {len(row.cells)} values under {len(header.cells)} "
-                    "names; if commas mark decimals, save it with semicolons between values"
+                    "names; name every column, and if commas mark decimals, put semicolons "
+                    "between values"
                 )
 
     def _full_headers(self) -> list[Row]:

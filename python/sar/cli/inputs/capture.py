@@ -67,7 +67,7 @@ def open_input(options: argparse.Namespace) -> Input:
         [source, front_end],
         lambda _: Progress(source.frames_sent, source.frames(), "samples"),
         grid,
-        f"radar settings {digest}",
+        f"description and windows {digest}",
         image.get("beamwidth", 360.0),
         f"{options.inputs[0]}: ",
     )
