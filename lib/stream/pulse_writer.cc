@@ -35,7 +35,7 @@ void pulse_writer::end(int64_t pulse_count)
 size_t pulse_writer::write(output_span& out)
 {
     const size_t count = std::min(waiting(), out.room);
-    if (!std::exchange(d_in_place, nullptr))
+    if (std::exchange(d_in_place, nullptr) == nullptr)
         std::copy_n(d_samples.data() + d_written, count, out.samples);
     for (; !d_tags.empty() && d_tags.front().sample < d_written + count;
          d_tags.pop_front())

@@ -25,7 +25,7 @@ namespace {
 // A view, which keeps the image alive.
 py::object pixels_of(const py::object& self)
 {
-    const image& formed = self.cast<const image&>();
+    const auto& formed = self.cast<const image&>();
     const grid& pixels = formed.info.grid;
     if (formed.pixels.size() != pixels.size())
         throw py::value_error("info.grid no longer has the shape of the pixels");
@@ -77,8 +77,9 @@ void bind_image_info(py::module& m)
         .def_readwrite("settings", &image_info::settings)
         .def(
             "place_on_map",
-            [](image_info& info, grid pixels, const geodetic& origin) {
-                place_on_map(info, pixels, origin);
+            [](image_info& info, const grid& pixels, const geodetic& origin) {
+                // A copy, since it may be info.grid itself.
+                place_on_map(info, grid(pixels), origin);
             },
             "grid"_a,
             "geodetic_origin"_a,
