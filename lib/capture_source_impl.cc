@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/capture_checks.h"
 #include "io/capture_player.h"
 #include "stream/radio_reports.h"
 #include "stream/sample_pacer.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/binary_samples.h"
-#include "io/capture_checks.h"
 
 #include <unistd.h>
 

@@ -1,32 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+// What the readers and the recorder of captures all ask of a radio's settings.
+
 #include "core/require.h"
-#include "io/files.h"
 
 #include <cmath>
 #include <optional>
 
 namespace gr::sar::io {
-
-//! Runs \p action, and starts any refusal with the name of the file.
-template <class Action>
-auto naming_file(const path& name, Action action)
-{
-    try {
-        return action();
-    } catch (const std::invalid_argument& error) {
-        refuse("{}: {}", name.string(), error.what());
-    }
-}
-
-//! For a file that was whole when it was opened.
-inline std::runtime_error unreadable(const path& name)
-{
-    return std::runtime_error(name.string() +
-                              ": cannot read it to its end; check that nothing shortened "
-                              "it and that its disk is sound");
-}
 
 inline void check_channels(int64_t channels)
 {

@@ -3,6 +3,8 @@
 
 // Opening and replacing files, with errors that name the file and the cause.
 
+#include "core/require.h"
+
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -16,6 +18,25 @@ using file = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 //! Only regular files: a pipe could block for ever.
 file open_to_read(const path& name);
+
+//! Runs \p action, and starts any refusal with the name of the file.
+template <class Action>
+auto naming_file(const path& name, Action action)
+{
+    try {
+        return action();
+    } catch (const std::invalid_argument& error) {
+        refuse("{}: {}", name.string(), error.what());
+    }
+}
+
+//! For a file that was whole when it was opened.
+inline std::runtime_error unreadable(const path& name)
+{
+    return std::runtime_error(name.string() +
+                              ": cannot read it to its end; check that nothing shortened "
+                              "it and that its disk is sound");
+}
 
 //! The extension in lower case, with its dot.
 std::string extension_of(const path& name);

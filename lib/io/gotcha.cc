@@ -81,11 +81,7 @@ gotcha_file parse(const mat_struct& data, bool autofocus)
 gotcha_file load(const path& name, bool autofocus)
 {
     open_to_read(name); // Its errors name the file already
-    try {
-        return parse(mat_struct(name, "data"), autofocus);
-    } catch (const std::invalid_argument& error) {
-        refuse("{}: {}", name.string(), error.what());
-    }
+    return naming_file(name, [&] { return parse(mat_struct(name, "data"), autofocus); });
 }
 
 struct extent {

@@ -163,11 +163,9 @@ private:
                 "{}: its shape is {}; save an array of rows by columns",
                 d_name.string(),
                 shape);
-        try {
-            info = plain_image_info(std::stol(sides[1]), std::stol(sides[2]));
-        } catch (const std::invalid_argument& error) {
-            refuse("{}: {}", d_name.string(), error.what());
-        }
+        info = naming_file(d_name, [&] {
+            return plain_image_info(std::stol(sides[1]), std::stol(sides[2]));
+        });
     }
 
     void take_sidecar()

@@ -2,7 +2,6 @@
 
 #include "io/wav.h"
 #include "core/portable.h"
-#include "io/capture_checks.h"
 
 #include <boost/endian/conversion.hpp>
 #include <sndfile.h>

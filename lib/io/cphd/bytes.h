@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "io/capture_checks.h"
+#include "io/files.h"
 
 #include <string>
 #include <utility>

@@ -139,13 +139,11 @@ void band_reader::describe()
     if (!boost::starts_with(wkt, "LOCAL_CS") && !boost::starts_with(wkt, "ENGCRS"))
         d_crs = wkt;
 
-    try {
+    naming_file(d_name, [&] {
         info = plain_image_info(rows, cols);
         if (d_placement)
             info.grid = grid_of(t, rows, cols);
-    } catch (const std::invalid_argument& error) {
-        refuse("{}: {}", d_name.string(), error.what());
-    }
+    });
     if (d_placement && !d_crs.empty())
         info.map = map_placement{ d_crs };
     info = stored_info().value_or(info);
