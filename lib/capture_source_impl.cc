@@ -75,8 +75,8 @@ private:
             count = d_pacer->admit(count);
         if (count == 0)
             return 0;
-        const auto news = d_player.play(count, out.samples);
-        write_radio_tags({ news.time, news.sample_rate, news.frequency }, out);
+        const radio_report news = d_player.play(count, out.samples);
+        write_radio_tags(news, out);
         if (restarted && !news.time)
             warn("restarting the flowgraph may have lost samples, and this capture has "
                  "no times to show it; avoid lock() while it plays");

@@ -37,10 +37,10 @@ int64_t capture_player::available() const
     return end * info().channels - d_next;
 }
 
-capture_player::announcement capture_player::play(int64_t count, complex* samples)
+radio_report capture_player::play(int64_t count, complex* samples)
 {
     const bool starts = d_next == info().segments[d_segment].start * info().channels;
-    const announcement news = starts || d_afresh ? announce() : announcement{};
+    const radio_report news = starts || d_afresh ? announce() : radio_report{};
     d_capture.samples->read(d_next, count, samples);
     d_next += count;
     if (available() == 0 && ++d_segment == info().segments.size()) {
@@ -57,16 +57,16 @@ void capture_player::resume()
     d_afresh = true;
 }
 
-capture_player::announcement capture_player::announce()
+radio_report capture_player::announce()
 {
     const capture_segment& segment = info().segments[d_segment];
     // One lap runs into the next without a break.
     const bool breaks = segment.time && (d_lap == 0 || d_segment != d_first_timed);
-    announcement news;
+    radio_report news;
     if (std::exchange(d_afresh, false) || breaks)
         news = { time_now(), info().sample_rate, segment.frequency };
     else if (segment.frequency != d_frequency)
-        news.frequency = segment.frequency;
+        news.carrier = segment.frequency;
     d_frequency = segment.frequency;
     return news;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/pulse_framing/radio_clock.h"
 #include "io/capture.h"
 
 namespace gr::sar::io {
@@ -9,13 +10,6 @@ namespace gr::sar::io {
 class capture_player
 {
 public:
-    //! What is new at the first of some samples.
-    struct announcement {
-        std::optional<radio_time> time;
-        std::optional<double> sample_rate;
-        std::optional<double> frequency;
-    };
-
     //! \p laps may be 0, for ever.
     capture_player(capture played, int64_t laps);
 
@@ -24,15 +18,15 @@ public:
     //! How many samples are left in this segment; 0 only at the very end.
     int64_t available() const;
 
-    //! \p count is from 1 to available().
-    announcement play(int64_t count, complex* samples);
+    //! Returns what is new at the first sample. \p count is from 1 to available().
+    radio_report play(int64_t count, complex* samples);
 
     //! Some samples may not have arrived. Goes on from a whole frame, and announces
     //! everything again.
     void resume();
 
 private:
-    announcement announce();
+    radio_report announce();
     std::optional<radio_time> time_now() const;
 
     capture d_capture;
