@@ -65,7 +65,6 @@ private:
                   const complex* samples,
                   std::optional<int64_t> final_count) override
     {
-        validate(described);
         require(described.index >= d_next_index,
                 "pulse {} comes after pulse {}; indices must rise within an aperture",
                 described.index,

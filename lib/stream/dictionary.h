@@ -9,6 +9,18 @@
 
 namespace gr::sar {
 
+//! PMT has two types of integer, and senders use either.
+inline bool is_whole_number(const pmt::pmt_t& value)
+{
+    return pmt::is_uint64(value) || pmt::is_integer(value);
+}
+
+inline int64_t to_whole_number(const pmt::pmt_t& value)
+{
+    return pmt::is_uint64(value) ? static_cast<int64_t>(pmt::to_uint64(value))
+                                 : pmt::to_long(value);
+}
+
 //! A PMT dictionary with typed fields, whose errors name the field.
 class dictionary
 {
@@ -84,8 +96,7 @@ private:
 
     static void decode(const pmt::pmt_t& value, int64_t& field)
     {
-        field = pmt::is_uint64(value) ? static_cast<int64_t>(pmt::to_uint64(value))
-                                      : pmt::to_long(value);
+        field = to_whole_number(value);
     }
 
     // Python's pmt.to_pmt() makes a tuple or a vector of what a user types.

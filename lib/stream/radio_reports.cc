@@ -18,11 +18,6 @@ const pmt::pmt_t& radio_carrier_key()
     return key;
 }
 
-bool is_whole_number(const pmt::pmt_t& value)
-{
-    return pmt::is_uint64(value) || pmt::is_integer(value);
-}
-
 double to_hertz(const pmt::pmt_t& key, const pmt::pmt_t& value)
 {
     if (pmt::is_uint64(value))
@@ -41,10 +36,7 @@ radio_time to_radio_time(const pmt::pmt_t& value)
     require(is_whole_number(seconds) &&
                 (pmt::is_real(fraction) || pmt::is_integer(fraction)),
             fault);
-    const radio_time time{ pmt::is_uint64(seconds)
-                               ? static_cast<int64_t>(pmt::to_uint64(seconds))
-                               : pmt::to_long(seconds),
-                           pmt::to_double(fraction) };
+    const radio_time time{ to_whole_number(seconds), pmt::to_double(fraction) };
     require(std::isfinite(time.fraction), fault);
     return time;
 }
