@@ -89,7 +89,6 @@ public:
     void read(int first, int rows, double* out) override { read_rows(first, rows, out); }
 
 private:
-    size_t parts() const { return type == item_type::complex64 ? 2 : 1; }
     size_t pixel_bytes() const { return parts() * d_number_bytes; }
 
     void require_bytes(bool are_there) const

@@ -15,7 +15,10 @@ public:
     image_info info;
     item_type type = item_type::complex64;
 
-    //! These write one number a real pixel, and two a complex one.
+    //! How many numbers a pixel is.
+    size_t parts() const { return type == item_type::complex64 ? 2 : 1; }
+
+    //! These write parts() numbers a pixel.
     virtual void read(int first, int rows, float* out) = 0;
     virtual void read(int first, int rows, double* out) = 0;
 

@@ -172,30 +172,30 @@ void band_reader::read_window(const window& part, Number* out)
     constexpr bool is_single = std::is_same_v<Number, float>;
     constexpr GDALDataType as_real = is_single ? GDT_Float32 : GDT_Float64;
     constexpr GDALDataType as_complex = is_single ? GDT_CFloat32 : GDT_CFloat64;
-    const size_t parts = type == item_type::complex64 ? 2 : 1;
     const error_trap errors(d_name);
-    const CPLErr result = api().GDALRasterIOEx(d_band,
-                                               GF_Read,
-                                               part.left,
-                                               part.top,
-                                               part.cols,
-                                               part.rows,
-                                               out,
-                                               part.cols,
-                                               part.rows,
-                                               parts == 2 ? as_complex : as_real,
-                                               0,
-                                               0,
-                                               nullptr);
+    const CPLErr result =
+        api().GDALRasterIOEx(d_band,
+                             GF_Read,
+                             part.left,
+                             part.top,
+                             part.cols,
+                             part.rows,
+                             out,
+                             part.cols,
+                             part.rows,
+                             type == item_type::complex64 ? as_complex : as_real,
+                             0,
+                             0,
+                             nullptr);
     errors.check(result == CE_None && errors.is_clear(),
                  "GDAL cannot read its pixels",
                  "it may be cut short, so copy it again");
 
-    const size_t count = parts * part.rows * part.cols;
+    const size_t count = parts() * part.rows * part.cols;
     int has_no_data = 0;
     const double no_data = api().GDALGetRasterNoDataValue(d_band, &has_no_data);
     if (has_no_data != 0)
-        blank_no_data(out, count, parts, no_data);
+        blank_no_data(out, count, parts(), no_data);
     const double scale = api().GDALGetRasterScale(d_band, nullptr);
     const double offset = api().GDALGetRasterOffset(d_band, nullptr);
     if (scale != 1 || offset != 0)
