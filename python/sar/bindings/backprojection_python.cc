@@ -19,15 +19,11 @@ py::tuple backproject(const dense<complex>& profiles,
         throw py::value_error("the arrays do not match the geometry and the grid");
 
     std::vector<std::string> warnings;
-    const auto engine =
-        backprojection_engine::make(pixels, options, [&](const std::string& message) {
-            warnings.push_back(message);
-        });
+    const auto engine = backprojection_engine::make(pixels, options, kept_in(warnings));
     if (initial)
         engine->assign(initial->data());
     for (size_t p = 0; p < described.pulses.size(); ++p) {
-        if (PyErr_CheckSignals() != 0)
-            throw py::error_already_set();
+        check_signals();
         const py::gil_scoped_release others_may_run;
         engine->add(described.pulses[p], profiles.data() + p * bins, bins);
     }

@@ -11,6 +11,9 @@
 #include <pybind11/stl.h>
 #include <pybind11/stl/filesystem.h>
 
+#include <algorithm>
+#include <climits>
+
 namespace py = pybind11;
 
 namespace gr::sar::bindings {
@@ -27,6 +30,25 @@ template <class T>
 std::vector<T> to_vector(const dense<T>& values)
 {
     return { values.data(), values.data() + values.size() };
+}
+
+//! One too long for an int stays too long for the engine, which says so.
+inline int side_of(const py::array& values, int axis)
+{
+    return static_cast<int>(std::min<py::ssize_t>(values.shape(axis), INT_MAX));
+}
+
+//! Lets Ctrl-C out of a long loop.
+inline void check_signals()
+{
+    if (PyErr_CheckSignals() != 0)
+        throw py::error_already_set();
+}
+
+//! An engine may warn without the GIL, so its warnings are kept for Python to raise.
+inline warning_handler kept_in(std::vector<std::string>& warnings)
+{
+    return [&warnings](const std::string& message) { warnings.push_back(message); };
 }
 
 void bind_grid(py::module& m);

@@ -142,14 +142,12 @@ py::tuple resample_array(const dense<complex>& pixels,
     const image_info output = resampled_info(input, options);
     dense<complex> out({ output.grid.rows(), output.grid.cols() });
     complex* values = out.mutable_data();
-    std::vector<std::string> notes;
+    std::vector<std::string> warnings;
     {
         const py::gil_scoped_release released;
-        resample(pixels.data(), input, options, values, [&](const std::string& note) {
-            notes.push_back(note);
-        });
+        resample(pixels.data(), input, options, values, kept_in(warnings));
     }
-    return py::make_tuple(out, output, notes);
+    return py::make_tuple(out, output, warnings);
 }
 
 } // namespace

@@ -15,10 +15,9 @@ void bind_sampling(py::module& m)
                                   bool normalized,
                                   float fill,
                                   backend where) {
-        const auto side = [&](int axis) {
-            return static_cast<int>(std::min<py::ssize_t>(pixels.shape(axis), INT_MAX));
+        const texture source{
+            pixels.data(), side_of(pixels, 0), side_of(pixels, 1), side_of(pixels, 2)
         };
-        const texture source{ pixels.data(), side(0), side(1), side(2) };
         dense<float> out({ coordinates.size() / 2, pixels.shape(2) });
         float* values = out.mutable_data();
         {

@@ -29,18 +29,14 @@ py::tuple run_susan(const py::array_t<Pixel, py::array::c_style>& pixels,
     const auto engine = susan_engine::make(
         std::is_same_v<Pixel, float> ? item_type::float32 : item_type::complex64,
         options,
-        [&](const std::string& message) { warnings.push_back(message); });
-    const auto side = [&](int axis) {
-        return static_cast<int>(std::min<py::ssize_t>(pixels.shape(axis), INT_MAX));
-    };
-    const int rows = side(0);
-    const int cols = side(1);
+        kept_in(warnings));
+    const int rows = side_of(pixels, 0);
+    const int cols = side_of(pixels, 1);
     susan_strip strip = engine->strip_at(0, rows, cols);
     dense<float> result({ list_corners ? 0 : rows, cols });
     for (; strip.output.count() > 0;
          strip = engine->strip_at(strip.output.end, rows, cols)) {
-        if (PyErr_CheckSignals() != 0)
-            throw py::error_already_set();
+        check_signals();
         const auto* in =
             reinterpret_cast<const float*>(pixels.data(strip.input.first, 0));
         float* out = list_corners ? nullptr : result.mutable_data(strip.output.first, 0);
