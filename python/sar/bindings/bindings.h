@@ -32,6 +32,16 @@ std::vector<T> to_vector(const dense<T>& values)
     return { values.data(), values.data() + values.size() };
 }
 
+template <class T>
+std::vector<T> row_or_none(const char* name, const std::optional<dense<T>>& values)
+{
+    if (!values)
+        return {};
+    if (values->ndim() != 1 || values->size() == 0)
+        throw py::value_error(std::string(name) + " must be one row of numbers, or None");
+    return to_vector(*values);
+}
+
 //! One too long for an int stays too long for the engine, which says so.
 inline int side_of(const py::array& values, int axis)
 {
@@ -54,6 +64,7 @@ inline warning_handler kept_in(std::vector<std::string>& warnings)
 void bind_grid(py::module& m);
 void bind_pulse(py::module& m);
 void bind_image(py::module& m);
+void bind_image_file(py::module& m);
 void bind_backprojection(py::module& m);
 void bind_stream_block(py::module& m);
 void bind_backprojector(py::module& m);
@@ -61,6 +72,7 @@ void bind_gotcha_source(py::module& m);
 void bind_image_collector(py::module& m);
 void bind_image_sink(py::module& m);
 void bind_pulse_source(py::module& m);
+void bind_waveform(py::module& m);
 void bind_range_ingest(py::module& m);
 void bind_simulator_source(py::module& m);
 void bind_capture_sink(py::module& m);

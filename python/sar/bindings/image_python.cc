@@ -88,38 +88,6 @@ void bind_image_info(py::module& m)
         .def_static("from_pmt", &tags::to_image_info, "value"_a);
 }
 
-template <class Load>
-void bind_image_loader(py::module& m, const char* name, Load load, const char* about)
-{
-    m.def(
-        name,
-        [load](const std::filesystem::path& path, int band, std::string layer) {
-            return load(path, { band, std::move(layer) });
-        },
-        "path"_a,
-        py::kw_only(),
-        "band"_a = 1,
-        "layer"_a = "",
-        about);
-}
-
-template <auto Load>
-auto load_without_gil(const std::filesystem::path& path, const load_options& options)
-{
-    const py::gil_scoped_release released;
-    return Load(path, options);
-}
-
-py::object values_in(const std::filesystem::path& path, const load_options& options)
-{
-    const grid pixels = load_image_info(path, options).grid;
-    auto* values = new std::vector<double>(load_without_gil<load_values>(path, options));
-    const py::capsule owner(
-        values, [](void* held) { delete static_cast<std::vector<double>*>(held); });
-    return dense<double>(static_cast<py::ssize_t>(values->size()), values->data(), owner)
-        .attr("reshape")(pixels.rows(), pixels.cols());
-}
-
 } // namespace
 
 void bind_image(py::module& m)
@@ -130,42 +98,6 @@ void bind_image(py::module& m)
         .def_readwrite("info", &image::info)
         .def_readonly("type", &image::type)
         .def_property_readonly("pixels", &pixels_of);
-
-    m.def("gdal_unavailable_reason",
-          &gdal_unavailable_reason,
-          "Why GeoTIFF, ENVI and DEMs cannot be used here, or an empty string if they "
-          "can.");
-    const save_options usual;
-    m.def(
-        "save_image",
-        [](const std::filesystem::path& path,
-           const image& formed,
-           double black,
-           double white,
-           optional_levels levels,
-           pixel_values values,
-           bool db) {
-            save_image(path, formed, { black, white, levels, values, db });
-        },
-        "path"_a,
-        "image"_a,
-        "black"_a = usual.black,
-        "white"_a = usual.white,
-        py::kw_only(),
-        "levels"_a = usual.levels,
-        "values"_a = usual.values,
-        "db"_a = usual.db,
-        without_gil(),
-        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), with image_sink's "
-        "options.");
-    bind_image_loader(m,
-                      "load_image",
-                      load_without_gil<load_image>,
-                      "Reads a .npy file, or any raster that GDAL reads.");
-    bind_image_loader(
-        m, "load_image_info", load_image_info, "Reads all but an image's pixels.");
-    bind_image_loader(
-        m, "load_values", values_in, "Reads a real image, such as offsets, as float64.");
 }
 
 } // namespace gr::sar::bindings

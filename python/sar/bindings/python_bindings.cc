@@ -19,6 +19,7 @@ PYBIND11_MODULE(sar_python, m)
     bind_grid(m);
     bind_pulse(m);
     bind_image(m);
+    bind_image_file(m);
     bind_backprojection(m);
     bind_stream_block(m);
     bind_backprojector(m);
@@ -26,6 +27,7 @@ PYBIND11_MODULE(sar_python, m)
     bind_image_collector(m);
     bind_image_sink(m);
     bind_pulse_source(m);
+    bind_waveform(m);
     bind_range_ingest(m);
     bind_simulator_source(m);
     bind_capture_sink(m);

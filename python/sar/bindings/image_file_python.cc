@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "image_arguments.h"
+
+namespace gr::sar::bindings {
+
+namespace {
+
+template <class Load>
+void bind_image_loader(py::module& m, const char* name, Load load, const char* about)
+{
+    m.def(
+        name,
+        [load](const std::filesystem::path& path, int band, std::string layer) {
+            return load(path, { band, std::move(layer) });
+        },
+        "path"_a,
+        py::kw_only(),
+        "band"_a = 1,
+        "layer"_a = "",
+        about);
+}
+
+template <auto Load>
+auto load_without_gil(const std::filesystem::path& path, const load_options& options)
+{
+    const py::gil_scoped_release released;
+    return Load(path, options);
+}
+
+py::object values_in(const std::filesystem::path& path, const load_options& options)
+{
+    const grid pixels = load_image_info(path, options).grid;
+    auto* values = new std::vector<double>(load_without_gil<load_values>(path, options));
+    const py::capsule owner(
+        values, [](void* held) { delete static_cast<std::vector<double>*>(held); });
+    return dense<double>(static_cast<py::ssize_t>(values->size()), values->data(), owner)
+        .attr("reshape")(pixels.rows(), pixels.cols());
+}
+
+} // namespace
+
+void bind_image_file(py::module& m)
+{
+    m.def("gdal_unavailable_reason",
+          &gdal_unavailable_reason,
+          "Why GeoTIFF, ENVI and DEMs cannot be used here, or an empty string if they "
+          "can.");
+    const save_options usual;
+    m.def(
+        "save_image",
+        [](const std::filesystem::path& path,
+           const image& formed,
+           double black,
+           double white,
+           optional_levels levels,
+           pixel_values values,
+           bool db) {
+            save_image(path, formed, { black, white, levels, values, db });
+        },
+        "path"_a,
+        "image"_a,
+        "black"_a = usual.black,
+        "white"_a = usual.white,
+        py::kw_only(),
+        "levels"_a = usual.levels,
+        "values"_a = usual.values,
+        "db"_a = usual.db,
+        without_gil(),
+        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), with image_sink's "
+        "options.");
+    bind_image_loader(m,
+                      "load_image",
+                      load_without_gil<load_image>,
+                      "Reads a .npy file, or any raster that GDAL reads.");
+    bind_image_loader(
+        m, "load_image_info", load_image_info, "Reads all but an image's pixels.");
+    bind_image_loader(
+        m, "load_values", values_in, "Reads a real image, such as offsets, as float64.");
+}
+
+} // namespace gr::sar::bindings
