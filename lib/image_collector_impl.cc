@@ -30,8 +30,7 @@ private:
             const bool is_series = !formed.info.complete || formed.info.frame > 0;
             const size_t pixels = formed.pixels.size();
             hand_over(formed);
-            // Fresh memory is slow to touch, so the next frame's is touched before it is
-            // due.
+            // Fresh memory is slow to touch, so the next frame's is touched early.
             if (is_series)
                 d_reader.reserve(pixels);
         });

@@ -46,8 +46,7 @@ private:
         return in.count;
     }
 
-    // Only large images: a stop inside one leaves its temporary file until this block
-    // goes.
+    // Only large images: a stop inside one leaves a temporary file while the block lives.
     bool write_as_it_comes(const image_piece& piece, const void* pixels)
     {
         constexpr size_t most_held = 1 << 24;

@@ -61,12 +61,11 @@ private:
 
     void require_partner(int port) const
     {
-        require(
-            !d_inputs.at(port).has_image() || !d_ended.at(1 - port),
-            "image {} of the {} input has no partner; give both inputs the same number "
-            "of images",
-            d_pairs + 1,
-            port == 0 ? "reference" : "secondary");
+        require(!d_inputs.at(port).has_image() || !d_ended.at(1 - port),
+                "image {} of the {} input has no partner; "
+                "give both inputs the same number of images",
+                d_pairs + 1,
+                port == 0 ? "reference" : "secondary");
     }
 
     bool has_output() override { return d_writer.has_output(); }

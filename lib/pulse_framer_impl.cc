@@ -82,12 +82,11 @@ private:
         const radio_pdu pdu = read_radio_pdu(message);
         const auto count = static_cast<int64_t>(pdu.count);
         const int64_t samples = d_options.samples.value_or(count / d_options.channels);
-        require(
-            count == samples * d_options.channels,
-            "a PDU has {} samples, but a pulse has {}; send one pulse a PDU, all of one "
-            "length",
-            count,
-            samples * d_options.channels);
+        require(count == samples * d_options.channels,
+                "a PDU has {} samples, but a pulse has {}; "
+                "send one pulse a PDU, all of one length",
+                count,
+                samples * d_options.channels);
         if (!d_framer) {
             d_options.samples = samples;
             if (!d_options.pri)

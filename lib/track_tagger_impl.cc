@@ -96,8 +96,7 @@ private:
     {
         d_backlog.push(described, samples, final_count);
         advance();
-        // A pulse that came in pieces is in the reader's buffer, which the next one
-        // reuses.
+        // A pulse that came in pieces is in the reader's buffer, which is reused.
         if (std::less<>()(samples, d_input->samples) ||
             std::greater_equal<>()(samples, d_input->samples + d_input->count))
             keep_samples();

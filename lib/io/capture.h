@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Files of a radio's samples, whatever their format. A frame is one sample of every
-// channel.
+// Files of a radio's samples, in any format. A frame is one sample of every channel.
 
 #include "io/capture_time.h"
 #include "io/files.h"

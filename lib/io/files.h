@@ -55,8 +55,7 @@ public:
     //! For a library that writes by name, in place of write().
     const path& temporary() const { return d_temporary; }
 
-    //! Gets it all to the disk. Files that belong together all do this before any
-    //! commits.
+    //! Gets it all to the disk. Files that belong together all do this first.
     void finish();
     void commit();
 

@@ -19,8 +19,7 @@ path sidecar_of(path image);
 void write_sidecar(pending_file& out, const image_info& info);
 image_info read_sidecar(const path& name);
 
-//! Commits both so that a kill between the two leaves no partial pixels beside
-//! "complete".
+//! Commits both, so that a kill in between leaves no partial pixels marked complete.
 void commit_with_sidecar(pending_file& pixels,
                          pending_file& sidecar,
                          const image_info& info);

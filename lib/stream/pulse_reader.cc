@@ -59,8 +59,8 @@ bool pulse_reader::starts_aperture(const input_span& in,
 {
     if (d_plain) {
         require(d_plain_pulses < d_plain->pulses.size(),
-                "the stream goes on past the {} pulses that have positions; check the "
-                "samples a pulse",
+                "the stream goes on past the {} pulses that have positions; "
+                "check the samples a pulse",
                 d_plain->pulses.size());
         return !std::exchange(d_collection, d_plain->collection);
     }
@@ -113,8 +113,7 @@ void pulse_reader::check_tag(const tag_t& tag, size_t place)
     }
     if (!fits)
         refuse("a {} tag is misplaced at sample {}, {} samples into the {} of pulse {}; "
-               "no block "
-               "between gr-sar's may add or drop samples",
+               "no block between gr-sar's may add or drop samples",
                pmt::symbol_to_string(tag.key),
                tag.offset,
                place,

@@ -29,7 +29,7 @@ public:
         return admitted;
     }
 
-    //! The time until the next admit() is not caught up.
+    //! Stops the clock until the next admit(), so that this wait is not made up for.
     void pause()
     {
         d_start.reset();

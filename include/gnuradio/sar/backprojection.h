@@ -115,8 +115,7 @@ public:
     //! Copies what it needs of \p profile; the work may happen later.
     void add(const pulse& described, const complex* profile, size_t bins);
 
-    //! Copies out \p count pixels, row-major from \p first, with every pulse added so
-    //! far.
+    //! Copies out \p count pixels, row-major from \p first, with every pulse so far.
     virtual void read(size_t first, size_t count, complex* out) = 0;
 
     //! Replaces the sum with \p pixels, or with zeros if that is null.

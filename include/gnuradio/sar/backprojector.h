@@ -11,8 +11,7 @@
 namespace gr::sar {
 
 /*!
- * \brief Accumulates tagged range profiles into images, scaled so that a unit target
- * reads 1.
+ * \brief Accumulates tagged range profiles into images in which a unit target reads 1.
  *
  * It emits at the end of each aperture and of the stream, and in between as its mode
  * says. Each image is row-major, with a `sar_image` tag on its first pixel.
@@ -49,8 +48,7 @@ public:
     virtual void snapshot() = 0;
     virtual void set_grid(const grid& pixels) = 0;
 
-    //! The present sum, marked incomplete. It is still there after the flowgraph has
-    //! stopped.
+    //! The present sum, marked incomplete. It is still there after the run.
     virtual image image_so_far() = 0;
 
     //! Since the block was made.

@@ -12,8 +12,8 @@
 
 namespace gr::sar {
 
-//! The sum of coefficients[a * cols + b] u^a v^b, where (u, v) = (point - centre) /
-//! scale.
+//! The sum of coefficients[a * cols + b] u^a v^b,
+//! where (u, v) = (point - centre) / scale.
 struct polynomial2d {
     std::vector<double> coefficients;
     int cols = 1;

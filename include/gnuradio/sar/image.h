@@ -29,21 +29,20 @@ struct image_info {
     sar::grid grid; //!< Without its height map or points, which tags do not carry
     sar::surface surface = surface::plane;
     double carrier = 0;   //!< The pulses' mean, in hertz
-    vec3 aperture_centre; //!< Their mean position; with the carrier, the image's phase
-                          //!< ramp
+    vec3 aperture_centre; //!< Their mean position, which sets the image's phase ramp
     int64_t frame = 0;    //!< Counts a block's images from 0
     int64_t pulses = 0;
     int64_t dropped_pulses = 0;
     double weight = 1;     //!< What the sum was divided by, so that a unit target reads 1
     bool complete = false; //!< False if it lacks pulses that it should have, or will have
-    bool supersedes_last =
-        false; //!< It is the frame before with more pulses; not in files
+    //! It is the frame before with more pulses. Files do not hold this.
+    bool supersedes_last = false;
     //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
     std::optional<std::array<double, 3>> geodetic_origin;
     std::optional<map_placement> map;
     std::string backend;
-    std::string
-        settings; //!< Free text: how it was formed, for whoever resumes it; not in tags
+    //! Free text: how it was formed, for whoever resumes it. Tags do not hold this.
+    std::string settings;
 };
 
 //! Pixels are row-major.

@@ -14,8 +14,7 @@ public:
 
     /*!
      * \param keep how many of the latest images to hold; 0 holds all
-     * \param reserve the pixels to map memory for beforehand, which speeds a large first
-     * image
+     * \param reserve pixels to map memory for now, which speeds a large first image
      */
     static sptr
     make(size_t keep = 0, size_t reserve = 0, item_type type = item_type::complex64);

@@ -7,8 +7,7 @@
 namespace gr::sar {
 
 /*!
- * \brief Gives the multilooked interferogram, or the complex coherence, of two aligned
- * images.
+ * \brief Gives the multilooked interferogram or complex coherence of two aligned images.
  *
  * Input 0 is the reference and input 1 the secondary. Images carry `sar_image` tags, are
  * paired in the order they come, and must have the same shape and number. Rows go out as

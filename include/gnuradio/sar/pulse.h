@@ -27,9 +27,9 @@ struct collection {
     int64_t id = 0; //!< A new id starts a new aperture
     sar::domain domain = domain::range;
     int64_t samples = 0;                    //!< In each pulse
-    std::optional<int64_t> expected_pulses; //!< with indices 0 to expected_pulses - 1
+    std::optional<int64_t> expected_pulses; //!< With indices 0 to expected_pulses - 1
     std::optional<int64_t> epoch;           //!< Unix time, in seconds, of pulse time 0
-    //! 2 where a raw pulse is its echo and then a reference channel, half its samples each.
+    //! 2 where a raw pulse is its echo and then a reference channel of equal length.
     int64_t channels = 1;
     //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
     std::optional<std::array<double, 3>> geodetic_origin;

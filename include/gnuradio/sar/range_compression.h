@@ -34,8 +34,8 @@ struct names<background_estimate> {
 struct range_options {
     sar::backend backend = backend::automatic;
     sar::window window = window::none; //!< Across each pulse's band
-    sar::window aperture_window =
-        window::none;             //!< Across the pulses, if their count is known
+    //! Across the pulses, if their count is known.
+    sar::window aperture_window = window::none;
     double taylor_sidelobes = 35; //!< dB below the peak
     double kaiser_beta = 3;
     int phase_sign = -1; //!< Of a target's phase in the input, +-4 pi f dR / c

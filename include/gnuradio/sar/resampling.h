@@ -26,8 +26,8 @@ struct names<resampling_kernel> {
     static constexpr std::array list{ "kaiser", "knab", "isce3", "linear", "nearest" };
 };
 
-//! Row y is at time first_time + y / prf, and column x at first_range + x *
-//! range_spacing. With the defaults, time and range are the row and the column.
+//! Row y is at first_time + y / prf, and column x at first_range + x * range_spacing.
+//! With the defaults, time and range are the row and the column.
 struct radar_grid {
     double first_time = 0;
     double prf = 1;
@@ -79,8 +79,7 @@ struct resampling_options {
     std::vector<polynomial2d> carriers;
 
     //! Whether to treat likewise the carrier that backprojection leaves, which image_info
-    //! gives. By default yes, if there is one and there is no Doppler and no other
-    //! carrier.
+    //! gives. By default yes, if there is one and no Doppler or other carrier.
     std::optional<bool> image_carrier;
 
     //! Adds the phase 4 pi (range / wavelength - the same for the output pixel in this).

@@ -31,8 +31,7 @@ struct sampler {
     sample_filter filter = sample_filter::linear;
     bool normalized = false; //!< Whether coordinates run from 0 to 1 across the image
 
-    //! Read outside the image with address_mode::fill, and at a coordinate that is not
-    //! finite.
+    //! Read outside the image with address_mode::fill, and at NaN or infinity.
     float fill = std::numeric_limits<float>::quiet_NaN();
 };
 

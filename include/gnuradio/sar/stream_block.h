@@ -14,8 +14,7 @@
 
 namespace gr::sar {
 
-//! Some input: `count` samples, the first at `offset` in the stream, and their tags in
-//! order.
+//! Some input: `count` samples from `offset` in the stream, and their tags in order.
 struct input_span {
     const complex* samples;
     size_t count;
@@ -78,8 +77,7 @@ protected:
 
     stream_block();
 
-    //! Returns how many samples it used. It is called only while there is no output
-    //! waiting.
+    //! Returns how many samples it used. It is called only while no output is waiting.
     virtual size_t take(const input_span& in);
 
     //! A block with several inputs says here which it needs next, so that it need not

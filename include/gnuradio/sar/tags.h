@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The stream contract: the keys and layouts of gr-sar's tags. docs/streams.md has the
-// rules.
+// The keys and layouts of gr-sar's tags. docs/streams.md has the rules.
 
 #include <gnuradio/sar/image.h>
 #include <gnuradio/sar/pulse.h>

@@ -69,8 +69,8 @@ block_of(const header_fields& fields, const std::string& name, int64_t file_size
             block.offset,
             file_size);
     require(block.size <= file_size - block.offset,
-            "it is cut short, with only {} of the {} bytes of its {} block; download it "
-            "again",
+            "it is cut short, with only {} of the {} bytes of its {} block; "
+            "download it again",
             file_size - block.offset,
             block.size,
             name);

@@ -139,8 +139,8 @@ int64_t array_start(const element& offset,
     const int64_t start = offset.integer(0, std::numeric_limits<int64_t>::max());
     require(channel.vectors * bytes_a_vector <= block.size - start,
             "channel '{}' claims {} vectors of {} bytes from offset {}, which pass the "
-            "end of its {} block of {} bytes; download it again, or report that to its "
-            "supplier",
+            "end of its {} block of {} bytes; "
+            "download it again, or report that to its supplier",
             channel.id,
             channel.vectors,
             bytes_a_vector,

@@ -156,8 +156,8 @@ void keep_angle(double degrees, chosen_vectors& chosen, std::vector<int64_t>& un
         }
     }
     require(kept > 0,
-            "no vector is within an aperture angle of {} degrees; choose one of up to "
-            "{:.3g}",
+            "no vector is within an aperture angle of {} degrees; "
+            "choose one of up to {:.3g}",
             degrees,
             (*most - *least) * 180 / pi);
     if (kept == pulses.size())
@@ -207,8 +207,8 @@ chosen_vectors choose_vectors(bytes& in,
     };
     for_each_record(in, file, channel, options, take);
     require(!pulses.empty(),
-            "none of the {} vector(s) chosen from channel '{}' is usable (in the last, "
-            "{}); choose others",
+            "none of the {} vector(s) chosen from channel '{}' is usable "
+            "(in the last, {}); choose others",
             unusable.size(),
             file.info.channels[channel].id,
             last_fault);

@@ -63,8 +63,8 @@ public:
         d_crs = parse_crs(d_raster.crs());
         require(d_crs &&
                     api().GDALInvGeoTransform(d_to_map.data(), d_to_cell.data()) != 0,
-                "{}: it does not say where on Earth it is; give a DEM with a CRS and a "
-                "geotransform",
+                "{}: it does not say where on Earth it is; "
+                "give a DEM with a CRS and a geotransform",
                 d_name.string());
         require(d_raster.type == item_type::float32,
                 "{}: its pixels are complex; give a raster of heights",
@@ -102,11 +102,10 @@ public:
         const grid& whole = d_raster.info.grid;
         if (std::min(col, row) < -0.5 || col > whole.cols() - 0.5 ||
             row > whole.rows() - 0.5)
-            refuse(
-                "{}: it does not reach {}, which is in the grid; give a larger DEM or a "
-                "smaller grid",
-                d_name.string(),
-                describe_cell(col, row));
+            refuse("{}: it does not reach {}, which is in the grid; "
+                   "give a larger DEM or a smaller grid",
+                   d_name.string(),
+                   describe_cell(col, row));
         const double across = std::clamp(col - d_held.left, 0.0, d_held.cols - 1.0);
         const double down = std::clamp(row - d_held.top, 0.0, d_held.rows - 1.0);
         const auto left = static_cast<size_t>(across);
@@ -135,8 +134,7 @@ private:
         const grid& whole = d_raster.info.grid;
         const double middle =
             d_to_map[0] + (d_to_map[1] * whole.cols() + d_to_map[2] * whole.rows()) / 2;
-        // All by the first, so that a scene on the seam lacks cover, and does not span
-        // it.
+        // All by the first, so a scene on the seam lacks cover and does not span it.
         const double first = middle + std::remainder(east.front() - middle, 360);
         for (double& longitude : east)
             longitude = first + std::remainder(longitude - first, 360);

@@ -14,8 +14,7 @@ std::optional<geotransform> geotransform_of(const image_info& info);
 
 grid grid_of(const geotransform& t, int rows, int cols);
 
-//! Whether both are absent, or put every pixel within a fiftieth of one of the same
-//! place.
+//! Whether both are absent, or place every pixel alike to a fiftieth of its size.
 bool agree(const std::optional<geotransform>& a,
            const std::optional<geotransform>& b,
            const grid& pixels);

@@ -20,8 +20,8 @@ void bind_backprojector(py::module& m)
     py::class_<backprojector, stream_block, backprojector::sptr>(
         m,
         "backprojector",
-        "Accumulates tagged range profiles into images in which a unit target reads "
-        "1.\n\n"
+        "Accumulates tagged range profiles into images "
+        "in which a unit target reads 1.\n\n"
         "Further keywords: backend, method, error_goal, precision, interpolation, "
         "oversampling, beamwidth, block_pulses, threads, device_memory, "
         "min_factorized_pixels.")

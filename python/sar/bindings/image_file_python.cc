@@ -44,8 +44,8 @@ void bind_image_file(py::module& m)
 {
     m.def("gdal_unavailable_reason",
           &gdal_unavailable_reason,
-          "Why GeoTIFF, ENVI and DEMs cannot be used here, or an empty string if they "
-          "can.");
+          "Why GeoTIFF, ENVI and DEMs cannot be used here, "
+          "or an empty string if they can.");
     const save_options usual;
     m.def(
         "save_image",
@@ -67,8 +67,8 @@ void bind_image_file(py::module& m)
         "values"_a = usual.values,
         "db"_a = usual.db,
         without_gil(),
-        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), with image_sink's "
-        "options.");
+        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), "
+        "with image_sink's options.");
     bind_image_loader(m,
                       "load_image",
                       load_without_gil<load_image>,

@@ -40,8 +40,8 @@ void bind_image_info(py::module& m)
 {
     py::class_<map_placement>(m,
                               "map_placement",
-                              "Takes a grid's x and y to t[0] + t[1]*x + t[2]*y, t[3] + "
-                              "t[4]*x + t[5]*y in a CRS.")
+                              "Takes a grid's x and y to "
+                              "t[0] + t[1]*x + t[2]*y, t[3] + t[4]*x + t[5]*y in a CRS.")
         .def(py::init<std::string, std::array<double, 6>, double>(),
              "crs"_a,
              "transform"_a = map_placement().transform,

@@ -21,11 +21,11 @@ void bind_image_sink(py::module& m)
         m,
         "image_sink",
         "Saves images as .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc).\n\n"
-        "A picture's grey runs between the percentiles `black` and `white`, or between "
-        "two "
-        "`levels`. `values` says what a float image holds: 'amplitude', 'intensity', "
-        "'db' "
-        "or 'linear'. With `db` the other formats hold float dB in place of the pixels.")
+        "A picture's grey runs between the percentiles `black` and `white`, "
+        "or between two `levels`. "
+        "`values` says what a float image holds: "
+        "'amplitude', 'intensity', 'db' or 'linear'. "
+        "With `db` the other formats hold float dB in place of the pixels.")
         .def(py::init(make),
              "path"_a,
              py::kw_only(),

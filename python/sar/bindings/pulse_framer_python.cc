@@ -44,9 +44,8 @@ void bind_pulse_framer(py::module& m)
         m,
         "pulse_framer",
         "Cuts a radio's continuous stream into timed raw pulses.\n\n"
-        "`method` is 'pri', 'count', 'sync', 'direct_path' or 'pdu'. Times are in "
-        "seconds; "
-        "`samples` and `sample_rate` are those of one channel.")
+        "`method` is 'pri', 'count', 'sync', 'direct_path' or 'pdu'. "
+        "Times are in seconds; `samples` and `sample_rate` are those of one channel.")
         .def(py::init(make),
              "method"_a,
              "samples"_a = py::none(),

@@ -49,8 +49,8 @@ void bind_range_ingest(py::module& m)
     py::class_<range_ingest, stream_block, range_ingest::sptr>(
         m,
         "range_ingest",
-        "Turns raw pulses, range profiles or frequency samples into tagged range "
-        "profiles.\n\n"
+        "Turns raw pulses, range profiles or frequency samples "
+        "into tagged range profiles.\n\n"
         "`geometry` describes a stream that has no tags. Raw pulses need their "
         "`waveform`. Ranges are in metres, delays in seconds and phases in radians.")
         .def(py::init(make),

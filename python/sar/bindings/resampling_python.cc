@@ -82,8 +82,8 @@ void bind_fields(py::module& m)
 
     py::class_<table2d>(m,
                         "table2d",
-                        "Bilinear between nodes: values[a][b] is at first + (a, b) * "
-                        "step.\n\n"
+                        "Bilinear between nodes: "
+                        "values[a][b] is at first + (a, b) * step.\n\n"
                         "A point is an output (row, column) for offsets, and an input "
                         "(time, range) for Doppler.")
         .def(py::init(

@@ -19,8 +19,8 @@ void bind_susan_filter(py::module& m)
     py::class_<susan_filter, stream_block, susan_filter::sptr>(
         m,
         "susan_filter",
-        "Despeckles or smooths images, or finds their edges or corners. It gives float "
-        "images.\n\n"
+        "Despeckles or smooths images, or finds their edges or corners. "
+        "It gives float images.\n\n"
         "Further keywords: scale, input_scale, radius, threshold, geometric_threshold, "
         "edge, max_corners, sigma, point_ratio, backend, threads, strip_rows.")
         .def(py::init(make),
