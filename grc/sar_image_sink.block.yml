@@ -25,7 +25,7 @@ parameters:
   label: Save as dB
   dtype: bool
   default: 'False'
-  hide: ${ 'all' if path.lower().endswith('.png') else 'none' }
+  hide: ${ 'all' if not db and (path.lower().endswith('.png') or (type == 'float' and values == 'linear')) else 'none' }
 - id: scaling
   label: Levels
   dtype: enum
@@ -56,6 +56,7 @@ asserts:
 - ${ path.lower().endswith(('.png', '.npy', '.tif', '.tiff', '.img', '.slc')) }
 - ${ 0 <= black < white <= 100 }
 - ${ len(levels) == 2 and levels[0] < levels[1] }
+- ${ not (db and type == 'float' and values == 'linear') }
 
 templates:
   imports: from gnuradio import sar

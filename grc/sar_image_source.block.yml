@@ -31,12 +31,12 @@ parameters:
   label: Band
   dtype: int
   default: '1'
-  hide: ${ 'part' if origin == 'file' and not path.lower().endswith('.npy') else 'all' }
+  hide: ${ 'part' if origin == 'file' and (band != 1 or not path.lower().endswith('.npy')) else 'all' }
 - id: layer
   label: Layer
   dtype: string
   default: ''
-  hide: ${ 'part' if origin == 'file' and not path.lower().endswith('.npy') else 'all' }
+  hide: ${ 'part' if origin == 'file' and (layer or not path.lower().endswith('.npy')) else 'all' }
 - id: subtract
   label: Subtract
   dtype: real
@@ -48,6 +48,7 @@ outputs:
 
 asserts:
 - ${ band >= 1 }
+- ${ origin != 'file' or not path.lower().endswith('.npy') or (band == 1 and not layer) }
 
 templates:
   imports: from gnuradio import sar
