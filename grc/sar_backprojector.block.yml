@@ -144,6 +144,7 @@ asserts:
 - ${ 0 < beamwidth <= 360 }
 - ${ 1 <= oversampling <= 64 }
 - ${ 20 <= error_goal <= 70 }
+- ${ not checkpoint or checkpoint.lower().endswith('.npy') }
 
 templates:
   imports: from gnuradio import sar

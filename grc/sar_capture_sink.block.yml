@@ -34,6 +34,7 @@ asserts:
 - ${ len(path) > 0 }
 - ${ channels >= 1 }
 - ${ sample_rate >= 0 }
+- ${ not path.lower().endswith(('.wav', '.sigmf')) }
 
 templates:
   imports: from gnuradio import sar

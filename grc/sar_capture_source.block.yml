@@ -58,6 +58,7 @@ asserts:
 - ${ sample_rate >= 0 }
 - ${ laps >= 0 }
 - ${ sample_rate > 0 or not (real_time and kind == 'raw') }
+- ${ kind != 'raw' or datatype != 'dca1000' or channels == 1 }
 
 templates:
   imports: from gnuradio import sar

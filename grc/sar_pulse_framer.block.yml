@@ -106,6 +106,11 @@ asserts:
 - ${ sample_rate is None or sample_rate > 0 }
 - ${ method not in ('pri', 'direct_path') or pri > 0 }
 - ${ channels >= (2 if method == 'sync' else 1) }
+- ${ channels == 1 or echo_channel in (None, *range(channels)) }
+- ${ channels == 1 or reference_channel in (None, *range(channels)) }
+- ${ method != 'sync' or sync_channel in (None, *range(channels)) }
+- ${ method not in ('count', 'pdu') or nominal_pri is None or nominal_pri > 0 }
+- ${ method != 'sync' or silence is None or silence > 0 }
 
 templates:
   imports: from gnuradio import sar

@@ -122,6 +122,8 @@ asserts:
 - ${ sample_rate > 0 and samples >= 2 }
 - ${ pri == 0 or pri * sample_rate > samples - 1e-6 }
 - ${ epoch >= 0 and lead_in >= 0 and loopback_delay >= 0 }
+- ${ clutter_size >= 0 and clutter_amplitude >= 0 }
+- ${ second_channel != 'sync' or pri * sample_rate > samples + 1 - 1e-6 }
 
 templates:
   imports: from gnuradio import sar

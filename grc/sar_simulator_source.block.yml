@@ -54,6 +54,7 @@ outputs:
 asserts:
 - ${ clutter_count >= 0 and noise >= 0 and seed >= 0 and laps >= 0 }
 - ${ 0 < beamwidth <= 360 }
+- ${ clutter_size >= 0 and clutter_amplitude >= 0 }
 
 templates:
   imports: from gnuradio import sar
