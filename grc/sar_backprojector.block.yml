@@ -187,6 +187,8 @@ documentation: |-
 
   Beamwidth: a pulse adds nothing outside this cone about its boresight. 360 gates nothing.
 
+  Start From: an image to add to, or one that was saved part way, to resume. Save If Stopped: where the image so far goes if the flowgraph is stopped or fails.
+
   Messages: anything on reset discards the sum, and anything on snapshot emits it. sar.grid(...).to_pmt() on grid starts afresh there. status reports pulses, dropped_pulses, rate and backlog.
 
 file_format: 1

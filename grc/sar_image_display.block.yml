@@ -48,7 +48,7 @@ parameters:
   label: Widest Range (dB)
   dtype: real
   default: '50'
-  hide: ${ 'part' if scaling == 'automatic' else 'all' }
+  hide: ${ 'all' if scaling == 'fixed' or (view == 'image' and type == 'float' and values == 'linear') else 'part' }
 - id: colormap
   label: Colour Map
   dtype: enum

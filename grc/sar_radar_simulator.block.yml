@@ -42,4 +42,6 @@ documentation: |-
 
   Positions: one a pulse. None takes them from the description's rail or arc.
 
+  Laps: how many times to fly the track. 0 is for ever.
+
 file_format: 1

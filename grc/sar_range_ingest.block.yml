@@ -175,6 +175,8 @@ documentation: |-
 
   Minimum and Maximum Range: None, or the ends of the bins to keep, measured from the reference range (0 for raw pulses).
 
+  Range Gain scales each bin by its range in metres to this power.
+
   Presum averages that many pulses into one. The antenna should move under a quarter of a wavelength in that time.
 
 file_format: 1

@@ -30,7 +30,7 @@ parameters:
   default: None
   hide: part
 - id: boresight
-  label: Boresight
+  label: Boresight (east, north, up)
   dtype: raw
   default: (0, 1, 0)
   hide: ${ 'part' if beamwidth < 360 else 'all' }
@@ -164,6 +164,6 @@ documentation: |-
 
   Targets: a list of (x, y, z), or of (x, y, z, amplitude).
 
-  Laps: how many times to fly the track, as one aperture. 0 is for ever.
+  Laps: how many times to fly the track. 0 is for ever.
 
 file_format: 1

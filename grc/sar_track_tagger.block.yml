@@ -198,7 +198,7 @@ parameters:
   default: '0'
   hide: ${ 'part' if look in ('left', 'right') else 'all' }
 - id: boresight
-  label: Boresight
+  label: Boresight (east, north, up)
   category: Antenna
   dtype: real_vector
   default: (0, 1, 0)

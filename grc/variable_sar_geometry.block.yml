@@ -57,7 +57,7 @@ parameters:
   default: None
   hide: part
 - id: boresight
-  label: Boresight
+  label: Boresight (east, north, up)
   dtype: raw
   default: (0, 0, 0)
   hide: part
