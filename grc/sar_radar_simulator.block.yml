@@ -1,5 +1,5 @@
 id: sar_radar_simulator
-label: Described Radar Simulator
+label: Radar Simulator
 flags: [python]
 
 parameters:

@@ -1,5 +1,5 @@
 id: sar_simulator_source
-label: Radar Simulator
+label: Pulse Simulator
 flags: [python]
 
 parameters:

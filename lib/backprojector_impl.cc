@@ -170,11 +170,20 @@ size_t backprojector_impl::give(output_span& out)
         command();
     }
     if (d_former.pixels_read() == 0) {
+        d_is_blank = d_former.frame()->complete;
         out.tag(0, tags::image_key(), tags::to_pmt(*d_former.frame()));
         publish_status();
     }
     // Small pieces are scaled while they are in the cache, and their reader starts early.
-    return d_former.read(out.samples, std::min<size_t>(out.room, 1 << 18));
+    const size_t count = d_former.read(out.samples, std::min<size_t>(out.room, 1 << 18));
+    d_is_blank =
+        d_is_blank && std::all_of(out.samples, out.samples + count, [](complex pixel) {
+            return pixel == complex();
+        });
+    if (d_is_blank && !d_former.frame() && !std::exchange(d_warned_of_blank, true))
+        warn("the image is all zeros; check that its centre is within the pulses' range "
+             "and beam");
+    return count;
 }
 
 void backprojector_impl::finish()

@@ -2,6 +2,7 @@
 
 #include "core/require.h"
 #include "io/npy.h"
+#include "io/sidecar.h"
 #include "stream/image_reader.h"
 #include <gnuradio/sar/image_sink.h>
 
@@ -52,7 +53,8 @@ private:
         constexpr size_t most_held = 1 << 24;
         if (piece.starts() && piece.info.grid.size() > most_held && !d_options.db &&
             io::extension_of(d_pattern) == ".npy")
-            d_file.emplace(path_for(piece.info), piece.info, d_type);
+            d_file.emplace(
+                path_for(piece.info), io::as_stored(piece.info, d_options), d_type);
         if (!d_file)
             return false;
         d_file->write(pixels, piece.count);

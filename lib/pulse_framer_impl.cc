@@ -37,7 +37,7 @@ public:
         return d_framer ? d_framer->pulses() : 0;
     }
 
-    int64_t dropped() const override
+    int64_t dropped_pulses() const override
     {
         const std::lock_guard lock(work_mutex());
         return d_framer ? d_framer->dropped() : 0;
@@ -52,6 +52,9 @@ private:
                 [this](const collection& described) { d_writer.begin(described); },
                 [this](const pulse& described) { return d_writer.add(described); },
                 [this](const std::string& message) { warn(message); } });
+        radio_report tuning;
+        tuning.carrier = d_options.frequency;
+        d_framer->report(tuning);
     }
 
     size_t take(const input_span& in) override

@@ -28,7 +28,7 @@ public:
     }
 
     sar::backend backend() const override { return d_strips.backend(); }
-    int64_t rows() const override { return d_rows; }
+    int64_t rows_done() const override { return d_rows; }
     size_t peak_bytes() const override { return d_peak_bytes; }
 
 private:

@@ -71,7 +71,7 @@ void check_image_path(const io::path& path, const save_options& options)
     check_save_options(options);
     const io::pending_file trial(path);
     if (format == image_format::npy)
-        const io::pending_file sidecar_trial(io::sidecar_of(path));
+        const io::pending_file sidecar_trial(io::sidecar_to_write(path));
     if (format == image_format::envi)
         const io::pending_file header_trial(io::envi_header_of(path));
 }
@@ -100,9 +100,9 @@ void save_image(const io::path& path, const image& formed, const save_options& o
     } else if (format == image_format::envi) {
         io::write_envi(path, formed, options);
     } else if (options.db && options.values != pixel_values::db) {
-        io::save_npy(path, in_decibels(formed, options.values));
+        io::save_npy(path, in_decibels(formed, options.values), options);
     } else {
-        io::save_npy(path, formed);
+        io::save_npy(path, formed, options);
     }
 }
 

@@ -230,7 +230,7 @@ private:
 
 npy_writer::npy_writer(const path& name, image_info info, item_type type)
     : d_pixels(name),
-      d_sidecar(sidecar_of(name)),
+      d_sidecar(sidecar_to_write(name)),
       d_info(std::move(info)),
       d_pixel_bytes(type == item_type::float32 ? sizeof(float) : sizeof(complex))
 {
@@ -262,9 +262,9 @@ void npy_writer::commit()
     commit_with_sidecar(d_pixels, d_sidecar, d_info);
 }
 
-void save_npy(const path& name, const image& formed)
+void save_npy(const path& name, const image& formed, const save_options& options)
 {
-    npy_writer out(name, formed.info, formed.type);
+    npy_writer out(name, as_stored(formed.info, options), formed.type);
     if (formed.type == item_type::complex64) {
         out.write(formed.pixels.data(), formed.pixels.size());
     } else {

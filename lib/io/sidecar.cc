@@ -51,6 +51,8 @@ image_info info_from(const json& fields)
     info.complete = field<bool>(fields, "complete");
     info.backend = field<std::string>(fields, "backend");
     info.settings = field<std::string>(fields, "settings");
+    if (fields.contains("values"))
+        info.values = field<std::string>(fields, "values");
     if (fields.contains("geodetic_origin"))
         info.geodetic_origin = field<std::array<double, 3>>(fields, "geodetic_origin");
     if (fields.contains("crs"))
@@ -80,6 +82,8 @@ std::string to_json(const image_info& info, int indent)
                  { "complete", info.complete },
                  { "backend", info.backend },
                  { "settings", info.settings } };
+    if (!info.values.empty())
+        fields["values"] = info.values;
     if (info.geodetic_origin)
         fields["geodetic_origin"] = *info.geodetic_origin;
     if (info.map) {
@@ -110,6 +114,31 @@ image_info from_json(const std::string& text, const path& name)
 }
 
 path sidecar_of(path image) { return image.replace_extension(".json"); }
+
+path sidecar_to_write(const path& image)
+{
+    path name = sidecar_of(image);
+    if (std::error_code ignored; !is_regular_file(name, ignored))
+        return name;
+    // Not parsed, so that a damaged sidecar can still be replaced.
+    std::string start(4096, '\0');
+    std::ifstream in(name, std::ios::binary);
+    start.resize(
+        in.read(start.data(), static_cast<std::streamsize>(start.size())).gcount());
+    require(start.empty() || start.find("\"row_step\"") != std::string::npos,
+            "{}: its sidecar would replace {}, which is not one; use another name",
+            image.string(),
+            name.string());
+    return name;
+}
+
+image_info as_stored(image_info info, const save_options& options)
+{
+    // Amplitude is what a caller says by saying nothing.
+    if (options.db || options.values != pixel_values::amplitude)
+        info.values = name_of(options.db ? pixel_values::db : options.values);
+    return info;
+}
 
 void write_sidecar(pending_file& out, const image_info& info)
 {

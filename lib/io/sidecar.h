@@ -5,7 +5,7 @@
 // and inside a GeoTIFF or an ENVI header.
 
 #include "io/files.h"
-#include <gnuradio/sar/image.h>
+#include <gnuradio/sar/image_file.h>
 
 namespace gr::sar::io {
 
@@ -15,7 +15,13 @@ std::string to_json(const image_info& info, int indent);
 //! \p name is for errors.
 image_info from_json(const std::string& text, const path& name);
 
+//! Adds what the file's values will be.
+image_info as_stored(image_info info, const save_options& options);
+
 path sidecar_of(path image);
+
+//! The same, but it refuses a name that some other JSON file has.
+path sidecar_to_write(const path& image);
 void write_sidecar(pending_file& out, const image_info& info);
 image_info read_sidecar(const path& name);
 

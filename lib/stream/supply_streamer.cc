@@ -3,6 +3,8 @@
 #include "stream/supply_streamer.h"
 #include "core/require.h"
 
+#include <chrono>
+
 namespace gr::sar {
 
 supply_streamer::supply_streamer(std::unique_ptr<pulse_supply> supply, int64_t laps)
@@ -50,7 +52,12 @@ size_t supply_streamer::write(output_span& out)
         if (samples <= out.room)
             d_writer.add_into(out);
         const size_t pulses = std::max<size_t>(std::min(out.room, plenty) / samples, 1);
-        for (size_t n = 0; n < pulses && has_pulses(); ++n)
+        // A simulator can be slow, and Ctrl-C gets through only between calls.
+        using clock = std::chrono::steady_clock;
+        const auto deadline = clock::now() + std::chrono::milliseconds(50);
+        for (size_t n = 0;
+             n < pulses && has_pulses() && (n == 0 || clock::now() < deadline);
+             ++n)
             queue_next();
     }
     return d_writer.write(out);

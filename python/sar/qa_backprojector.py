@@ -87,6 +87,12 @@ class Apertures(BackprojectorCase):
         for grid, collector in zip(grids, collectors, strict=True):
             self.assertSer(collector.take_images()[0].pixels, pulses.mean(grid=grid), 80)
 
+    def test_a_grid_out_of_reach_is_warned_of(self):
+        for center, warnings in (((0, 0, 0), 0), ((5000, 0, 0), 1)):
+            block = self.block(sar.grid.north_up((9, 9), 1, center))
+            qa.images_from(Pulses(3).source(), block)
+            self.assertEqual(sum("all zeros" in each for each in block.warnings()), warnings)
+
     def test_weights_are_divided_out(self):
         weights = np.linspace(0, 3, 10)
         pulses = Pulses(10, weights=weights)

@@ -108,6 +108,23 @@ class Sink(qa.Case):
             self.assertEqual(self.names(), ["in.npy", "out.json", "out.npy"][: 3 - 2 * lacking])
         self.assertTrue(np.array_equal(np.load(self.folder / "out.npy"), pixels))
 
+    def test_a_json_file_that_is_no_sidecar_is_not_replaced(self):
+        notes = self.folder / "notes.json"
+        notes.write_text('{"weather": "fine"}')
+        for save in (sar.image_sink, lambda path: sar.save_image(path, sar.image([[1j]]))):
+            with self.assertRaisesRegex(ValueError, "would replace .*notes.json"):
+                save(self.folder / "notes.npy")
+        self.assertEqual((self.names(), notes.read_text()), (["notes.json"], '{"weather": "fine"}'))
+
+    def test_a_file_says_that_it_holds_db(self):
+        for name in ["a.npy"] + ([] if sar.gdal_unavailable_reason() else ["a.tif", "a.img"]):
+            sar.save_image(self.folder / name, sar.image(np.full((9, 9), 0.01j)), db=True)
+            self.assertEqual(sar.load_image_info(self.folder / name).values, "db")
+        smoothed = self.folder / "b.npy"
+        qa.gr_sar("susan", self.folder / name, "-o", smoothed, "--scale", "intensity", check=True)
+        np.testing.assert_allclose(np.load(smoothed), 1e-4, rtol=1e-4)
+        self.assertRefused(qa.gr_sar("quality", self.folder / name), "real")
+
     def test_a_link_is_written_through(self):
         (self.folder / "link.png").symlink_to(self.save("real.png", FRAMES[:1, :2]))
         self.assertTrue(self.save("link.png").is_symlink())

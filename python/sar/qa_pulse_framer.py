@@ -102,7 +102,7 @@ class Pri(FramerCase):
         self.assertField("index", kept)
         self.assertField("time", 0.995 + kept * 1e-3)
         self.assertField("first", 0)
-        self.assertEqual(self.framer.dropped(), 3)
+        self.assertEqual(self.framer.dropped_pulses(), 3)
         self.assertWarned("pulses 10 to 12")
 
     def test_a_gap_between_pulses_or_a_repeated_time_loses_none(self):
@@ -136,7 +136,7 @@ class Pri(FramerCase):
         framer.raise_if_failed()
         echo = rows_from([0, 3000, 4000], 200)
         assert_array_equal(sink.data(), np.hstack([echo, 1j * echo]).ravel())
-        self.assertEqual(framer.dropped(), 2)
+        self.assertEqual(framer.dropped_pulses(), 2)
 
     def test_tags_may_be_on_any_item_of_a_frame(self):
         count = without(np.arange(4000), 1101, 2999)
@@ -364,7 +364,7 @@ class DirectPath(FramerCase):
                 assert_array_equal(self.rows, whole[rows_from(37 + 1000 * kept, 600)])
                 self.assertEchoInPlace()
                 self.assertField("index", without(np.arange(18), 10, 10))
-                self.assertEqual(self.framer.dropped(), 1)
+                self.assertEqual(self.framer.dropped_pulses(), 1)
                 self.assertWarned("more pulses may be lost")
 
     def test_one_lost_sample_is_noticed(self):

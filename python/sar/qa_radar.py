@@ -86,6 +86,15 @@ class Focusing(qa.Case):
             self.assertEqual(images[-1].info.pulses, 49)
         np.testing.assert_array_equal(images[0].pixels, images[1].pixels)
 
+    def test_the_description_s_frequency_serves_a_radio_with_no_tags(self):
+        samples, _ = qa.stream_from(
+            sar.radar_simulator("usrp_pulsed", [(0, 400, 0)], positions=[(-4, 0, 100)] * 3)
+        )
+        _, pulses, _ = qa.pulses_from(
+            blocks.vector_source_c(samples), sar.radar_front_end("usrp_pulsed")
+        )
+        self.assertEqual([pulse.carrier for pulse in pulses], [5.8e9] * 3)
+
     def test_a_recorded_run_replays_to_the_same_image(self):
         radar = edited(self.folder, "usrp_pulsed.yml", ("speed: 10", "speed: 100"))
         source, collector = (

@@ -20,7 +20,7 @@ az_offsets: {coefficients: [[0.3, 0.01], [-0.02, 0]]}
 rg_offsets: {values: nodes.npy, step: [20, 40]}
 doppler: {values: [[300, 350]], first: [0, 8e5], step: [1, 400]}
 carriers:
-  - {coefficients: [[0], [0], [9]], centre: [100.01, 0], scale: [0.01, 1]}
+  - {coefficients: [[0], [0], [9]], center: [100.01, 0], scale: [0.01, 1]}
 flatten_to: {first_range: 799990, range_spacing: 7.81, wavelength: 0.056}
 """
 
@@ -40,7 +40,7 @@ class Block(qa.BackendCase):
             self.assertEqual(
                 [(i.info.frame, i.info.pulses) for i in images], [(0, 5), (1, 5), (2, 5)]
             )
-            self.assertEqual((block.rows(), block.backend()), (90, self.backend))
+            self.assertEqual((block.rows_done(), block.backend()), (90, self.backend))
             for image, frame in zip(images, FRAMES, strict=True):
                 np.testing.assert_array_equal(
                     image.pixels, sar.resample(frame, AZ[0], RG[0], **how)

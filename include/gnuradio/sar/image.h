@@ -41,6 +41,8 @@ struct image_info {
     std::optional<std::array<double, 3>> geodetic_origin;
     std::optional<map_placement> map;
     std::string backend;
+    //! What a real image's file says that it holds: intensity, db or linear. Not in tags.
+    std::string values;
     //! Free text: how it was formed, for whoever resumes it. Tags do not hold this.
     std::string settings;
 };

@@ -33,7 +33,7 @@ public:
     virtual int64_t pulses() const = 0;
 
     //! How many it knows to be lost.
-    virtual int64_t dropped() const = 0;
+    virtual int64_t dropped_pulses() const = 0;
 };
 
 } // namespace gr::sar

@@ -67,6 +67,8 @@ struct pulse_framing {
 
     //! `direct_path`: the transmitted samples. Without them it locks to a leading edge.
     std::vector<complex> replica;
+
+    std::optional<double> frequency; //!< In hertz, until an rx_freq tag gives another
 };
 
 //! Throws std::invalid_argument, naming the option, on anything unusable.

@@ -27,7 +27,7 @@ public:
     virtual sar::backend backend() const = 0;
 
     //! How many rows it has made, over all images.
-    virtual int64_t rows() const = 0;
+    virtual int64_t rows_done() const = 0;
 
     //! The most bytes of input that it has held at once.
     virtual size_t peak_bytes() const = 0;

@@ -43,7 +43,7 @@ public:
                   const save_options& options,
                   const char* driver,
                   std::vector<const char*> layout)
-        : d_errors(name), d_info(info_to_store(formed.info))
+        : d_errors(name), d_info(info_to_store(as_stored(formed.info, options)))
     {
         const GDALDataType type =
             is_stored_as_float(formed, options) ? GDT_Float32 : GDT_CFloat32;

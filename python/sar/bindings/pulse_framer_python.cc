@@ -10,6 +10,7 @@ void bind_pulse_framer(py::module& m)
     const auto make = [](pulse_boundary method,
                          std::optional<int64_t> samples,
                          std::optional<double> sample_rate,
+                         std::optional<double> frequency,
                          std::optional<double> pri,
                          double delay,
                          int channels,
@@ -37,7 +38,8 @@ void bind_pulse_framer(py::module& m)
               edge,
               average_stops,
               silence,
-              replica ? to_vector(*replica) : std::vector<complex>{} });
+              replica ? to_vector(*replica) : std::vector<complex>{},
+              frequency });
     };
     const pulse_framing usual;
     py::class_<pulse_framer, stream_block, pulse_framer::sptr>(
@@ -51,6 +53,7 @@ void bind_pulse_framer(py::module& m)
              "samples"_a = py::none(),
              py::kw_only(),
              "sample_rate"_a = py::none(),
+             "frequency"_a = py::none(),
              "pri"_a = py::none(),
              "delay"_a = usual.delay,
              "channels"_a = usual.channels,
@@ -65,8 +68,8 @@ void bind_pulse_framer(py::module& m)
              "replica"_a = py::none())
         .def(
             "pulses", &pulse_framer::pulses, without_gil(), "How many pulses it has cut.")
-        .def("dropped",
-             &pulse_framer::dropped,
+        .def("dropped_pulses",
+             &pulse_framer::dropped_pulses,
              without_gil(),
              "How many it knows to be lost.");
 }

@@ -71,13 +71,13 @@ void bind_fields(py::module& m)
                      return made;
                  }),
              "coefficients"_a,
-             "centre"_a = polynomial2d().centre,
+             "center"_a = polynomial2d().centre,
              "scale"_a = polynomial2d().scale)
         .def_property_readonly("coefficients",
                                [](const polynomial2d& self) {
                                    return in_rows(self.coefficients, self.cols);
                                })
-        .def_readonly("centre", &polynomial2d::centre)
+        .def_readonly("center", &polynomial2d::centre)
         .def_readonly("scale", &polynomial2d::scale);
 
     py::class_<table2d>(m,

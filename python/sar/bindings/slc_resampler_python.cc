@@ -11,7 +11,9 @@ void bind_slc_resampler(py::module& m)
     py::class_<slc_resampler, stream_block, slc_resampler::sptr>(m, "_slc_resampler")
         .def(py::init(&slc_resampler::make), "options"_a, "offset_streams"_a)
         .def("backend", &slc_resampler::backend)
-        .def("rows", &slc_resampler::rows, "How many rows it has made, over all images.")
+        .def("rows_done",
+             &slc_resampler::rows_done,
+             "How many rows it has made, over all images.")
         .def("peak_bytes",
              &slc_resampler::peak_bytes,
              "The most bytes of input that it has held at once.");

@@ -92,7 +92,7 @@ def run(options: argparse.Namespace) -> int:
     sink = sar_python.image_sink(options.output)
     flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
     flowgraph.connect(source, resampler, sink)
-    seconds = run_flowgraph(flowgraph, Progress(resampler.rows, rows, "rows"))
+    seconds = run_flowgraph(flowgraph, Progress(resampler.rows_done, rows, "rows"))
 
     check_blocks(source, [resampler], [sink], f"{options.input}: ")
     if not sink.saved():

@@ -39,7 +39,7 @@ def _schema(folder: Path) -> Section:
     grid = _making(sar_python.radar_grid, Section(axes))
     polynomial = _making(
         sar_python.polynomial2d,
-        Section({"coefficients": rows, "centre": pair, "scale": pair}, ("coefficients",)),
+        Section({"coefficients": rows, "center": pair, "scale": pair}, ("coefficients",)),
     )
     table = _making(
         sar_python.table2d, Section({"values": rows, "first": pair, "step": pair}, ("values",))

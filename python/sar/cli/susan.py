@@ -59,7 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="of the threshold and the result (default: a real image's own; for a complex one, "
         "intensity to despeckle and otherwise db)",
     )
-    add("--input-scale", choices=SCALES, help="of a real image (default: --scale, or intensity)")
+    add(
+        "--input-scale",
+        choices=SCALES,
+        help="of a real image (default: what its file says, --scale, or intensity)",
+    )
     add("--radius", type=int, choices=range(1, 10), metavar="1-9", help="in pixels (default: 3)")
     add(
         "--threshold",
@@ -102,6 +106,8 @@ def run(options: argparse.Namespace) -> int:
     mode = options.mode or ("corners" if tables else "despeckle")
     source = sar_python.image_source(options.image, band=options.band, layer=options.layer)
     check_outputs(options.output, [options.image])
+    if source.info().values in SCALES:
+        options.input_scale = options.input_scale or source.info().values
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
     last = filters[-1]
     values = last.options().scale if mode in AVERAGING else "linear"

@@ -52,6 +52,7 @@ class radar_front_end(gr.hier_block2):  # type: ignore[misc]
         )
 
         framing = dict(radar.pulses, sample_rate=radar.sample_rate, channels=radar.channels)
+        framing["frequency"] = radar.capture.get("frequency")
         placing = {
             key: value for key, value in radar.track.items() if key not in ("rail", "arc", "file")
         }
