@@ -2,7 +2,7 @@
 
 // The factorized method keeps its error goal on seeded random geometries.
 
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 #include "qa/random_geometry.h"
 #include "qa/support.h"
 

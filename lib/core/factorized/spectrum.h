@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/backprojection/staging.h"
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 
 namespace gr::sar::bp::factorized {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/pulse_framing/direct_path.h"
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 
 // Frequency samples are windowed, padded and transformed.
 
+#include "core/fft/batch_fft.h"
 #include "core/range_compression/band.h"
-#include "core/range_compression/batch_fft.h"
 #include "core/range_compression/profile_maker.h"
 #include "core/range_compression/rows.h"
 

@@ -2,8 +2,8 @@
 
 // Range profiles keep their bins, and are transformed only to be windowed.
 
+#include "core/fft/batch_fft.h"
 #include "core/range_compression/band.h"
-#include "core/range_compression/batch_fft.h"
 #include "core/range_compression/profile_maker.h"
 #include "core/range_compression/rows.h"
 #include "core/require.h"

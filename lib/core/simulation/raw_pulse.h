@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 #include "core/simulation/scatterers.h"
 
 namespace gr::sar {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 
 #include <fftw3.h>
 

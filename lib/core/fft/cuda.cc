@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/fft/batch_fft.h"
 #include "core/gpu/fft_plan.h"
-#include "core/range_compression/batch_fft.h"
 
 namespace gr::sar {
 namespace {

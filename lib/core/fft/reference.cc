@@ -2,7 +2,7 @@
 
 // The discrete Fourier transform as it is defined, in double.
 
-#include "core/range_compression/batch_fft.h"
+#include "core/fft/batch_fft.h"
 
 #include <vector>
 
