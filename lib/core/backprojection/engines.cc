@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/backprojection/engines.h"
-#include "core/backprojection/beam.h"
+#include "core/beam.h"
 #include "core/factorized/factorizer.h"
 #include "core/memory_limit.h"
 #include "core/require.h"
@@ -16,7 +16,7 @@ void validate(const backprojection_options& options)
             "oversampling must be from 1 to {}, not {}",
             backprojection_options::max_oversampling,
             options.oversampling);
-    bp::beam::validate(options.beamwidth);
+    beam::validate(options.beamwidth);
     require(options.block_pulses >= 0 &&
                 options.block_pulses <= backprojection_options::max_block_pulses,
             "block_pulses must be from 0 (automatic) to {}, not {}",

@@ -2,9 +2,9 @@
 
 // Backprojection as the formula has it, in double. The other back ends answer to this.
 
-#include "core/backprojection/beam.h"
 #include "core/backprojection/engines.h"
 #include "core/backprojection/oversampler.h"
+#include "core/beam.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/backprojection/beam.h"
+#include "core/beam.h"
 
 namespace gr::sar::bp {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/framing/tally.h"
-#include "core/backprojection/beam.h"
+#include "core/beam.h"
 
 #include <algorithm>
 
@@ -60,7 +60,7 @@ probe_lattice::probe_lattice(const grid& pixels, double beamwidth)
 
 void probe_lattice::count(const pulse& described, tally& into) const
 {
-    const bp::beam cone(described, d_beamwidth);
+    const beam cone(described, d_beamwidth);
     const bool gated = cone.gates();
     for (size_t i = 0; i < d_probes.size(); ++i)
         if (!gated || cone.lights(d_probes[i].position - described.tx))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/scatterers.h"
-#include "core/backprojection/beam.h"
+#include "core/beam.h"
 #include "core/parallel.h"
 #include "core/portable.h"
 #include "core/require.h"
@@ -81,7 +81,7 @@ void validate(const simulated_scene& scene)
         require(
             std::isfinite(value) && value >= 0,
             "clutter size, clutter amplitude and noise must be finite and not negative");
-    bp::beam::validate(scene.beamwidth);
+    beam::validate(scene.beamwidth);
 }
 
 } // namespace
@@ -110,7 +110,7 @@ exact scatterers::gaussian(double rms)
 
 std::vector<echo> scatterers::echoes_of(const pulse& p) const
 {
-    const bp::beam cone(p, d_scene.beamwidth);
+    const beam cone(p, d_scene.beamwidth);
     std::vector<echo> echoes;
     for (const target& each : d_scene.targets)
         if (!cone.gates() || cone.lights(each.position - p.tx))

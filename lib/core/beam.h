@@ -3,7 +3,7 @@
 
 #include <gnuradio/sar/pulse.h>
 
-namespace gr::sar::bp {
+namespace gr::sar {
 
 //! The cone outside which a pulse adds nothing.
 struct beam {
@@ -25,4 +25,4 @@ struct beam {
     }
 };
 
-} // namespace gr::sar::bp
+} // namespace gr::sar

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/backprojection/beam.h"
+#include "core/beam.h"
 #include "core/require.h"
 
-namespace gr::sar::bp {
+namespace gr::sar {
 
 void beam::validate(double beamwidth)
 {
@@ -25,4 +25,4 @@ beam::beam(const pulse& described, double beamwidth)
     sin_half_width = std::sin(beamwidth * pi / 360);
 }
 
-} // namespace gr::sar::bp
+} // namespace gr::sar
