@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/backprojection/oversampler.h"
+#include "core/kaiser_window.h"
 
-#include <boost/math/special_functions/bessel.hpp>
 #include <boost/math/special_functions/sinc.hpp>
 
 #include <algorithm>
@@ -37,14 +37,9 @@ oversampler design(double occupancy, double goal, interpolation later)
     const double transition = 2 * pi * std::max(1 - occupancy, 1e-3);
     const double wanted = (attenuation - 8) / (2.285 * transition) + 1;
     const int half = std::min(static_cast<int>(std::ceil(wanted / 2)), most_taps / 2 - 1);
-    const double beta = 0.1102 * (attenuation - 8.7);
-    const double peak = boost::math::cyl_bessel_i(0, beta);
+    const kaiser_window kaiser(0.1102 * (attenuation - 8.7));
     const auto kernel = [&](double u) {
-        const double inside = 1 - (u / half) * (u / half);
-        return inside <= 0
-                   ? 0
-                   : boost::math::sinc_pi(pi * u) *
-                         boost::math::cyl_bessel_i(0, beta * std::sqrt(inside)) / peak;
+        return std::abs(u) < half ? boost::math::sinc_pi(pi * u) * kaiser(u / half) : 0;
     };
 
     // Linear interpolation droops by sinc^2, which a twelfth of the second difference

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/spectrum.h"
-#include "core/range_compression/taper.h"
+#include "core/kaiser_window.h"
 
 #include <algorithm>
 #include <numeric>
@@ -23,12 +23,10 @@ void spectrum_meter::set_length(int length)
 {
     if (static_cast<size_t>(length) == d_window.size())
         return;
-    range_options shape;
-    shape.kaiser_beta = kaiser_beta;
-    const taper kaiser(window::kaiser, shape);
+    const kaiser_window kaiser(kaiser_beta);
     d_window.resize(length);
     for (int n = 0; n < length; ++n)
-        d_window[n] = static_cast<float>(kaiser(n, length));
+        d_window[n] = static_cast<float>(kaiser(2 * (n + 0.5) / length - 1));
     d_fft = make_cpu_fft(length, 1);
 }
 

@@ -3,7 +3,7 @@
 #include "core/range_compression/taper.h"
 #include "core/require.h"
 
-#include <boost/math/special_functions/bessel.hpp>
+#include <cmath>
 
 namespace gr::sar {
 namespace {
@@ -31,10 +31,17 @@ std::vector<double> taylor_cosines(double sidelobes)
     return cosines;
 }
 
+kaiser_window kaiser_of(double beta)
+{
+    require(beta >= 0 && beta <= 30,
+            "the Kaiser window's beta must be 0 to 30, not {}",
+            beta);
+    return kaiser_window(beta);
+}
+
 } // namespace
 
-taper::taper(window kind, const range_options& options)
-    : d_kind(kind), d_beta(options.kaiser_beta), d_cosines{ 1 }
+taper::taper(window kind, const range_options& options) : d_kind(kind), d_cosines{ 1 }
 {
     if (kind == window::taylor)
         d_cosines = taylor_cosines(options.taylor_sidelobes);
@@ -43,17 +50,14 @@ taper::taper(window kind, const range_options& options)
     else if (kind == window::hamming)
         d_cosines = { 0.54, 0.46 };
     else if (kind == window::kaiser)
-        require(d_beta >= 0 && d_beta <= 30,
-                "the Kaiser window's beta must be 0 to 30, not {}",
-                d_beta);
+        d_kaiser = kaiser_of(options.kaiser_beta);
 }
 
 double taper::operator()(int64_t n, int64_t count) const
 {
     const double x = (static_cast<double>(n) + 0.5) / static_cast<double>(count) - 0.5;
-    if (d_kind == window::kaiser)
-        return boost::math::cyl_bessel_i(0, d_beta * std::sqrt(1 - 4 * x * x)) /
-               boost::math::cyl_bessel_i(0, d_beta);
+    if (d_kaiser)
+        return (*d_kaiser)(2 * x);
     double sum = 0;
     for (size_t m = 0; m < d_cosines.size(); ++m)
         sum += d_cosines[m] * std::cos(2 * pi * static_cast<double>(m) * x);

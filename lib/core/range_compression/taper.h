@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/kaiser_window.h"
 #include <gnuradio/sar/range_compression.h>
 
 #include <vector>
@@ -20,7 +21,7 @@ public:
 
 private:
     window d_kind;
-    double d_beta;
+    std::optional<kaiser_window> d_kaiser;
     std::vector<double> d_cosines; //!< Every window but Kaiser's is a cosine series
 };
 

@@ -2,18 +2,14 @@
 
 #include "core/resampling/weights.h"
 
-#include <boost/math/special_functions/bessel.hpp>
-
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace gr::sar::resampling {
 namespace {
 
 constexpr int isce3_steps = 8192;
-
-using in_double =
-    boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 int taps_of(resampling_kernel kind, int wanted)
 {
@@ -44,8 +40,9 @@ fit polynomial_through(const fit& nodes, fit values)
 kernel_weights::kernel_weights(resampling_kernel kind, int taps, double bandwidth)
     : d_kind(kind),
       d_taps(taps_of(kind, taps)),
-      d_shape(pi * (1 - bandwidth) * taps / 2 +
-              (kind == resampling_kernel::kaiser ? 0.25 : 0))
+      d_shape(pi * (1 - bandwidth) * d_taps / 2 +
+              (kind == resampling_kernel::kaiser ? 0.25 : 0)),
+      d_kaiser(d_shape)
 {
     d_peak = window(0);
 }
@@ -62,10 +59,10 @@ double kernel_weights::window(double distance) const
         const double place = isce3_steps * (distance + half) / (d_taps * isce3_steps - 1);
         return std::pow(std::sin(pi * place), 2);
     }
-    const double q = std::sqrt(std::max(0.0, 1 - std::pow(distance / half, 2)));
-    return d_kind == resampling_kernel::knab
-               ? std::cosh(d_shape * q)
-               : boost::math::cyl_bessel_i(0, d_shape * q, in_double());
+    if (d_kind != resampling_kernel::knab)
+        return d_kaiser(distance / half);
+    return std::cosh(d_shape *
+                     std::sqrt(std::max(0.0, 1 - std::pow(distance / half, 2))));
 }
 
 std::array<double, max_taps> kernel_weights::untruncated(double fraction) const

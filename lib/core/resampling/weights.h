@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/kaiser_window.h"
 #include "core/resampling/scene.h"
 #include <gnuradio/sar/resampling.h>
 
@@ -32,6 +33,7 @@ private:
     resampling_kernel d_kind;
     int d_taps;
     double d_shape; //!< The window's parameter
+    kaiser_window d_kaiser;
     double d_peak = 1;
 };
 
