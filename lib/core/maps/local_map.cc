@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/maps/local_map.h"
+#include "core/geodesy.h"
 
 #include <fmt/format.h>
 
@@ -9,16 +10,10 @@ namespace {
 
 using earth = GeographicLib::Constants;
 
-const geodetic& on_earth(const geodetic& origin)
-{
-    to_local(origin, origin); // It refuses what is not
-    return origin;
-}
-
 } // namespace
 
 local_map::local_map(const geodetic& origin)
-    : d_origin(on_earth(origin)),
+    : d_origin(require_on_earth(origin)),
       d_frame(origin[0], origin[1], origin[2]),
       d_projection(earth::WGS84_a(), earth::WGS84_f(), 1)
 {
@@ -61,14 +56,6 @@ std::string local_map::crs() const
         "+proj=tmerc +lat_0={} +lon_0={} +k=1 +x_0=0 +y_0=0 +datum=WGS84 +units=m",
         d_origin[0],
         std::remainder(d_origin[1], 360));
-}
-
-geodetic to_geodetic(vec3 local, const geodetic& origin)
-{
-    const GeographicLib::LocalCartesian frame(on_earth(origin)[0], origin[1], origin[2]);
-    geodetic place{};
-    frame.Reverse(local.x, local.y, local.z, place[0], place[1], place[2]);
-    return place;
 }
 
 } // namespace gr::sar

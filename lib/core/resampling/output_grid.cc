@@ -2,13 +2,12 @@
 
 #include "core/resampling/output_grid.h"
 #include "core/require.h"
+#include <gnuradio/sar/track.h>
 
 #include <GeographicLib/LocalCartesian.hpp>
 
 namespace gr::sar::resampling {
 namespace {
-
-using geodetic = std::array<double, 3>;
 
 std::optional<image_shape> shape_of(const offset_field& offsets)
 {

@@ -1,23 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/geodesy.h"
 #include "core/require.h"
 #include "core/track/trajectory.h"
-#include <GeographicLib/LocalCartesian.hpp>
 #include <gnuradio/sar/track.h>
 
 namespace gr::sar {
 namespace {
-
-void check_on_earth(const geodetic& place)
-{
-    require(std::abs(place[0]) <= 90 && std::abs(place[1]) <= 360 &&
-                std::isfinite(place[2]),
-            "latitude {}, longitude {}, height {} is no place on Earth; give decimal "
-            "degrees and metres",
-            place[0],
-            place[1],
-            place[2]);
-}
 
 bool is_amount(double value) { return std::isfinite(value) && value >= 0; }
 
@@ -37,7 +26,7 @@ void validate(const track& described)
             "a track needs at least 2 positions, not {}",
             described.fixes.size());
     if (described.geodetic_origin)
-        check_on_earth(*described.geodetic_origin);
+        require_on_earth(*described.geodetic_origin);
     for (size_t i = 0; i < described.fixes.size(); ++i) {
         validate(described.fixes[i]);
         if (i > 0)
@@ -63,7 +52,7 @@ void validate(const track_options& options)
             "motion_window must be positive and finite");
     require(is_amount(options.max_wait), "max_wait must be finite and not negative");
     if (options.geodetic_origin)
-        check_on_earth(*options.geodetic_origin);
+        require_on_earth(*options.geodetic_origin);
 }
 
 std::vector<std::optional<vec3>> positions_at(const track& path,
@@ -76,16 +65,6 @@ std::vector<std::optional<vec3>> positions_at(const track& path,
         if (curve.covers(times[i]))
             positions[i] = curve.at(times[i]).position;
     return positions;
-}
-
-vec3 to_local(const geodetic& place, const geodetic& origin)
-{
-    check_on_earth(place);
-    check_on_earth(origin);
-    vec3 local;
-    GeographicLib::LocalCartesian(origin[0], origin[1], origin[2])
-        .Forward(place[0], place[1], place[2], local.x, local.y, local.z);
-    return local;
 }
 
 } // namespace gr::sar
