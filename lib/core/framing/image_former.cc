@@ -2,6 +2,7 @@
 
 #include "core/framing/image_former.h"
 #include "core/memory_limit.h"
+#include "core/pulse_order.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -84,10 +85,7 @@ void image_former::add(const pulse& described,
                        std::optional<int64_t> final_count)
 {
     do_chore();
-    require(described.index >= d_next_index,
-            "pulse {} comes after pulse {}; indices must rise within an aperture",
-            described.index,
-            d_next_index - 1);
+    require_rising(described.index, d_next_index);
     const bool passing_over = d_resumed.has_value();
     if (!passing_over)
         d_engine->add(described, profile, d_aperture->samples);

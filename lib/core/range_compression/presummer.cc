@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/range_compression/presummer.h"
+#include "core/pulse_order.h"
 #include "core/range_compression/rows.h"
 #include "core/require.h"
 
@@ -28,10 +29,7 @@ void presummer::add(const pulse& profile,
                     const std::vector<complex>& bins,
                     const destination& place_for)
 {
-    require(profile.index >= d_next_index,
-            "pulse {} comes after pulse {}; indices must rise within an aperture",
-            profile.index,
-            d_next_index - 1);
+    require_rising(profile.index, d_next_index);
     d_next_index = profile.index + 1;
     if (d_members == 0 || d_mean.index != profile.index / d_size) {
         d_members = 0;

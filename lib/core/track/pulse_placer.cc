@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/track/pulse_placer.h"
+#include "core/pulse_order.h"
 #include "core/require.h"
 #include <fmt/chrono.h>
 
@@ -104,10 +105,7 @@ bool pulse_placer::is_ready(const pulse& described) const
 
 std::optional<pulse> pulse_placer::place(pulse described)
 {
-    require(described.index >= d_aperture.next_input,
-            "pulse {} comes after pulse {}; indices must rise within an aperture",
-            described.index,
-            d_aperture.next_input - 1);
+    require_rising(described.index, d_aperture.next_input);
     d_aperture.next_input = described.index + 1;
     const double time = track_time(described);
     d_last_pulse = { d_aperture.described.epoch, described.time };
