@@ -1,18 +1,34 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/require.h"
+
 #include <omp.h>
 
 #include <exception>
 
 namespace gr::sar {
 
-//! Calls \p each for 0 to count - 1 on up to \p threads threads (0: OpenMP's default).
+inline void validate_threads(int threads, int most = 4096)
+{
+    require(threads >= 0 && threads <= most,
+            "threads must be from 0 (automatic) to {}, not {}",
+            most,
+            threads);
+}
+
+//! How many threads \p threads asks for, where 0 is OpenMP's default.
+inline int team_size(int threads)
+{
+    return threads > 0 ? threads : omp_get_max_threads();
+}
+
+//! Calls \p each for 0 to count - 1 on up to team_size(threads) threads.
 //! An exception, which may not leave an OpenMP region, is thrown again afterwards.
 template <class Each>
 void parallel_for(int count, int threads, Each each)
 {
-    const int team = threads > 0 ? threads : omp_get_max_threads();
+    const int team = team_size(threads);
     std::exception_ptr failure;
 #pragma omp parallel for schedule(dynamic) num_threads(team) if (count > 1)
     for (int i = 0; i < count; ++i) {

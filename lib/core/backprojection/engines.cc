@@ -4,6 +4,7 @@
 #include "core/beam.h"
 #include "core/factorized/factorizer.h"
 #include "core/memory_limit.h"
+#include "core/parallel.h"
 #include "core/require.h"
 
 namespace gr::sar {
@@ -22,9 +23,7 @@ void validate(const backprojection_options& options)
             "block_pulses must be from 0 (automatic) to {}, not {}",
             backprojection_options::max_block_pulses,
             options.block_pulses);
-    require(options.threads >= 0 && options.threads <= 4096,
-            "threads must be from 0 (automatic) to 4096, not {}",
-            options.threads);
+    validate_threads(options.threads);
     require(options.error_goal >= backprojection_options::min_error_goal &&
                 options.error_goal <= backprojection_options::max_error_goal,
             "the error goal must be from {} to {} dB, not {}; for more, use the direct "

@@ -15,7 +15,7 @@ void cpu_factorizer::add(const pulse_block& block,
 {
     // Enough jobs for every thread, and no more, as a cache may then hold their rows.
     constexpr size_t samples_a_thread = 1 << 20;
-    const size_t team = threads() > 0 ? threads() : omp_get_max_threads();
+    const size_t team = team_size(threads());
     const schedule& jobs = prepare(block,
                                    reinterpret_cast<const complex*>(samples),
                                    samples_a_thread * std::min<size_t>(team, 64));

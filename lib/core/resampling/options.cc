@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/parallel.h"
 #include "core/require.h"
 #include <gnuradio/sar/resampling.h>
 
@@ -123,9 +124,7 @@ void validate(const resampling_options& options)
             "strip_rows must be 0 (automatic) or more, not {}",
             options.strip_rows);
     require(options.look_back >= 0, "look_back must not be negative");
-    require(options.threads >= 0 && options.threads <= 4096,
-            "threads must be from 0 (automatic) to 4096, not {}",
-            options.threads);
+    validate_threads(options.threads);
 }
 
 } // namespace gr::sar

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/susan/recipe.h"
+#include "core/parallel.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -74,9 +75,7 @@ void check(item_type type, const susan_options& options)
     require(options.edge >= 0, "edge must be 0 or more, not {}", options.edge);
     require(options.max_corners.value_or(0) >= 0,
             "max_corners must be 0 or more; leave it out to keep them all");
-    require(options.threads >= 0 && options.threads <= 1024,
-            "threads must be from 0 (automatic) to 1024, not {}",
-            options.threads);
+    validate_threads(options.threads, 1024);
     require(options.strip_rows >= 0,
             "strip_rows must be 0 (automatic) or more, not {}",
             options.strip_rows);
