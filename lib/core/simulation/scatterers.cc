@@ -4,6 +4,7 @@
 #include "core/beam.h"
 #include "core/parallel.h"
 #include "core/portable.h"
+#include "core/range_compression/waveform.h"
 #include "core/require.h"
 
 #include <boost/math/special_functions/sinc.hpp>
@@ -88,8 +89,7 @@ void validate(const simulated_scene& scene)
 
 exact echo::at(double frequency) const
 {
-    return amplitude *
-           std::polar(1.0, -2 * pi * wrap(2 * frequency * range / speed_of_light));
+    return amplitude * phasor(-2 * frequency * range / speed_of_light);
 }
 
 scatterers::scatterers(simulated_scene scene)
