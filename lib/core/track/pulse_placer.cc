@@ -136,7 +136,6 @@ std::optional<pulse> pulse_placer::place(pulse described)
     if (const vec3 aim = boresight(here, *forward); length(aim) > 0)
         described.boresight = 1 / length(aim) * aim;
     described.index -= d_aperture.gated;
-    d_aperture.next_output = described.index + 1;
     d_aperture.is_dropping = false;
     ++d_placed;
     return described;

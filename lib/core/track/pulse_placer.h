@@ -57,7 +57,6 @@ private:
     struct aperture {
         collection described;
         int64_t next_input = 0;
-        int64_t next_output = 0;
         int64_t gated = 0;
         bool is_dropping = false;
     };
