@@ -6,6 +6,17 @@
 
 namespace gr::sar::susan {
 
+inline size_t input_floats(const recipe& how, const susan_strip& strip)
+{
+    return static_cast<size_t>(strip.input.count()) * strip.cols *
+           (how.complex_input ? 2 : 1);
+}
+
+inline size_t output_floats(const susan_strip& strip)
+{
+    return static_cast<size_t>(strip.output.count()) * strip.cols;
+}
+
 //! A strip on the device. Its calls only queue work, except read().
 class cuda_strip
 {
