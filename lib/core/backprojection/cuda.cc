@@ -172,9 +172,7 @@ private:
         const oversampler& filter = *block.filter;
         const float2* profiles = filled.samples.device.data();
         if (filter.factor > 1) {
-            // With room to spare, because growing stalls the device.
-            if (d_fine.size() < static_cast<size_t>(block.fine_samples))
-                d_fine.reserve(size_t{ 5 } * block.fine_samples / 4);
+            d_fine.grow(block.fine_samples);
             launch_oversample(filled.pulses.device.data(),
                               static_cast<int>(block.pulses.size()),
                               profiles,

@@ -11,14 +11,6 @@ namespace {
 // Enough to fill the largest GPU several times over.
 constexpr size_t step_samples = 1 << 25;
 
-// With room to spare, because growing stalls the device.
-template <class Item>
-void grow(gpu::buffer<Item>& buffer, size_t count)
-{
-    if (buffer.size() < count)
-        buffer.reserve(count + count / 4);
-}
-
 // A few tiles with a whole block each, as in the corners of a swath, would leave the
 // device idle for longer than all the rest takes. The per-pixel kernel spreads them out.
 tiling tiling_of(const schedule& jobs,
@@ -45,8 +37,8 @@ cuda_factorizer::parcel::send(const gpu::stream& stream,
     };
     const size_t bytes = (room_for(arrays) + ...);
     d_sent.synchronize();
-    grow(d_host, bytes);
-    grow(d_device, bytes);
+    d_host.grow(bytes);
+    d_device.grow(bytes);
     size_t used = 0;
     const auto pack = [&](const auto& array) {
         using pointer = decltype(array.data());
@@ -90,9 +82,9 @@ void cuda_factorizer::reserve(const schedule& jobs)
 {
     d_rows.resize(std::max(d_rows.size(), jobs.stages.size() + 1));
     for (size_t n = 0; n <= jobs.stages.size() && !jobs.reductions.empty(); ++n)
-        grow(d_rows[n], jobs.samples[n]);
-    grow(d_profiles, jobs.samples.back());
-    grow(d_members, jobs.slots);
+        d_rows[n].grow(jobs.samples[n]);
+    d_profiles.grow(jobs.samples.back());
+    d_members.grow(jobs.slots);
 }
 
 void cuda_factorizer::add(const pulse_block& block,

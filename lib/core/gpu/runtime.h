@@ -42,6 +42,13 @@ public:
         d_size = count;
     }
 
+    //! The same with room to spare, for sizes that creep up.
+    void grow(size_t count)
+    {
+        if (count > d_size)
+            reserve(count + count / 4);
+    }
+
     T* data() const { return static_cast<T*>(d_memory.get()); }
     size_t size() const { return d_size; }
 
