@@ -4,6 +4,7 @@
 
 #include "core/backprojection/cuda_image.h"
 #include "core/factorized/cuda.h"
+#include "core/gpu/timing.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
@@ -35,14 +36,10 @@ public:
         d_image.assign(nullptr);
         if (d_factorizer)
             d_factorizer->restart();
-        const gpu::event start;
-        const gpu::event stop;
-        d_image.stream().record(start);
-        for (const kept_block& each : d_blocks)
-            add_kept(each);
-        d_image.stream().record(stop);
-        stop.synchronize();
-        return stop.seconds_since(start);
+        return gpu::seconds_for(d_image.stream(), [this] {
+            for (const kept_block& each : d_blocks)
+                add_kept(each);
+        });
     }
 
     void read(size_t first, size_t count, complex* out) override

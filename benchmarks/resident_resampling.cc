@@ -2,6 +2,7 @@
 
 // Times the resampling kernel with the image and the positions already on the device.
 
+#include "core/gpu/timing.h"
 #include "core/resampling/cuda_kernels.h"
 #include "core/resampling/cuda_scene.h"
 
@@ -54,13 +55,8 @@ py::tuple time_kernel(const array<complex>& slc,
     std::vector<double> seconds(runs);
     for (double& taken : seconds) {
         stream.zero(out.data(), out.size());
-        const gpu::event start;
-        const gpu::event stop;
-        stream.record(start);
-        launch_resample(given.get(), input, strip, stream.get());
-        stream.record(stop);
-        stop.synchronize();
-        taken = stop.seconds_since(start);
+        taken = gpu::seconds_for(
+            stream, [&] { launch_resample(given.get(), input, strip, stream.get()); });
     }
     array<complex> values(static_cast<py::ssize_t>(probes.size()));
     for (size_t i = 0; i < probes.size(); ++i)

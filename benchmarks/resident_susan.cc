@@ -2,6 +2,7 @@
 
 // Times the SUSAN kernels on an image that is already on the device, as peers are timed.
 
+#include "core/gpu/timing.h"
 #include "core/susan/cuda_strip.h"
 
 #include <pybind11/numpy.h>
@@ -24,15 +25,8 @@ py::tuple time_kernels(const py::array_t<float, py::array::c_style>& pixels,
     cuda_strip device;
     device.upload(how, whole, pixels.data());
     std::vector<double> seconds(runs);
-    for (double& taken : seconds) {
-        const gpu::event start;
-        const gpu::event stop;
-        device.stream().record(start);
-        device.filter(how, whole);
-        device.stream().record(stop);
-        stop.synchronize();
-        taken = stop.seconds_since(start);
-    }
+    for (double& taken : seconds)
+        taken = gpu::seconds_for(device.stream(), [&] { device.filter(how, whole); });
     py::array_t<float> result({ rows, cols });
     std::vector<corner> corners;
     device.read(how, whole, result.mutable_data(), corners);
