@@ -5,7 +5,7 @@
 #include "core/backprojection/cpu_kernels.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/backprojection/cpu_oversample.cc"
+#define HWY_TARGET_INCLUDE "core/backprojection/cpu_oversample_simd.cc"
 #include <hwy/foreach_target.h>
 // This order matters: foreach_target.h includes the rest of this file again.
 #include <hwy/highway.h>
