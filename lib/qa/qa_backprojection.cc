@@ -6,7 +6,6 @@
 #include "qa/support.h"
 
 #include <fmt/format.h>
-#include <hwy/targets.h>
 
 namespace gr::sar::qa {
 
@@ -26,23 +25,6 @@ class backprojection_test : public CppUnit::TestFixture
     CPPUNIT_TEST(results_repeat_exactly);
     CPPUNIT_TEST_SUITE_END();
 
-    struct outcome {
-        std::vector<complex> pixels;
-        double tiled_share;
-    };
-
-    static outcome form(const trial& t, backend where)
-    {
-        backprojection_options options = t.options;
-        options.backend = where;
-        const auto engine = backprojection_engine::make(t.pixels, options);
-        for (size_t p = 0; p < t.pulses.size(); ++p)
-            engine->add(t.pulses[p], &t.profiles[p * t.bins], t.bins);
-        std::vector<complex> pixels(t.pixels.size());
-        engine->read(0, pixels.size(), pixels.data());
-        return { pixels, engine->tiled_share() };
-    }
-
     struct score {
         double decibels;
         double tiled_share;
@@ -50,7 +32,7 @@ class backprojection_test : public CppUnit::TestFixture
 
     static score check(const trial& t, double decibels)
     {
-        const outcome fast = form(t, Backend);
+        const formed_image fast = form(t, Backend);
         const double found = ser(fast.pixels, form(t, backend::reference).pixels);
         CPPUNIT_ASSERT_MESSAGE(
             fmt::format("{}, {}: {:.1f} dB", t.name, name_of(t.options.precision), found),
@@ -58,11 +40,7 @@ class backprojection_test : public CppUnit::TestFixture
         return { found, fast.tiled_share };
     }
 
-    static int trials()
-    {
-        const char* wanted = std::getenv("SAR_TRIALS"); // NOLINT(concurrency-mt-unsafe)
-        return wanted ? std::stoi(wanted) : 400;
-    }
+    static int trials() { return trial_count(400); }
 
     void auto_holds_80_db_on_any_geometry()
     {
@@ -81,12 +59,10 @@ class backprojection_test : public CppUnit::TestFixture
 
     void every_instruction_set_agrees()
     {
-        for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-            hwy::SetSupportedTargetsForTest(target);
+        for_each_instruction_set([] {
             for (int seed = 0; seed < (Backend == backend::cpu ? 24 : 1); ++seed)
                 check(random_trial(seed), 80);
-        }
-        hwy::SetSupportedTargetsForTest(0);
+        });
     }
 
     void precisions_hold_from_orbit()

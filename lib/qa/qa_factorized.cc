@@ -7,7 +7,6 @@
 #include "qa/support.h"
 
 #include <fmt/format.h>
-#include <hwy/targets.h>
 
 namespace gr::sar::qa {
 namespace {
@@ -97,25 +96,6 @@ class factorized_test : public CppUnit::TestFixture
     CPPUNIT_TEST(an_image_kept_in_host_memory_agrees);
     CPPUNIT_TEST_SUITE_END();
 
-    struct outcome {
-        std::vector<complex> pixels;
-        factorization done;
-    };
-
-    static outcome form(const trial& t, backend where, method how)
-    {
-        backprojection_options options = t.options;
-        options.backend = where;
-        options.method = how;
-        options.min_factorized_pixels = 1;
-        const auto engine = backprojection_engine::make(t.pixels, options);
-        for (const pulse& p : t.pulses)
-            engine->add(p, &t.profiles[p.index * t.bins], t.bins);
-        std::vector<complex> pixels(t.pixels.size());
-        engine->read(0, pixels.size(), pixels.data());
-        return { pixels, engine->factorization() };
-    }
-
     // The pixels on the borders of the smallest patches, where errors are largest.
     static std::vector<complex> seams(const trial& t, const std::vector<complex>& pixels)
     {
@@ -143,8 +123,8 @@ class factorized_test : public CppUnit::TestFixture
 
     static score check(const trial& t)
     {
-        const outcome fast = form(t, Backend, method::factorized);
-        const outcome direct = form(t, backend::cpu, method::direct);
+        const formed_image fast = form(t, Backend, method::factorized);
+        const formed_image direct = form(t, backend::cpu, method::direct);
         const double found =
             std::min(ser_or_dark(fast.pixels, direct.pixels),
                      ser_or_dark(seams(t, fast.pixels), seams(t, direct.pixels)));
@@ -171,8 +151,7 @@ class factorized_test : public CppUnit::TestFixture
 
     void the_goal_holds_on_any_geometry()
     {
-        const char* wanted = std::getenv("SAR_TRIALS"); // NOLINT(concurrency-mt-unsafe)
-        const int trials = wanted != nullptr ? std::stoi(wanted) : 60;
+        const int trials = trial_count(60);
         double share = 0;
         double least = INFINITY;
         for (int seed = 0; seed < trials; ++seed) {
@@ -191,17 +170,13 @@ class factorized_test : public CppUnit::TestFixture
         if (Backend != backend::cpu)
             return;
         const trial t = satellite();
-        for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-            hwy::SetSupportedTargetsForTest(target);
-            CPPUNIT_ASSERT_EQUAL(1.0, check(t).share);
-        }
-        hwy::SetSupportedTargetsForTest(0);
+        for_each_instruction_set([&] { CPPUNIT_ASSERT_EQUAL(1.0, check(t).share); });
     }
 
     void results_repeat_exactly()
     {
         trial t = satellite();
-        const outcome first = form(t, Backend, method::factorized);
+        const formed_image first = form(t, Backend, method::factorized);
         t.options.threads = 3;
         CPPUNIT_ASSERT(first.pixels == form(t, Backend, method::factorized).pixels);
     }

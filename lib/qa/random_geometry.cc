@@ -156,4 +156,24 @@ trial random_trial(int seed)
     return make_trial(r, seed);
 }
 
+int trial_count(int usual)
+{
+    const char* wanted = std::getenv("SAR_TRIALS"); // NOLINT(concurrency-mt-unsafe)
+    return wanted != nullptr ? std::stoi(wanted) : usual;
+}
+
+formed_image form(const trial& t, backend where, method how)
+{
+    backprojection_options options = t.options;
+    options.backend = where;
+    options.method = how;
+    options.min_factorized_pixels = 1;
+    const auto engine = backprojection_engine::make(t.pixels, options);
+    for (const pulse& p : t.pulses)
+        engine->add(p, &t.profiles[p.index * t.bins], t.bins);
+    std::vector<complex> pixels(t.pixels.size());
+    engine->read(0, pixels.size(), pixels.data());
+    return { pixels, engine->tiled_share(), engine->factorization() };
+}
+
 } // namespace gr::sar::qa

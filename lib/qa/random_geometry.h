@@ -45,4 +45,15 @@ trial make_trial(const recipe& r, int seed);
 //! From 5 cm to 1,000 km and from 100 MHz to 80 GHz.
 trial random_trial(int seed);
 
+//! How many trials to run: $SAR_TRIALS, or else \p usual.
+int trial_count(int usual);
+
+struct formed_image {
+    std::vector<complex> pixels;
+    double tiled_share;
+    factorization done;
+};
+
+formed_image form(const trial& t, backend where, method how = method::direct);
+
 } // namespace gr::sar::qa

@@ -6,6 +6,7 @@
 #include <cppunit/TestFixture.h>
 #include <cppunit/extensions/HelperMacros.h>
 #include <gnuradio/sar/types.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <random>
@@ -39,6 +40,17 @@ inline std::vector<complex> noise(std::mt19937_64& random, size_t count)
     for (complex& sample : samples)
         sample = { normal(random), normal(random) };
     return samples;
+}
+
+//! Calls \p action with Highway held to each instruction set that this CPU has.
+template <class Action>
+void for_each_instruction_set(Action action)
+{
+    for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+        hwy::SetSupportedTargetsForTest(target);
+        action();
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 //! Asserts that \p action throws with \p words in its message.
