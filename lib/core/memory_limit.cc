@@ -33,8 +33,8 @@ void require_memory(double bytes, const std::string& purpose)
     constexpr double gibibyte = 1 << 30;
     const double limit = memory_limit();
     require(bytes <= limit,
-            "{} would need {:.1f} GiB of memory, and the limit here is {:.1f} GiB; make "
-            "it smaller",
+            "{} would need {:.1f} GiB of memory, and the limit here is {:.1f} GiB; "
+            "make it smaller",
             purpose,
             bytes / gibibyte,
             limit / gibibyte);

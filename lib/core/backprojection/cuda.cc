@@ -204,9 +204,8 @@ engine_ptr make_cuda(const grid& pixels,
 {
     const gpu::place where = cuda_image::place_for(pixels, options);
     if (where != gpu::place::device && warn)
-        warn("the image is larger than the GPU's memory, so it stays in host memory and "
-             "is "
-             "formed a tile at a time");
+        warn("the image is larger than the GPU's memory, "
+             "so it stays in host memory and is formed a tile at a time");
     return std::make_unique<cuda_engine>(pixels, options, warn, where);
 }
 

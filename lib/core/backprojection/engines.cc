@@ -26,8 +26,8 @@ void validate(const backprojection_options& options)
     validate_threads(options.threads);
     require(options.error_goal >= backprojection_options::min_error_goal &&
                 options.error_goal <= backprojection_options::max_error_goal,
-            "the error goal must be from {} to {} dB, not {}; for more, use the direct "
-            "method",
+            "the error goal must be from {} to {} dB, not {}; "
+            "for more, use the direct method",
             backprojection_options::min_error_goal,
             backprojection_options::max_error_goal,
             options.error_goal);

@@ -183,9 +183,9 @@ void factorizer::audit(size_t first, size_t count, const complex* pixels)
     if (d_warn && all_read && d_energy_read < d_least_energy &&
         !std::exchange(d_said_dark, true))
         d_warn(fmt::format(
-            "the image is so much darker than the echoes from outside it that it may "
-            "miss "
-            "its error goal by {:.0f} dB; raise the goal, or use the direct method",
+            "the image is so much darker than the echoes from outside it "
+            "that it may miss its error goal by {:.0f} dB; "
+            "raise the goal, or use the direct method",
             std::ceil(10 * std::log10(d_least_energy / (d_energy_read + 1e-300)))));
 }
 

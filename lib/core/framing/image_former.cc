@@ -71,8 +71,8 @@ std::unique_ptr<backprojection_engine> image_former::make_engine(const grid& pix
 void image_former::begin(const collection& described)
 {
     require(described.domain == domain::range,
-            "the input holds {} samples, not range profiles; put range_ingest before "
-            "this block",
+            "the input holds {} samples, not range profiles; "
+            "put range_ingest before this block",
             name_of(described.domain));
     end({});
     d_aperture = described;
@@ -139,9 +139,8 @@ void image_former::check_resumed()
     require(nearly_equal(seen.weight, d_resumed->weight) &&
                 nearly_equal(seen.carrier, d_resumed->carrier) &&
                 nearly_equal(seen.aperture_centre, d_resumed->aperture_centre),
-            "the image to resume was formed from other pulses than the first {} of this "
-            "input; "
-            "give the same input and settings, or start again",
+            "the image to resume was formed from other pulses than the first {} "
+            "of this input; give the same input and settings, or start again",
             d_resumed->pulses);
     d_resumed.reset();
 }

@@ -93,8 +93,8 @@ std::optional<double> stream_framer::jump_to(const radio_time& time)
             -jump,
             d_window.end());
     require(d_clock.resolves(jump),
-            "rx_time leaps by {:g} s at sample {}; do not set the radio's clock while it "
-            "streams",
+            "rx_time leaps by {:g} s at sample {}; "
+            "do not set the radio's clock while it streams",
             jump,
             d_window.end());
     return seconds;

@@ -104,11 +104,10 @@ private:
         const std::optional<waveform>& sent = d_options.waveform;
         require(input.domain != domain::raw || sent,
                 "raw echoes cannot be compressed without their waveform; give one");
-        require(
-            input.domain == domain::raw || !sent,
-            "a waveform describes raw pulses, but these are in the {} domain; leave it "
-            "out",
-            name_of(input.domain));
+        require(input.domain == domain::raw || !sent,
+                "a waveform describes raw pulses, but these are in the {} domain; "
+                "leave it out",
+                name_of(input.domain));
         require(
             input.channels == 1 || (sent && sent->kind == waveform_kind::pulsed),
             "only a pulsed waveform can use a reference channel; leave the channel out");

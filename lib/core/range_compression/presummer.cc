@@ -47,8 +47,8 @@ void presummer::accumulate(pulse profile, const std::vector<complex>& bins)
 {
     const auto count = static_cast<double>(bins.size());
     require(std::abs(profile.step - d_mean.step) * count < d_mean.step,
-            "pulse {} has another bin spacing than the one before, so the two cannot be "
-            "presummed",
+            "pulse {} has another bin spacing than the one before, "
+            "so the two cannot be presummed",
             profile.index);
     // Profiles that start at different ranges are lined up to the nearest bin.
     const double shift = std::clamp(

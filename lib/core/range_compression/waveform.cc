@@ -113,10 +113,9 @@ void validate(const waveform& sent, double step, int64_t samples)
         validate_impulse(sent, step);
     } else {
         const double end = sent.sampling_start + static_cast<double>(samples) * step;
-        require(
-            sent.start_frequency + sent.slope * end > 0,
-            "the ramp falls below 0 Hz within a pulse; check its slope and the sample "
-            "rate");
+        require(sent.start_frequency + sent.slope * end > 0,
+                "the ramp falls below 0 Hz within a pulse; "
+                "check its slope and the sample rate");
     }
 }
 

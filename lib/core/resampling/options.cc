@@ -53,11 +53,10 @@ void validate_kernel(const resampling_options& options)
             resampling_options::max_taps,
             options.taps);
     for (const double share : options.bandwidth)
-        require(
-            share > 0 && share <= 1,
-            "bandwidth is the band's share of the sample rate, above 0 and at most 1, "
-            "not {}",
-            share);
+        require(share > 0 && share <= 1,
+                "bandwidth is the band's share of the sample rate, "
+                "above 0 and at most 1, not {}",
+                share);
 }
 
 void validate_phases(const resampling_options& options)

@@ -139,13 +139,12 @@ void strip_resampler::pass_over(const std::vector<row_range>& reads)
     for (const row_range& read : reads) {
         if (!read.empty() && read.first < d_first_allowed) {
             require(streamed, "the azimuth offsets changed while they were in use");
-            refuse(
-                "the azimuth offsets of output row {} reach back to input row {}, which "
-                "is no longer held; raise look_back to {} or more, or give the offsets "
-                "as arrays",
-                row,
-                read.first,
-                d_options.look_back + d_first_allowed - read.first);
+            refuse("the azimuth offsets of output row {} reach back to input row {}, "
+                   "which is no longer held; raise look_back to {} or more, "
+                   "or give the offsets as arrays",
+                   row,
+                   read.first,
+                   d_options.look_back + d_first_allowed - read.first);
         }
         ++row;
         if (!streamed)
@@ -171,8 +170,8 @@ const complex* strip_resampler::make()
         d_has_values = d_plan->scene().has_value_at(d_strip.y[i], d_strip.x[i]);
     d_row += d_strip.rows;
     if (done() && !d_has_values && d_warn)
-        d_warn(fmt::format("every pixel is the fill value: the offsets lead outside the "
-                           "input{}",
+        d_warn(fmt::format("every pixel is the fill value: "
+                           "the offsets lead outside the input{}",
                            d_plan->scene().has_doppler_table()
                                ? ", or its times and ranges are outside the Doppler table"
                                : ""));

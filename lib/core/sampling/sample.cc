@@ -35,15 +35,14 @@ void sample(const texture& image,
             float* out,
             backend where)
 {
-    require(
-        std::min({ image.rows, image.cols, image.channels }) >= 1 &&
-            std::max(image.rows, image.cols) <= grid::max_side,
-        "an image to sample needs 1 to {} pixels a side and a channel, not {} rows of "
-        "{} with {}",
-        grid::max_side,
-        image.rows,
-        image.cols,
-        image.channels);
+    require(std::min({ image.rows, image.cols, image.channels }) >= 1 &&
+                std::max(image.rows, image.cols) <= grid::max_side,
+            "an image to sample needs 1 to {} pixels a side and a channel, "
+            "not {} rows of {} with {}",
+            grid::max_side,
+            image.rows,
+            image.cols,
+            image.channels);
     where = resolve(where);
     if (where == backend::reference)
         sample_on_host<double>(image, how, coordinates, count, out, 1);

@@ -26,11 +26,10 @@ void validate_timing(const simulated_radio& radio)
             "the sample rate must be positive and finite, not {}",
             radio.sample_rate);
     for (const double time : { radio.pri, radio.lead_in, radio.loopback_delay })
-        require(
-            time >= 0 && time * radio.sample_rate <= 1e12,
-            "pri, lead_in and loopback_delay must each be from 0 to 1e12 samples, not "
-            "{} s",
-            time);
+        require(time >= 0 && time * radio.sample_rate <= 1e12,
+                "pri, lead_in and loopback_delay must each be "
+                "from 0 to 1e12 samples, not {} s",
+                time);
     require(radio.epoch >= 0, "the epoch is negative");
     const auto samples = static_cast<double>(radio.samples);
     require(radio.pri == 0 || radio.pri * radio.sample_rate >= samples - slack,

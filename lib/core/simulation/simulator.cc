@@ -16,8 +16,8 @@ simulator::simulator(sar::geometry track, simulated_scene scene)
         require(
             described.collection.domain != domain::range ||
                 (p.has_band() && std::abs(p.band_low + p.band_high - 2 * p.carrier) < 1),
-            "pulse {}: simulating a range profile needs a bandwidth, centred on the "
-            "carrier",
+            "pulse {}: simulating a range profile needs a bandwidth, "
+            "centred on the carrier",
             p.index);
 }
 
