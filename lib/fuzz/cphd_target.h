@@ -120,8 +120,7 @@ inline std::string cphd_seed(bool other_kind)
 }
 
 //! Opens \p content as a CPHD file, in a way that its length picks, and reads every
-//! pulse. Returns the refusal, or an empty string. Anything thrown is a fault of the
-//! reader.
+//! pulse. Returns the refusal, or an empty string. Anything thrown is the reader's fault.
 inline std::string read_cphd(std::string content)
 {
     if (const size_t mark = content.find(xml_size_mark); mark != std::string::npos)

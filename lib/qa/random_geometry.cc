@@ -109,8 +109,7 @@ trial make_trial(const recipe& r, int seed)
                 t.pixels.position(roll.whole(0, r.rows - 1), roll.whole(0, r.cols - 1)) +
                 (n % 2 == 1 || r.beamwidth < 360 ? r.pixel : 0) * roll.in_cube();
         p.rx = p.tx + baseline;
-        // The first pulse's beam holds the middle pixel, and the others' edges sweep the
-        // scene.
+        // The first beam holds the middle pixel, and the others' edges sweep the scene.
         p.boresight =
             seen - p.tx +
             (n > 0 ? length(seen - p.tx) * r.beamwidth / 120 * roll.in_cube() : vec3{});

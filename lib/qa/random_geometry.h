@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Backprojection problems of every kind, on white noise, the hardest signal to
-// interpolate.
+// Backprojection problems of every kind, on white noise: the hardest to interpolate.
 
 #include <gnuradio/sar/backprojection.h>
 

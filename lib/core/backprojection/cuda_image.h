@@ -23,8 +23,7 @@ public:
     //! Uploads the height map or points, if any. The shape must not change.
     void set_scene(const scene& surface);
 
-    //! Queues a block whose pulses and oversampled profiles are at these device
-    //! addresses.
+    //! Queues a block whose pulses and oversampled profiles are on the device.
     void
     add(const pulse_block& block, const staged_pulse* pulses, const float2* profiles);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// The per-pixel kernel: every pixel's range is worked out in full, in the chosen
-// precision.
+// The per-pixel kernel works out every pixel's range in full, in the chosen precision.
 
 #include "core/backprojection/cuda_kernels.h"
 #include "core/backprojection/interpolant.h"

@@ -13,8 +13,7 @@ namespace {
 
 constexpr unsigned whole_warp = 0xffffffff;
 
-// At 64 registers each. Fewer, fatter threads hide the latency of shared memory less
-// well.
+// At 64 registers each. Fewer, fatter threads hide less of shared memory's latency.
 constexpr int threads_a_processor = 1024;
 
 __device__ int warp_max(int value)

@@ -5,8 +5,7 @@
 
 namespace gr::sar::bp {
 
-//! Lagrange's cubic through four samples, as a polynomial in the distance past the
-//! second.
+//! Lagrange's cubic through four samples, in powers of the distance past the second.
 template <class Value>
 struct cubic {
     Value c0;

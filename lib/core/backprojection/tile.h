@@ -206,8 +206,7 @@ SAR_PORTABLE double depth_in(const beam& cone, vec3 look)
            cone.cos_half_width * ::sqrt(dot(aside, aside));
 }
 
-//! Decides which kernel gets a pulse for a tile, and fills \p view if it is the tiled
-//! one.
+//! Decides which kernel gets a pulse for a tile, and fills \p view for the tiled one.
 SAR_PORTABLE route examine(const tile& t,
                            const tiling& cut,
                            const staged_pulse& p,
@@ -246,8 +245,7 @@ SAR_PORTABLE route examine(const tile& t,
         error += ::fabs(unshared) + recurrence_error;
     }
 
-    // A pixel that rounding moved across the edge of the beam or swath would be wholly
-    // wrong.
+    // A pixel that rounding moved across the beam's or swath's edge would be all wrong.
     const bool on_edge =
         depth <= t.radius || centre_bin - reach < 0 || centre_bin + reach >= p.bins - 1;
     if (on_edge || !(error <= tiled_tolerance) || 2 * reach + 1 > cut.most_bins)

@@ -26,8 +26,7 @@ public:
     //! Starts an aperture, first ending one that is open.
     void begin(const collection& described);
 
-    //! \p final_count, where given, ends the aperture: it should have had that many
-    //! pulses.
+    //! \p final_count, where given, ends an aperture that should have so many pulses.
     void add(const pulse& described,
              const complex* profile,
              std::optional<int64_t> final_count);

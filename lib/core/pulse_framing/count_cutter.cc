@@ -24,8 +24,7 @@ public:
         return d_frame;
     }
 
-    // Captures that are made in bursts time each burst, so a break between pulses is
-    // usual.
+    // Captures made in bursts time each burst, so a break between pulses is usual.
     void resume() override
     {
         require(d_frame == window.begin(),

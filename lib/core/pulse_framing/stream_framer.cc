@@ -104,8 +104,7 @@ void stream_framer::push(const complex* items, size_t count)
 {
     const int64_t frames = d_window.end();
     d_window.lend(items, count);
-    // A frame's reports may come with any of its items, so nothing starts until it is
-    // whole.
+    // A frame's reports may come with any of its items, so it must be whole first.
     if (d_window.end() == frames)
         return d_window.keep_from(d_window.begin());
     if (!d_cutter) {

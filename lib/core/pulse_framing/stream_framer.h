@@ -16,8 +16,7 @@ public:
     stream_framer(const stream_framer&) = delete;
     stream_framer& operator=(const stream_framer&) = delete;
 
-    //! Applies to the frame that the next item belongs to. Saying it again changes
-    //! nothing.
+    //! Applies to the next item's frame. Saying it again changes nothing.
     void report(const radio_report& news);
 
     void push(const complex* items, size_t count);

@@ -8,8 +8,7 @@
 
 namespace gr::sar::susan {
 
-//! In the scene. What would need the height map or the points, which \p info lacks, is
-//! NaN.
+//! In the scene. It is NaN where it needs heights or points, which \p info lacks.
 inline vec3 position_of(const corner& found, const image_info& info)
 {
     constexpr double unknown = std::numeric_limits<double>::quiet_NaN();

@@ -34,8 +34,7 @@ struct shared_tile {
 
     float cells[size];
 
-    //! The cells of a thread's run, and \p Reach more at each end, \p across to its
-    //! right.
+    //! The cells \p across to the right of a thread's run, and \p Reach past each end.
     template <int Reach>
     __device__ void read_column(int across, float (&column)[run + 2 * Reach])
     {

@@ -8,8 +8,7 @@
 namespace gr::sar {
 namespace {
 
-// A time this near a fix is on it, so that rounding does not cost the first or last
-// pulse.
+// A time this near a fix is on it, or rounding could cost the first or last pulse.
 constexpr double time_slack = 1e-9;
 
 double default_max_gap(const std::vector<fix>& fixes)
@@ -176,8 +175,8 @@ std::optional<vec3> trajectory::course(double time, double reach) const
 {
     constexpr double shortest_chord = 0.02; // Less may be all jitter
     interval limits = stretch_at(time);
-    if (d_live) // Later fixes may not have come yet, and the answer must not depend on
-                // it.
+    // Later fixes may not have come yet, and the answer must not depend on them.
+    if (d_live)
         limits.to = std::min(limits.to, time + reach);
     for (double wider = reach;; wider *= 2) {
         const interval over{ std::max(time - wider, limits.from),
