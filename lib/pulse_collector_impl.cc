@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/memory_limit.h"
+#include "core/pulse_order.h"
 #include "core/require.h"
 #include "stream/pulse_reader.h"
 #include <gnuradio/sar/pulse_collector.h>
@@ -65,10 +66,7 @@ private:
                   const complex* samples,
                   std::optional<int64_t> final_count) override
     {
-        require(described.index >= d_next_index,
-                "pulse {} comes after pulse {}; indices must rise within an aperture",
-                described.index,
-                d_next_index - 1);
+        require_rising(described.index, d_next_index);
         count_gap(described.index);
         d_next_index = described.index + 1;
         ++d_pulses;

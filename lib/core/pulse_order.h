@@ -16,4 +16,11 @@ inline void require_rising(int64_t index, int64_t next)
             next - 1);
 }
 
+inline void validate_laps(int64_t laps)
+{
+    require(laps >= 0 && laps <= 1'000'000'000,
+            "laps must be from 0 (for ever) to a billion, not {}",
+            laps);
+}
+
 } // namespace gr::sar

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "stream/supply_streamer.h"
-#include "core/require.h"
+#include "core/pulse_order.h"
 
 #include <chrono>
 
@@ -10,9 +10,7 @@ namespace gr::sar {
 supply_streamer::supply_streamer(std::unique_ptr<pulse_supply> supply, int64_t laps)
     : d_supply(std::move(supply)), d_laps(laps)
 {
-    require(laps >= 0 && laps <= 1'000'000'000,
-            "laps must be from 0 (for ever) to a billion, not {}",
-            laps);
+    validate_laps(laps);
     const std::vector<pulse>& pulses = geometry().pulses;
     if (!pulses.empty())
         d_lap_indices = std::max(pulses.back().index + 1,

@@ -100,6 +100,10 @@ class Kernels(Case):
 
 
 class Edges(Case):
+    def test_the_linear_kernel_takes_no_notice_of_taps(self):
+        result = sar.resample(SLC, 0.5, kernel="linear", taps=100000, backend=self.backend)
+        self.assertSer(result[2:-2, 2:-2], (SLC[2:-2, 2:-2] + SLC[3:-1, 2:-2]) / 2, 100)
+
     def test_ones_stay_ones_where_all_the_taps_are_inside(self):
         wanted = np.pad(np.ones((8, 8)), 4, constant_values=-5)
         for kernel in ("kaiser", "isce3"):

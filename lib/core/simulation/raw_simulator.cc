@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/raw_simulator.h"
+#include "core/pulse_order.h"
 #include "core/range_compression/waveform.h"
 #include "core/require.h"
 
@@ -83,9 +84,7 @@ raw_simulator::raw_simulator(simulated_radio radio,
       d_laps(laps),
       d_maker(d_radio)
 {
-    require(laps >= 0 && laps <= 1'000'000'000,
-            "laps must be from 0 (for ever) to a billion, not {}",
-            laps);
+    validate_laps(laps);
     require(!d_track.empty(), "the simulator needs at least one position");
     for (size_t n = 0; n < d_track.size(); ++n)
         validate(pulse_at(d_track[n], static_cast<int64_t>(n), d_radio));
