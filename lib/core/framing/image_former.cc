@@ -210,7 +210,8 @@ void image_former::start_from(const image& initial, bool resume)
     do_chore();
     // The lattice that describes a grid of points is only nominal.
     const grid& theirs = initial.info.grid;
-    const bool both_points = d_grid.points() && initial.info.surface == surface::points;
+    const bool both_points =
+        d_grid.points() != nullptr && initial.info.surface == surface::points;
     require(initial.pixels.size() == d_grid.size() && theirs.cols() == d_grid.cols() &&
                 (both_points || (nearly_equal(theirs.origin(), d_grid.origin()) &&
                                  nearly_equal(theirs.row_step(), d_grid.row_step()) &&
