@@ -280,6 +280,7 @@ class Block(qa.BackendCase):
                 self.assertGreater(block.factorization().decimation, 10)
                 self.assertEqual(direct.factorization().share, 0)
 
+    @qa.measures_memory
     def test_memory_does_not_follow_the_aperture(self):
         script = f"""if True:
             from qa_factorized import FACTORIZED, qa, sar, satellite

@@ -84,6 +84,7 @@ class Source(qa.Case):
         image = streamed(sar.image_source(path, subtract=20000))
         np.testing.assert_allclose(image.pixels, fractions, rtol=0, atol=1e-9)
 
+    @qa.measures_memory
     def test_memory_does_not_follow_the_image(self):
         np.lib.format.open_memmap(self.folder / "big.npy", "w+", np.complex64, (8192, 8192))
         script = """if True:

@@ -55,7 +55,7 @@ def run_command(folder, arguments):
     with open("printed.txt", "w") as printed:
         os.dup2(printed.fileno(), 1)
         os.dup2(printed.fileno(), 2)
-    if "libasan" not in os.environ.get("LD_PRELOAD", ""):  # It reserves terabytes.
+    if not qa.SANITIZED:  # The sanitizer reserves terabytes.
         resource.setrlimit(resource.RLIMIT_AS, (8 * 10**9, 8 * 10**9))
     sys.exit(cli.main(arguments))
 

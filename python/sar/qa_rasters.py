@@ -237,6 +237,7 @@ class Reading(RasterCase):
             with self.subTest(name), self.assertRaisesRegex(ValueError, f"{name}: .*{words}"):
                 sar.load_image(self.folder / name, **options)
 
+    @qa.measures_memory
     def test_gdal_is_loaded_only_when_needed_and_rasters_stream(self):
         path = str(self.folder / "big.tif")
         options = ["TILED=YES", "SPARSE_OK=YES"]

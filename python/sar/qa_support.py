@@ -19,6 +19,9 @@ C = 299792458.0
 SKIPPED = 77
 GOTCHA_TARGET = (-3.0, 5.0, 0.0)
 GR_SAR = [sys.executable, "-m", "gnuradio.sar.cli"]
+SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
+
+measures_memory = unittest.skipIf(SANITIZED, "AddressSanitizer holds on to freed memory")
 
 
 class Case(gr_unittest.TestCase):
