@@ -24,10 +24,11 @@ include(cmake/Sources.cmake)
 if(ENABLE_TESTING)
     enable_testing()
     include(GrTest)
+    set(SAR_TEST_SECONDS 300 CACHE STRING "How long one test may take")
     # A test that cannot run here, for want of a GPU or data, exits with 77.
     function(sar_add_test name)
         gr_add_test(${name} ${ARGN})
-        set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+        set_tests_properties(${name} PROPERTIES TIMEOUT ${SAR_TEST_SECONDS} SKIP_RETURN_CODE 77)
         # Tests run side by side, and threads that spin would starve each other.
         set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
     endfunction()
