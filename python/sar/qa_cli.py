@@ -6,6 +6,7 @@ import json
 import os
 import pty
 import re
+import select
 import signal
 import struct
 import subprocess
@@ -128,6 +129,7 @@ class Interrupts(Command):
         with subprocess.Popen(command, stderr=theirs) as process:
             shown = b""
             while not re.search(rb"[1-9]\d*/2048", shown):
+                self.assertTrue(select.select([ours], [], [], 60)[0], f"no progress bar: {shown}")
                 shown += os.read(ours, 4096)
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(60), 130)
