@@ -11,8 +11,8 @@ parameters:
   label: Channels
   dtype: int
   default: '1'
-- id: datatype
-  label: Datatype
+- id: format
+  label: Format
   dtype: string
   default: cf32_le
   options: [cf32_le, ci16_le, ci8, rf32_le, ri16_le]
@@ -44,7 +44,7 @@ templates:
         channels=${channels},
         sample_rate=(${sample_rate}) or None,
         frequency=(${frequency}) or None,
-        datatype=${datatype})
+        format=${datatype})
 
 documentation: |-
   Records a radio's samples and times as SigMF, so that Capture Source replays the run, overflows included. The recording is saved when the flowgraph ends or is stopped, as by Ctrl-C.

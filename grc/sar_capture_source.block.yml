@@ -13,7 +13,7 @@ parameters:
   default: described
   options: [described, raw]
   option_labels: [SigMF or WAV, Raw]
-- id: datatype
+- id: format
   label: Format
   dtype: string
   default: cf32_le
@@ -58,7 +58,7 @@ asserts:
 - ${ sample_rate >= 0 }
 - ${ laps >= 0 }
 - ${ sample_rate > 0 or not (real_time and kind == 'raw') }
-- ${ kind != 'raw' or datatype != 'dca1000' or channels == 1 }
+- ${ kind != 'raw' or format != 'dca1000' or channels == 1 }
 
 templates:
   imports: from gnuradio import sar
@@ -66,7 +66,7 @@ templates:
     sar.capture_source(
         ${path},
     % if kind == 'raw':
-        format=${datatype},
+        format=${format},
         channels=${channels},
         header_bytes=${header_bytes},
     % endif

@@ -47,13 +47,13 @@ parameters:
   dtype: raw
   default: 1 / 1.2
   hide: ${ 'part' if kernel in ('kaiser', 'knab') else 'all' }
-- id: edge
+- id: address
   label: Beyond the Edge
   dtype: enum
   default: fill
   options: [fill, clamp, clamp_to_edge, repeat, mirror]
   option_labels: [Fill, Zeros (clamp), Clamp to edge, Repeat, Mirror]
-  hide: ${ 'part' if edge == 'fill' else 'none' }
+  hide: ${ 'part' if address == 'fill' else 'none' }
 - id: fill
   label: Fill Value
   dtype: raw
@@ -160,7 +160,7 @@ templates:
         kernel='${kernel}',
         taps=${taps},
         bandwidth=${bandwidth},
-        edge='${edge}',
+        address='${address}',
         fill=${fill},
         doppler=${doppler},
         prf=${prf},

@@ -63,7 +63,7 @@ parameters:
   dtype: real
   default: '0'
   hide: ${ 'none' if kind == 'impulse' else 'all' }
-- id: range_step
+- id: bin_spacing
   label: Range Step (m)
   dtype: real
   default: '0'
@@ -73,12 +73,12 @@ value: >-
   ${ sar.waveform('fmcw', start_frequency=start_frequency, slope=slope,
   sampling_start=sampling_start, real=str(real_beat) == 'True') if kind == 'fmcw' else
   sar.waveform('impulse' if kind == 'impulse' else 'pulsed', carrier=carrier, bandwidth=bandwidth,
-  **(dict(first_range=first_range, range_step=range_step) if kind == 'impulse' else
+  **(dict(first_range=first_range, bin_spacing=bin_spacing) if kind == 'impulse' else
   dict(replica=replica) if kind == 'replica' else dict(duration=duration, ramp=str(ramp)))) }
 
 asserts:
 - ${ carrier >= 0 and bandwidth > 0 and duration >= 0 }
-- ${ start_frequency > 0 and slope != 0 and sampling_start >= 0 and range_step >= 0 }
+- ${ start_frequency > 0 and slope != 0 and sampling_start >= 0 and bin_spacing >= 0 }
 
 templates:
   imports: from gnuradio import sar
@@ -94,7 +94,7 @@ templates:
         '${ "impulse" if kind == "impulse" else "pulsed" }',
     % if kind == 'impulse':
         first_range=${first_range},
-        range_step=${range_step},
+        bin_spacing=${bin_spacing},
     % elif kind == 'replica':
         replica=${replica},
     % else:

@@ -15,7 +15,7 @@ waveform:
   carrier: 4.3e9
   bandwidth: 2.0e9
   first_range: 1.99991549
-  range_step: 0.00914894
+  bin_spacing: 0.00914894
 
 processing:
   range_bias: 0.38      # Cables make ranges read this much long

@@ -47,7 +47,7 @@ grid::grid(std::vector<vec3> points, int64_t rows, int64_t cols)
     d_points = std::make_shared<const std::vector<vec3>>(std::move(points));
 }
 
-grid grid::north_up(vec3 centre, double spacing, int64_t rows, int64_t cols)
+grid grid::north_up(vec3 center, double spacing, int64_t rows, int64_t cols)
 {
     require(std::isfinite(spacing) && spacing > 0,
             "the pixel spacing must be positive, not {}",
@@ -57,7 +57,7 @@ grid grid::north_up(vec3 centre, double spacing, int64_t rows, int64_t cols)
     const int64_t row = rows / 2;
     const int64_t col = cols / 2;
     const vec3 origin =
-        centre - static_cast<double>(row) * south - static_cast<double>(col) * east;
+        center - static_cast<double>(row) * south - static_cast<double>(col) * east;
     return { origin, south, east, rows, cols };
 }
 

@@ -43,7 +43,7 @@ image_info info_from(const json& fields)
                      shape[1]);
     info.surface = from_name<surface>(field<std::string>(fields, "surface"));
     info.carrier = field<double>(fields, "carrier");
-    info.aperture_centre = vector_field(fields, "aperture_centre");
+    info.aperture_center = vector_field(fields, "aperture_center");
     info.frame = field<int64_t>(fields, "frame");
     info.pulses = field<int64_t>(fields, "pulses");
     info.dropped_pulses = field<int64_t>(fields, "dropped_pulses");
@@ -74,7 +74,7 @@ std::string to_json(const image_info& info, int indent)
                  { "col_step", list_of(info.grid.col_step()) },
                  { "surface", name_of(info.surface) },
                  { "carrier", info.carrier },
-                 { "aperture_centre", list_of(info.aperture_centre) },
+                 { "aperture_center", list_of(info.aperture_center) },
                  { "frame", info.frame },
                  { "pulses", info.pulses },
                  { "dropped_pulses", info.dropped_pulses },

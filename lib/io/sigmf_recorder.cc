@@ -50,7 +50,7 @@ sigmf_recorder::sigmf_recorder(const path& name,
         check_channels(options.channels);
         check_sample_rate(options.sample_rate);
         check_frequency(options.frequency);
-        d_meta.datatype = &sigmf_datatype(options.datatype);
+        d_meta.datatype = &sigmf_datatype(options.format);
     });
     d_meta.channels = options.channels;
     d_meta.sample_rate = options.sample_rate;

@@ -181,7 +181,7 @@ pmt::pmt_t to_pmt(const image_info& info)
     }
     return fields.set("surface", name_of(info.surface))
         .set("carrier", info.carrier)
-        .set("aperture_centre", info.aperture_centre)
+        .set("aperture_center", info.aperture_center)
         .set("frame", info.frame)
         .set("pulses", info.pulses)
         .set("dropped_pulses", info.dropped_pulses)
@@ -199,7 +199,7 @@ image_info to_image_info(const pmt::pmt_t& value)
     info.grid = to_grid(value);
     info.surface = from_name<surface>(fields.get<std::string>("surface"));
     info.carrier = fields.get<double>("carrier");
-    info.aperture_centre = fields.get<vec3>("aperture_centre");
+    info.aperture_center = fields.get<vec3>("aperture_center");
     info.frame = fields.get<int64_t>("frame");
     info.pulses = fields.get<int64_t>("pulses");
     info.dropped_pulses = fields.get<int64_t>("dropped_pulses");

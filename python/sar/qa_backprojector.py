@@ -61,7 +61,7 @@ class Apertures(BackprojectorCase):
                 self.assertEqual(
                     (info.pulses, info.complete, info.backend), (count, True, self.backend)
                 )
-                np.testing.assert_allclose(info.aperture_centre, pulses.positions.mean(axis=0))
+                np.testing.assert_allclose(info.aperture_center, pulses.positions.mean(axis=0))
                 self.assertEqual((info.carrier, info.grid.origin), (5e9, GRID.origin))
 
     def test_no_pulses_give_an_empty_image(self):

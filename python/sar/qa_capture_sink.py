@@ -104,9 +104,9 @@ class RoundTrip(SinkCase):
         self.assertEqual(times(stream_from(source)[1]), [])
 
     def test_integers_round_and_clip(self):
-        sink = self.record([0.5 - 1j, (1.6 - 1.4j) / 2**15], datatype="ci16_be")
+        sink = self.record([0.5 - 1j, (1.6 - 1.4j) / 2**15], format="ci16_be")
         self.assertEqual((list(self.stored(">i2")), sink.warnings()), ([16384, -32768, 2, -1], []))
-        sink = self.record([3 - 3j, 0], datatype="cu8")
+        sink = self.record([3 - 3j, 0], format="cu8")
         self.assertEqual(list(self.stored("u1")), [255, 0, 128, 128])
         self.assertIn("clipped", *sink.warnings())
 
@@ -201,7 +201,7 @@ class Endings(SinkCase):
         for words, name, options in (
             ("cannot write", "absent/run", {}),
             ("pair of SigMF files", "run.wav", {}),
-            ("unknown datatype", "run", {"datatype": "dca1000"}),
+            ("unknown datatype", "run", {"format": "dca1000"}),
             ("channels", "run", {"channels": 0}),
             ("sample rate", "run", {"sample_rate": -1}),
         ):

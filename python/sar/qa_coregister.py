@@ -205,12 +205,12 @@ class Backprojected(Case):
         info, grid = secondary.info, secondary.info.grid
         corner, *beside = over_there(grid.positions()[[0, 1, 0], [0, 0, 1]])
         info.grid = sar.grid(corner, *(beside - corner), grid.shape)
-        info.aperture_centre, info.geodetic_origin = over_there(info.aperture_centre), there
+        info.aperture_center, info.geodetic_origin = over_there(info.aperture_center), there
         reference = sar.image(self.reference.pixels, self.reference.info)
         reference.info.geodetic_origin = here
         aligned, _ = sar.coregister(reference, secondary)
         self.assertAligned(aligned.pixels, reference.pixels, 25)
-        np.testing.assert_allclose(aligned.info.aperture_centre, self.TRACK.mean(axis=0))
+        np.testing.assert_allclose(aligned.info.aperture_center, self.TRACK.mean(axis=0))
 
     def test_the_phase_measures_how_far_the_ground_moved(self):
         motion = np.array([0.07, -0.05, 0])

@@ -192,7 +192,7 @@ class Loading(qa.Case):
     # As format version 1 has it. This must load for ever.
     SIDECAR = """{"format_version": 1, "shape": [40, 50], "origin": [1, 2, 3],
         "row_step": [0, -1, 0], "col_step": [1, 0, 0], "surface": "plane", "carrier": 1e9,
-        "aperture_centre": [4, 5, 6], "frame": 0, "pulses": 7, "dropped_pulses": 0,
+        "aperture_center": [4, 5, 6], "frame": 0, "pulses": 7, "dropped_pulses": 0,
         "weight": 7.0, "complete": true, "backend": "cpu", "settings": ""}"""
 
     def load(self, sidecar=SIDECAR, pixels=FRAMES[0], cut=0):

@@ -51,10 +51,10 @@ def two_sincs():
     info.grid = sar.grid.north_up((200, 220), 0.2)
     info.carrier = 1e10
     along = np.array([np.cos(np.pi / 6), np.sin(np.pi / 6), 0])
-    info.aperture_centre = 1e4 * along + (0, 0, 5e3)
+    info.aperture_center = 1e4 * along + (0, 0, 5e3)
     points = info.grid.positions()
     carrier = np.exp(
-        4j * np.pi * 1e10 / qa.C * np.linalg.norm(points - info.aperture_centre, axis=-1)
+        4j * np.pi * 1e10 / qa.C * np.linalg.norm(points - info.aperture_center, axis=-1)
     )
     pixels = 0
     for place, amplitude in (((1.234, -2.345, 0), 2), ((-12.1, 9.05, 0), 0.5)):

@@ -176,7 +176,7 @@ class Impulse(RawCase):
             t = 2 * (2.0 + step * np.arange(600) - 4.321) / C
             rows = np.sinc(1.5e9 * t) * np.cos(2 * np.pi * 4.2e9 * t) + 0.5
             band = {"carrier": 4.2e9, "bandwidth": 1.5e9, "first_range": 2.0}
-            stated = sar.waveform("impulse", range_step=step, **band)
+            stated = sar.waveform("impulse", bin_spacing=step, **band)
             result = self.ingest(rows, stated, window="hamming")
             self.assertUnitTarget(result, 4.321, 0.01)
             self.assertLess(result[0].samples * result[1][0].step, 602 * step + result[1][0].step)
@@ -230,7 +230,7 @@ class Recordings(qa.BackendCase):
         times = (clock[moving] - clock[0]) / 1000 + 9.275
         positions = np.column_stack([np.interp(times, track[:, 0], axis) for axis in track.T[1:]])
         waveform = sar.waveform(
-            "impulse", carrier=4.3e9, bandwidth=2e9, first_range=1.99991549, range_step=0.00914894
+            "impulse", carrier=4.3e9, bandwidth=2e9, first_range=1.99991549, bin_spacing=0.00914894
         )
         grid = sar.grid((-1, -6, 0.038), (0, 0.025, 0), (0.025, 0, 0), (360, 240))
         magnitudes = self.form(

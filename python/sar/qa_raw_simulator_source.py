@@ -68,7 +68,7 @@ class Samples(qa.Case):
 
     def test_a_bistatic_impulse(self):
         waveform = sar.waveform(
-            "impulse", carrier=4e9, bandwidth=2e9, first_range=2, range_step=0.01
+            "impulse", carrier=4e9, bandwidth=2e9, first_range=2, bin_spacing=0.01
         )
         stream = simulate(
             waveform, HERE, [(4, 0, 0)], rx_positions=(0, 3, 0), sample_rate=5e4, samples=500

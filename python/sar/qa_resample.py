@@ -84,7 +84,7 @@ class Kernels(Case):
 
     def test_nearest_and_whole_offsets_copy_pixels(self):
         for offsets, kernel in (((1.6, -3.4), "nearest"), ((2, -3), "kaiser")):
-            result = self.resample(SLC, *offsets, kernel=kernel, edge="repeat")
+            result = self.resample(SLC, *offsets, kernel=kernel, address="repeat")
             self.assertSer(result, np.roll(SLC, (-2, 3), (0, 1)), 200)
 
     def test_the_default_is_8_db_better_than_isce3_s(self):
@@ -126,21 +126,21 @@ class Edges(Case):
     def test_each_mode_is_numpy_s_padding(self):
         y = np.linspace(-110, 160, 41)[:, None] + AZ[:41, :40]
         x = np.linspace(-170, 320, 40) + RG[:41, :40]
-        for edge, pad in (
+        for address, pad in (
             ("clamp", "constant"),
             ("clamp_to_edge", "edge"),
             ("repeat", "wrap"),
             ("mirror", "symmetric"),
         ):
             for strip_rows in (1, 0):
-                with self.subTest(edge=edge, strip_rows=strip_rows):
+                with self.subTest(address=address, strip_rows=strip_rows):
                     offsets = y - ROWS[:41, :40], x - COLS[:41, :40]
-                    how = {"edge": edge, "doppler": 0.3, "strip_rows": strip_rows}
+                    how = {"address": address, "doppler": 0.3, "strip_rows": strip_rows}
                     result = self.resample(SLC, *offsets, **how)
                     self.assertSer(result, formula(y, x, doppler=0.3, pad=pad), 100)
 
     def test_an_image_of_one_pixel(self):
-        result = self.resample([[2j]], 0.3, -7.5, kernel="isce3", edge="mirror", shape=(3, 2))
+        result = self.resample([[2j]], 0.3, -7.5, kernel="isce3", address="mirror", shape=(3, 2))
         self.assertSer(result, np.full((3, 2), 2j), 100)
 
     def test_a_wild_offset_costs_only_its_own_pixel(self):
@@ -153,10 +153,10 @@ class Edges(Case):
 
     def test_strips_whose_offsets_are_all_nan_are_written(self):
         blank = (ROWS < 10) | (ROWS // 5 == 4) | (ROWS >= 35)
-        for edge in ("fill", "mirror"):
-            wanted = np.where(blank, 7, self.resample(SLC, AZ, RG, fill=7, edge=edge))
+        for address in ("fill", "mirror"):
+            wanted = np.where(blank, 7, self.resample(SLC, AZ, RG, fill=7, address=address))
             az = np.where(blank, np.nan, AZ)
-            result = self.resample(SLC, az, RG, fill=7, edge=edge, strip_rows=5)
+            result = self.resample(SLC, az, RG, fill=7, address=address, strip_rows=5)
             np.testing.assert_array_equal(result, wanted)
         with self.assertWarnsRegex(RuntimeWarning, "every pixel is the fill value"):
             np.testing.assert_array_equal(self.resample(SLC, AZ * np.nan, RG, fill=7), 7)
@@ -218,9 +218,9 @@ class Phase(Case):
     def test_a_backprojected_image_moves_to_another_grid_with_its_carrier(self):
         def image_on(grid):
             info = sar.image_info()
-            info.grid, info.carrier, info.aperture_centre = grid, 9.6e9, (30, -200, 80)
+            info.grid, info.carrier, info.aperture_center = grid, 9.6e9, (30, -200, 80)
             places = grid.positions()
-            ranges = np.linalg.norm(places - info.aperture_centre, axis=-1)
+            ranges = np.linalg.norm(places - info.aperture_center, axis=-1)
             scene = speckle(places[..., 0] / 0.2, places[..., 1] / 0.2)
             return sar.image(scene * np.exp(4j * np.pi * 9.6e9 / qa.C * ranges), info)
 

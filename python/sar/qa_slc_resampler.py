@@ -49,8 +49,8 @@ class Block(qa.BackendCase):
     def test_streamed_offsets_are_added_to_the_others(self):
         az = AZ.copy()
         az[1, 8:16] = np.nan
-        for most_items, edge in ((13, "fill"), (10_000_000, "repeat")):
-            how = {"edge": edge, "strip_rows": 4, "backend": self.backend}
+        for most_items, address in ((13, "fill"), (10_000_000, "repeat")):
+            how = {"address": address, "strip_rows": 4, "backend": self.backend}
             block = sar.slc_resampler(2, 0, offset_streams=True, look_back=8, **how)
             inputs = [qa.image_source(FRAMES)], float_images(az), float_images(RG)
             images = qa.images_from_several(block, *inputs, most_items=most_items)
@@ -110,7 +110,7 @@ class Command(qa.Case):
 
     def test_options(self):
         np.save(self.folder / "rg.npy", RG[0])
-        how = {"kernel": "knab", "taps": 6, "doppler": -200, "prf": 900, "edge": "mirror"}
+        how = {"kernel": "knab", "taps": 6, "doppler": -200, "prf": 900, "address": "mirror"}
         self.assertGives(
             sar.resample(FRAMES[0], -1.25, RG[0], bandwidth=(0.7, 0.9), **how),
             *("--az-offsets", "-1.25", "--rg-offsets", "rg.npy", "--bandwidth", "0.7,0.9"),

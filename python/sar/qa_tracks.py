@@ -307,7 +307,7 @@ class Rigs(qa.Case):
     def test_an_arc_by_steps_or_at_a_speed(self):
         stepped = sar.arc_track(2, 0, 180, 3, center=(1, 0, 5))
         assert_allclose(stepped.positions, [(3, 0, 5), (1, 2, 5), (-1, 0, 5)], atol=1e-12)
-        assert_allclose(stepped.boresights, [(1, 0, 0), (0, 1, 0), (-1, 0, 0)], atol=1e-12)
+        assert_allclose(stepped.boresight, [(1, 0, 0), (0, 1, 0), (-1, 0, 0)], atol=1e-12)
         (found,) = sar.arc_track(1, 90, 0, speed=10).positions_at([1.2345])
         assert_allclose(
             found, (np.sin(np.radians(12.345)), np.cos(np.radians(12.345)), 0), atol=1e-9

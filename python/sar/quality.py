@@ -107,7 +107,7 @@ class _Chip:
         return np.asarray(self._info.grid.origin + places @ self._steps)
 
     def _carrier(self, places: Reals) -> NDArray[np.complex128]:
-        ranges = np.linalg.norm(self.position(places) - self._info.aperture_centre, axis=-1)
+        ranges = np.linalg.norm(self.position(places) - self._info.aperture_center, axis=-1)
         phase = 4 * np.pi * self._info.carrier / sar_python.speed_of_light * ranges
         return np.asarray(np.exp(1j * phase))
 
@@ -134,7 +134,7 @@ class _Chip:
     def directions(self) -> list[Reals]:
         """Pixels a metre along the line of sight, as the image's plane has it, and across."""
         normal = np.cross(*self._steps)
-        look = self.position(self._peak.astype(float)) - self._info.aperture_centre
+        look = self.position(self._peak.astype(float)) - self._info.aperture_center
         across = np.cross(normal, look)
         if not across.any():
             across = self._steps[0]

@@ -27,7 +27,7 @@ KEYWORDS = {
     "kernel": "a name",
     "taps": "a whole number",
     "bandwidth": "a number or (azimuth, range)",
-    "edge": "a name",
+    "address": "a name",
     "fill": "a number",
     "doppler": "a number or a sar.table2d",
     "carriers": "a list of sar.polynomial2d",
@@ -60,7 +60,7 @@ def resample(
 
     kernel      kaiser, knab or isce3, with 4 to 16 taps; or linear or nearest
     bandwidth   the band's share of the sample rate (1 / 1.2), or a pair (azimuth, range)
-    edge        fill, clamp (zeros), clamp_to_edge, repeat or mirror
+    address     fill, clamp (zeros), clamp_to_edge, repeat or mirror
     fill        the value of pixels that have none (NaN)
     onto        the output's grid, which the offsets then start from: another image, its file
                 or its sar.grid; or a sar.radar_grid
@@ -151,7 +151,7 @@ def _in_full(name: str, value: Any) -> Any:
         return (value, value)
     if name == "carriers" and isinstance(value, sar_python.polynomial2d):
         return [value]
-    if name == "edge":
+    if name == "address":
         return address_mode(value)
     if name == "fill" and np.isnan(value):
         return complex(np.nan, np.nan)

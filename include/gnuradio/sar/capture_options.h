@@ -23,7 +23,7 @@ struct recording_options {
     int channels = 1;
     std::optional<double> sample_rate; //!< Of one channel, in hertz; rx_rate overrides it
     std::optional<double> frequency;   //!< In hertz; rx_freq overrides it
-    std::string datatype = "cf32_le";  //!< Any of SigMF's
+    std::string format = "cf32_le";    //!< Any SigMF datatype
 };
 
 } // namespace gr::sar

@@ -13,11 +13,11 @@
 namespace gr::sar {
 
 //! The sum of coefficients[a * cols + b] u^a v^b,
-//! where (u, v) = (point - centre) / scale.
+//! where (u, v) = (point - center) / scale.
 struct polynomial2d {
     std::vector<double> coefficients;
     int cols = 1;
-    std::array<double, 2> centre{ 0, 0 };
+    std::array<double, 2> center{ 0, 0 };
     std::array<double, 2> scale{ 1, 1 };
 
     int rows() const { return static_cast<int>(coefficients.size()) / cols; }

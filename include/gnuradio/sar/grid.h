@@ -45,8 +45,8 @@ public:
     //! Arbitrary points, row-major.
     grid(std::vector<vec3> points, int64_t rows, int64_t cols);
 
-    //! A level grid, north up, with \p centre on pixel (rows / 2, cols / 2).
-    static grid north_up(vec3 centre, double spacing, int64_t rows, int64_t cols);
+    //! A level grid, north up, with \p center on pixel (rows / 2, cols / 2).
+    static grid north_up(vec3 center, double spacing, int64_t rows, int64_t cols);
 
     vec3 origin() const { return d_origin; }
     vec3 row_step() const { return d_row_step; }

@@ -29,7 +29,7 @@ struct image_info {
     sar::grid grid; //!< Without its height map or points, which tags do not carry
     sar::surface surface = surface::plane;
     double carrier = 0;   //!< The pulses' mean, in hertz
-    vec3 aperture_centre; //!< Their mean position, which sets the image's phase ramp
+    vec3 aperture_center; //!< Their mean position, which sets the image's phase ramp
     int64_t frame = 0;    //!< Counts a block's images from 0
     int64_t pulses = 0;
     int64_t dropped_pulses = 0;

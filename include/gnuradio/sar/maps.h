@@ -20,7 +20,7 @@ struct names<vertical_datum> {
 //! A piece of the Earth's surface to form an image on.
 struct map_area {
     geodetic origin{};              //!< Of the east-north-up frame that the pulses are in
-    std::array<double, 2> centre{}; //!< Latitude and longitude of (rows / 2, cols / 2)
+    std::array<double, 2> center{}; //!< Latitude and longitude of (rows / 2, cols / 2)
     int64_t rows = 1;
     int64_t cols = 1;
     double spacing = 1;        //!< In metres

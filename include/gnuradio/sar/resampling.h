@@ -68,7 +68,7 @@ struct resampling_options {
     //! The band's share of the sample rate, in azimuth and in range.
     std::array<double, 2> bandwidth{ 1 / 1.2, 1 / 1.2 };
 
-    address_mode edge = address_mode::fill;
+    address_mode address = address_mode::fill;
     complex fill{ std::numeric_limits<float>::quiet_NaN(),
                   std::numeric_limits<float>::quiet_NaN() };
 

@@ -62,7 +62,7 @@ struct waveform {
 
     // Impulse
     double first_range = 0; //!< Of sample 0
-    double range_step = 0;  //!< Between samples; 0 takes it from the sample rate
+    double bin_spacing = 0; //!< Between samples; 0 takes it from the sample rate
 };
 
 //! Throws std::invalid_argument on a field that is missing, unusable or of another kind.

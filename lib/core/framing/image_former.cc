@@ -138,7 +138,7 @@ void image_former::check_resumed()
     const image_info seen = describe_tally();
     require(nearly_equal(seen.weight, d_resumed->weight) &&
                 nearly_equal(seen.carrier, d_resumed->carrier) &&
-                nearly_equal(seen.aperture_centre, d_resumed->aperture_centre),
+                nearly_equal(seen.aperture_center, d_resumed->aperture_center),
             "the image to resume was formed from other pulses than the first {} "
             "of this input; give the same input and settings, or start again",
             d_resumed->pulses);

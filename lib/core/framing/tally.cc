@@ -13,7 +13,7 @@ tally tally::of(const image_info& info)
     tally result{ info.pulses,
                   info.dropped_pulses,
                   count * info.carrier,
-                  count * info.aperture_centre };
+                  count * info.aperture_center };
     result.weight = info.pulses > 0 ? info.weight : 0;
     result.probe_weights.fill(result.weight);
     return result;
@@ -37,7 +37,7 @@ void tally::describe(image_info& info) const
     info.pulses = pulses;
     info.dropped_pulses = dropped;
     info.carrier = share * carrier_sum;
-    info.aperture_centre = share * position_sum;
+    info.aperture_center = share * position_sum;
     // A narrow spot can fall between the probes, and then all its pulses count.
     const double best = *std::max_element(probe_weights.begin(), probe_weights.end());
     info.weight = best > 0 ? best : weight > 0 ? weight : 1;

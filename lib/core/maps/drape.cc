@@ -151,7 +151,7 @@ private:
 
 grid of_points(const local_map& map, const map_area& area, terrain* ground)
 {
-    const vec3 centre = map.project({ area.centre[0], area.centre[1], 0 });
+    const vec3 centre = map.project({ area.center[0], area.center[1], 0 });
     const grid lattice = grid::north_up(centre, area.spacing, area.rows, area.cols);
     require_memory(static_cast<double>(lattice.size()) * sizeof(vec3),
                    "the grid's points");
@@ -195,7 +195,7 @@ grid drape(const map_area& area, terrain* ground)
             area.tolerance);
     constexpr double farthest = 1e6;
     const double distance =
-        length(to_local({ area.centre[0], area.centre[1], area.height }, area.origin));
+        length(to_local({ area.center[0], area.center[1], area.height }, area.origin));
     require(distance < farthest,
             "the centre is {:.0f} km from the geodetic origin; give its latitude first, "
             "and both in degrees",

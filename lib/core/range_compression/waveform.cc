@@ -38,7 +38,7 @@ void validate_fields(const waveform& sent)
     magnitude(fmcw, "sampling_start", sent.sampling_start);
     only(fmcw, "real", sent.real);
     finite(impulse, "first_range", sent.first_range);
-    magnitude(impulse, "range_step", sent.range_step);
+    magnitude(impulse, "bin_spacing", sent.bin_spacing);
 }
 
 void validate_replica(const waveform& sent)
@@ -71,13 +71,13 @@ void validate_pulsed(const waveform& sent, double step, int64_t samples)
 // A band may lie above half the sample rate, so long as it misses its own mirror image.
 void validate_impulse(const waveform& sent, double step)
 {
-    const double spacing = sent.range_step > 0 ? delay_of_range(sent.range_step) : step;
+    const double spacing = sent.bin_spacing > 0 ? delay_of_range(sent.bin_spacing) : step;
     const double low = sent.carrier - sent.bandwidth / 2;
     const double high = sent.carrier + sent.bandwidth / 2;
     require(
         2 * spacing * high <= std::floor(2 * spacing * low + 1e-9) + 1 + 2e-9,
         "real samples at {:g} Hz cannot hold the band from {:g} to {:g} Hz; check the "
-        "sample rate or range_step",
+        "sample rate or bin_spacing",
         1 / spacing,
         low,
         high);
@@ -136,7 +136,8 @@ std::vector<complex> transmission(const waveform& sent, double step)
 
 pulse along_range(const waveform& sent, pulse raw)
 {
-    const double step = sent.range_step > 0 ? sent.range_step : range_of_delay(raw.step);
+    const double step =
+        sent.bin_spacing > 0 ? sent.bin_spacing : range_of_delay(raw.step);
     raw.first = sent.first_range + raw.first / raw.step * step;
     raw.step = step;
     raw.ref_range = 0;

@@ -85,7 +85,7 @@ void validate(const polynomial2d& polynomial)
     require(is_rectangle(polynomial.coefficients, polynomial.cols) &&
                 all_finite(polynomial.coefficients),
             "a polynomial needs whole rows of finite coefficients");
-    require(all_finite(polynomial.centre) && are_units(polynomial.scale),
+    require(all_finite(polynomial.center) && are_units(polynomial.scale),
             "a polynomial's centre and scale must be finite, and its scale not 0");
 }
 

@@ -93,9 +93,9 @@ output_grid onto_image(const image_info& input, const image_info& other)
                         measured_along(cross(normal, down)) };
     result.info.grid = other.grid.plane();
     result.info.surface = other.surface;
-    result.info.aperture_centre =
+    result.info.aperture_center =
         frame_change(input.geodetic_origin, other.geodetic_origin)
-            .point(input.aperture_centre);
+            .point(input.aperture_center);
     if (other.geodetic_origin)
         result.info.geodetic_origin = other.geodetic_origin;
     if (other.geodetic_origin || other.map)

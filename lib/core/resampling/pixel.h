@@ -88,13 +88,13 @@ addressed_sum(const scene& given, const rows_view& input, const stencil& taps)
     int cols[max_taps];
     float weights[max_taps];
     for (int b = 0; b < count; ++b) {
-        cols[b] = address(given.rg.edge, taps.left + b, given.rg.length);
+        cols[b] = address(given.rg.address, taps.left + b, given.rg.length);
         weights[b] = given.rg_weights.at(b, taps.rg_fraction);
     }
     const parts<float> step = phasor(taps.phase_step);
     parts<float> sum{};
     for (int a = count - 1; a >= 0; --a) {
-        const int row = address(given.az.edge, taps.top + a, given.az.length);
+        const int row = address(given.az.address, taps.top + a, given.az.length);
         parts<float> line{};
         for (int b = 0; b < count && row != outside_image; ++b)
             if (cols[b] != outside_image)

@@ -20,7 +20,7 @@ range_carrier own_carrier_of(const image_info& input, const resampling_options& 
             "image_carrier needs an image that knows its carrier and has a regular grid; "
             "give its carrier as polynomials instead");
     return { 2 * input.carrier / speed_of_light,
-             input.grid.origin() - input.aperture_centre,
+             input.grid.origin() - input.aperture_center,
              input.grid.row_step(),
              input.grid.col_step() };
 }
@@ -32,8 +32,8 @@ polynomial_view view_of(const polynomial2d& field, linear_map down, linear_map a
     return { 0,
              field.rows(),
              field.cols,
-             down.measured_from(field.centre[0], field.scale[0]),
-             across.measured_from(field.centre[1], field.scale[1]) };
+             down.measured_from(field.center[0], field.scale[0]),
+             across.measured_from(field.center[1], field.scale[1]) };
 }
 
 table_view view_of(const table2d& field, linear_map down, linear_map across)
@@ -46,8 +46,8 @@ plan::plan(const image_info& input, const resampling_options& options)
     : d_az_kernel(options.kernel, options.taps, options.bandwidth[0]),
       d_rg_kernel(options.kernel, options.taps, options.bandwidth[1])
 {
-    d_scene.az = { d_az_kernel.taps(), input.grid.rows(), options.edge };
-    d_scene.rg = { d_rg_kernel.taps(), input.grid.cols(), options.edge };
+    d_scene.az = { d_az_kernel.taps(), input.grid.rows(), options.address };
+    d_scene.rg = { d_rg_kernel.taps(), input.grid.cols(), options.address };
     d_scene.az_weights = d_az_kernel.fitted();
     d_scene.rg_weights = d_rg_kernel.fitted();
     d_scene.fraction_steps = d_az_kernel.fraction_steps();

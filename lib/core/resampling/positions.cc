@@ -96,16 +96,16 @@ row_range rows_read(const footprint& az, const double* y, int count)
                           static_cast<int>(az.anchor(most)) - az.lead() + az.taps };
     if (taps.first >= 0 && taps.end <= az.length)
         return taps;
-    if (az.edge == address_mode::clamp)
+    if (az.address == address_mode::clamp)
         return { std::max(taps.first, 0), std::min(taps.end, az.length) };
-    if (az.edge == address_mode::clamp_to_edge)
-        return { address(az.edge, taps.first, az.length),
-                 address(az.edge, taps.end - 1, az.length) + 1 };
+    if (az.address == address_mode::clamp_to_edge)
+        return { address(az.address, taps.first, az.length),
+                 address(az.address, taps.end - 1, az.length) + 1 };
 
     row_range read;
     for (int tap = taps.first; tap < std::min(taps.end, taps.first + 2 * az.length);
          ++tap) {
-        const int row = address(az.edge, tap, az.length);
+        const int row = address(az.address, tap, az.length);
         read = joined(read, { row, row + 1 });
     }
     return read;

@@ -57,8 +57,8 @@ private:
     exact baseband(int row, int col)
     {
         const scene& given = planned().scene();
-        row = address(given.az.edge, row, given.az.length);
-        col = address(given.rg.edge, col, given.rg.length);
+        row = address(given.az.address, row, given.az.length);
+        col = address(given.rg.address, col, given.rg.length);
         if (row == outside_image || col == outside_image)
             return 0;
         const exact pixel(input().row(row)[col].x, input().row(row)[col].y);

@@ -15,7 +15,7 @@ constexpr int max_taps = 16;
 struct footprint {
     int taps;
     int length;
-    address_mode edge;
+    address_mode address;
 
     //! The first tap is this far before the anchor.
     SAR_PORTABLE int lead() const { return (taps - 1) / 2; }
@@ -32,7 +32,7 @@ struct footprint {
         constexpr double farthest = 1e9; // so that every index fits an int
         const double shifted = taps == 1 ? position + 0.5 : position;
         const int margin = taps / 2;
-        if (edge == address_mode::fill)
+        if (address == address_mode::fill)
             return shifted >= margin && shifted < length - margin;
         return shifted > -farthest && shifted < farthest;
     }

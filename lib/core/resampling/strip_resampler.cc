@@ -149,7 +149,7 @@ void strip_resampler::pass_over(const std::vector<row_range>& reads)
         ++row;
         if (!streamed)
             d_first_allowed = d_first_ahead[row];
-        else if (!read.empty() && d_options.edge != address_mode::repeat)
+        else if (!read.empty() && d_options.address != address_mode::repeat)
             d_first_allowed = std::max(d_first_allowed, read.first - d_options.look_back);
     }
 }

@@ -11,8 +11,8 @@ void bind_capture_sink(py::module& m)
                          int channels,
                          std::optional<double> sample_rate,
                          std::optional<double> frequency,
-                         const std::string& datatype) {
-        return capture_sink::make(path, { channels, sample_rate, frequency, datatype });
+                         const std::string& format) {
+        return capture_sink::make(path, { channels, sample_rate, frequency, format });
     };
     py::class_<capture_sink, stream_block, capture_sink::sptr>(
         m, "capture_sink", "Records a radio's samples and times as SigMF.")
@@ -22,7 +22,7 @@ void bind_capture_sink(py::module& m)
              "channels"_a = recording_options().channels,
              "sample_rate"_a = py::none(),
              "frequency"_a = py::none(),
-             "datatype"_a = recording_options().datatype)
+             "format"_a = recording_options().format)
         .def("frames", &capture_sink::frames, "Samples of each channel recorded so far.");
 }
 

@@ -71,13 +71,13 @@ void bind_fields(py::module& m)
                      return made;
                  }),
              "coefficients"_a,
-             "center"_a = polynomial2d().centre,
+             "center"_a = polynomial2d().center,
              "scale"_a = polynomial2d().scale)
         .def_property_readonly("coefficients",
                                [](const polynomial2d& self) {
                                    return in_rows(self.coefficients, self.cols);
                                })
-        .def_readonly("center", &polynomial2d::centre)
+        .def_readonly("center", &polynomial2d::center)
         .def_readonly("scale", &polynomial2d::scale);
 
     py::class_<table2d>(m,
@@ -170,7 +170,7 @@ void bind_resampling(py::module& m)
         .def_readwrite("kernel", &options::kernel)
         .def_readwrite("taps", &options::taps)
         .def_readwrite("bandwidth", &options::bandwidth)
-        .def_readwrite("edge", &options::edge)
+        .def_readwrite("address", &options::address)
         .def_readwrite("fill", &options::fill)
         .def_readwrite("axes", &options::axes)
         .def_readwrite("doppler", &options::doppler)

@@ -34,16 +34,16 @@ dense<double> from_track_rows(const std::vector<Item>& items, Pick pick)
 
 track make_track(const dense<double>& positions,
                  const optional_array& times,
-                 const optional_array& boresights,
+                 const optional_array& boresight,
                  std::optional<int64_t> epoch,
                  std::optional<geodetic> origin)
 {
     const std::vector<vec3> places = to_track_rows(positions, "positions");
-    const std::vector<vec3> aims = boresights ? to_track_rows(*boresights, "boresights")
-                                              : std::vector<vec3>(places.size());
+    const std::vector<vec3> aims = boresight ? to_track_rows(*boresight, "boresight")
+                                             : std::vector<vec3>(places.size());
     if (aims.size() != places.size() ||
         (times && static_cast<size_t>(times->size()) != places.size()))
-        throw py::value_error("times and boresights need one entry for each position");
+        throw py::value_error("times and boresight need one entry for each position");
     track result{ {}, !times, epoch, origin };
     for (size_t i = 0; i < places.size(); ++i)
         if (!std::isnan(length(places[i])))
@@ -56,7 +56,7 @@ track make_track(const dense<double>& positions,
 
 track make_geodetic_track(const dense<double>& places,
                           const optional_array& times,
-                          const optional_array& boresights,
+                          const optional_array& boresight,
                           std::optional<int64_t> epoch,
                           std::optional<geodetic> origin)
 {
@@ -68,7 +68,7 @@ track make_geodetic_track(const dense<double>& places,
         return to_local(place, *origin);
     };
     const auto positions = from_track_rows(to_track_rows(places, "places"), local);
-    return make_track(positions, times, boresights, epoch, origin);
+    return make_track(positions, times, boresight, epoch, origin);
 }
 
 dense<double> track_times(const track& path)
@@ -106,7 +106,7 @@ void bind_track(py::module& m)
              "positions"_a,
              "times"_a = py::none(),
              py::kw_only(),
-             "boresights"_a = py::none(),
+             "boresight"_a = py::none(),
              "epoch"_a = py::none(),
              "geodetic_origin"_a = py::none())
         .def_static("from_geodetic",
@@ -116,7 +116,7 @@ void bind_track(py::module& m)
                     "places"_a,
                     "times"_a = py::none(),
                     py::kw_only(),
-                    "boresights"_a = py::none(),
+                    "boresight"_a = py::none(),
                     "epoch"_a = py::none(),
                     "geodetic_origin"_a = py::none())
         .def_readonly("by_pulse", &track::by_pulse)
@@ -126,7 +126,7 @@ void bind_track(py::module& m)
         .def_property_readonly(
             "positions",
             [](const track& path) { return from_track_rows(path.fixes, &fix::position); })
-        .def_property_readonly("boresights",
+        .def_property_readonly("boresight",
                                [](const track& path) {
                                    return from_track_rows(path.fixes, &fix::boresight);
                                })

@@ -18,7 +18,7 @@ void bind_waveform(py::module& m)
                          double sampling_start,
                          bool real,
                          double first_range,
-                         double range_step) {
+                         double bin_spacing) {
         waveform sent{ kind,
                        carrier,
                        bandwidth,
@@ -30,7 +30,7 @@ void bind_waveform(py::module& m)
                        sampling_start,
                        real,
                        first_range,
-                       range_step };
+                       bin_spacing };
         validate(sent);
         return sent;
     };
@@ -41,7 +41,7 @@ void bind_waveform(py::module& m)
         "What a radar sends, in SI units. Each kind takes its own keywords.\n\n"
         "pulsed: bandwidth, carrier, and a chirp's duration and ramp or a replica.\n"
         "fmcw: start_frequency, slope (negative if it falls), sampling_start, real.\n"
-        "impulse: carrier, bandwidth, first_range, range_step.")
+        "impulse: carrier, bandwidth, first_range, bin_spacing.")
         .def(py::init(make),
              "kind"_a,
              py::kw_only(),
@@ -55,7 +55,7 @@ void bind_waveform(py::module& m)
              "sampling_start"_a = usual.sampling_start,
              "real"_a = usual.real,
              "first_range"_a = usual.first_range,
-             "range_step"_a = usual.range_step)
+             "bin_spacing"_a = usual.bin_spacing)
         .def_readonly("kind", &waveform::kind)
         .def_readonly("carrier", &waveform::carrier)
         .def_readonly("bandwidth", &waveform::bandwidth)
@@ -67,7 +67,7 @@ void bind_waveform(py::module& m)
         .def_readonly("sampling_start", &waveform::sampling_start)
         .def_readonly("real", &waveform::real)
         .def_readonly("first_range", &waveform::first_range)
-        .def_readonly("range_step", &waveform::range_step)
+        .def_readonly("bin_spacing", &waveform::bin_spacing)
         .def("__repr__", [](const waveform& sent) {
             return py::str("<{} waveform>").format(sent.kind);
         });

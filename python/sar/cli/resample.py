@@ -67,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--doppler", type=float, metavar="HZ", help="the centre of the azimuth band")
     add("--prf", type=arguments.positive, metavar="HZ", help="rows a second; --doppler needs it")
     add(
-        "--edge",
+        "--address",
         choices=("fill", "clamp", "clamp_to_edge", "repeat", "mirror"),
         help="what lies beyond INPUT (default: fill)",
     )

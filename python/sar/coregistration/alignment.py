@@ -158,7 +158,7 @@ class _Pair:
         aligned.info = second
         for name in ("grid", "surface", "geodetic_origin", "map"):
             setattr(aligned.info, name, getattr(first, name))
-        aligned.info.aperture_centre = reframed(second.aperture_centre, second, first)
+        aligned.info.aperture_center = reframed(second.aperture_center, second, first)
         if not self.same_ground:
             aligned.info.carrier = 0  # Where its antenna was is not known on this grid
         return aligned

@@ -39,7 +39,7 @@ class RangeCarrier:
             return None
         scale = 2 * info.carrier / sar_python.speed_of_light
         return RangeCarrier(
-            scale * np.subtract(info.grid.origin, info.aperture_centre),
+            scale * np.subtract(info.grid.origin, info.aperture_center),
             scale * np.array([info.grid.row_step, info.grid.col_step]),
         )
 

@@ -41,7 +41,7 @@ SCHEMA = Section({
         "kind": word("pulsed", "fmcw", "impulse"), "carrier": number, "bandwidth": number,
         "duration": number, "ramp": word("up", "down"), "replica": text,
         "start_frequency": number, "slope": number, "sampling_start": number, "real": flag,
-        "first_range": number, "range_step": number,
+        "first_range": number, "bin_spacing": number,
     }, required=("kind",)),
     "processing": Section({
         "window": _window, "aperture_window": _window, "taylor_sidelobes": number,
@@ -101,7 +101,7 @@ class Radar:
     @property
     def sample_rate(self) -> float | None:
         """As stated, or as an impulse radar's range step implies."""
-        step = self.waveform.get("range_step")
+        step = self.waveform.get("bin_spacing")
         implied = sar_python.speed_of_light / (2 * step) if step else None
         rate: float | None = self.capture.get("sample_rate", implied)
         return rate

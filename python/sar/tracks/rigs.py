@@ -51,7 +51,7 @@ def arc_track(
     times = _times(abs(end - start), pulses, speed, fixes)
     angles = np.radians(np.linspace(start, end, fixes))
     arms = np.column_stack((np.cos(angles), np.sin(angles), np.zeros(fixes)))
-    return track(np.asarray(center) + radius * arms, times, boresights=signs[facing] * arms)
+    return track(np.asarray(center) + radius * arms, times, boresight=signs[facing] * arms)
 
 
 def _times(
