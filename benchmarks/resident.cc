@@ -65,33 +65,13 @@ private:
 
     void add_kept(const kept_block& kept)
     {
-        const pulse_block& block = kept.block;
-        const float2* profiles = kept.samples.data();
+        const staged_pulse* pulses = kept.pulses.data();
+        const float2* samples = kept.samples.data();
         if (d_factorizer)
-            return d_factorizer->add(
-                block, kept.host_samples.data(), kept.pulses.data(), profiles, d_image);
-        if (block.filter->factor > 1) {
-            d_fine.reserve(block.fine_samples);
-            launch_oversample(kept.pulses.data(),
-                              static_cast<int>(block.pulses.size()),
-                              profiles,
-                              *block.filter,
-                              kept.weights.data(),
-                              d_fine.data(),
-                              d_image.stream().get());
-            profiles = d_fine.data();
-        }
-        d_image.add(block, kept.pulses.data(), profiles);
-    }
-
-    template <class OnDevice, class Item>
-    gpu::buffer<OnDevice> upload(const Item* items, size_t count) const
-    {
-        gpu::buffer<OnDevice> copy(gpu::place::device, count);
-        d_image.stream().copy(
-            copy.data(), reinterpret_cast<const OnDevice*>(items), count);
-        d_image.stream().synchronize();
-        return copy;
+            d_factorizer->add(
+                kept.block, kept.host_samples.data(), pulses, samples, d_image);
+        else
+            d_image.add(kept.block, pulses, samples, kept.weights.data());
     }
 
     complex* open_block(size_t capacity) override
@@ -103,19 +83,21 @@ private:
     void process(const pulse_block& block) override
     {
         const std::vector<float>& weights = block.filter->weights;
-        d_blocks.push_back(
-            { block,
-              upload<staged_pulse>(block.pulses.data(), block.pulses.size()),
-              upload<float2>(d_staged.data(), block.coarse_samples),
-              upload<float>(weights.data(), weights.size()),
-              {} });
+        const gpu::stream& stream = d_image.stream();
+        kept_block& kept = d_blocks.emplace_back();
+        kept.block = block;
+        stream.upload(kept.pulses, block.pulses.data(), block.pulses.size());
+        stream.upload(kept.samples,
+                      reinterpret_cast<const float2*>(d_staged.data()),
+                      block.coarse_samples);
+        stream.upload(kept.weights, weights.data(), weights.size());
+        stream.synchronize();
         if (d_factorizer)
-            d_blocks.back().host_samples.swap(d_staged);
+            kept.host_samples.swap(d_staged);
     }
 
     std::vector<complex> d_staged;
     std::vector<kept_block> d_blocks;
-    gpu::buffer<float2> d_fine;
     std::optional<factorized::cuda_factorizer> d_factorizer;
     cuda_image d_image;
 };

@@ -21,8 +21,8 @@ using array = py::array_t<Value, py::array::c_style>;
 template <class Value>
 gpu::buffer<Value> on_device(const array<Value>& values, const gpu::stream& stream)
 {
-    gpu::buffer<Value> copy(gpu::place::device, values.size());
-    stream.copy(copy.data(), values.data(), copy.size());
+    gpu::buffer<Value> copy;
+    stream.upload(copy, values.data(), values.size());
     return copy;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/beam.h"
 #include "core/require.h"
+#include "core/vectors.h"
 
 namespace gr::sar {
 
@@ -20,7 +21,7 @@ beam::beam(const pulse& described, double beamwidth)
             "pulse {} has no boresight, which a beam gate needs; give one, or set the "
             "beamwidth to 360",
             described.index);
-    axis = 1 / length(described.boresight) * described.boresight;
+    axis = unit(described.boresight);
     cos_half_width = std::cos(beamwidth * pi / 360);
     sin_half_width = std::sin(beamwidth * pi / 360);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/portable.h"
 #include <gnuradio/sar/pulse.h>
 
 namespace gr::sar {
@@ -21,7 +22,18 @@ struct beam {
     //! Whether the point \p look away from the transmitter is inside.
     bool lights(vec3 look) const
     {
-        return dot(look, axis) >= cos_half_width * length(look);
+        return !gates() || dot(look, axis) >= cos_half_width * length(look);
+    }
+
+    //! How far inside that point is, in metres; negative outside. It is never farther
+    //! from 0 than the true distance.
+    SAR_PORTABLE double depth(vec3 look) const
+    {
+        if (!gates())
+            return HUGE_VAL;
+        const vec3 aside = cross(look, axis);
+        return sin_half_width * dot(look, axis) -
+               cos_half_width * ::sqrt(dot(aside, aside));
     }
 };
 

@@ -23,13 +23,6 @@
 
 namespace gr::sar {
 
-//! A complex number with the members of CUDA's float2, so that code can serve both.
-template <class Value>
-struct parts {
-    Value x;
-    Value y;
-};
-
 //! Calls \p use with \p flag as a compile-time constant.
 template <class Use>
 void with_flag(bool flag, Use use)
@@ -44,6 +37,14 @@ template <class Integer>
 constexpr Integer divide_up(Integer count, Integer size)
 {
     return (count + size - 1) / size;
+}
+
+//! The remainder that is never negative.
+template <class Integer>
+SAR_PORTABLE Integer floor_mod(Integer index, Integer period)
+{
+    const Integer remainder = index % period;
+    return remainder < 0 ? remainder + period : remainder;
 }
 
 //! The fractional part of a phase in turns, within half a turn of 0.

@@ -3,9 +3,9 @@
 
 #include <gnuradio/sar/backend.h>
 #include <gnuradio/sar/item_type.h>
+#include <gnuradio/sar/types.h>
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -83,14 +83,6 @@ struct corner {
     float score;
 };
 
-//! The rows from `first` up to, but not including, `end`.
-struct row_range {
-    int first;
-    int end;
-
-    constexpr int count() const { return end - first; }
-};
-
 //! Some rows of an image's result, and the rows of the image that they depend on.
 struct susan_strip {
     int rows; //!< Of the whole image
@@ -110,8 +102,6 @@ struct susan_strip {
 class SAR_API susan_engine
 {
 public:
-    using warning_handler = std::function<void(const std::string&)>;
-
     //! Throws std::invalid_argument on an unusable option.
     static std::unique_ptr<susan_engine>
     make(item_type type, const susan_options& options, warning_handler warn = {});

@@ -18,6 +18,15 @@ constexpr double pi = 3.14159265358979323846;
 //! Receives what a user should hear of but that does not stop the work.
 using warning_handler = std::function<void(const std::string&)>;
 
+//! The rows from `first` up to, but not including, `end`.
+struct row_range {
+    int first = 0;
+    int end = 0;
+
+    constexpr int count() const { return end - first; }
+    constexpr bool empty() const { return first >= end; }
+};
+
 //! A position or direction in metres: x east, y north, z up.
 struct vec3 {
     double x = 0;

@@ -169,26 +169,15 @@ private:
 
     void add_directly(const pulse_block& block, const slot& filled)
     {
-        const oversampler& filter = *block.filter;
-        const float2* profiles = filled.samples.device.data();
-        if (filter.factor > 1) {
-            d_fine.grow(block.fine_samples);
-            launch_oversample(filled.pulses.device.data(),
-                              static_cast<int>(block.pulses.size()),
-                              profiles,
-                              filter,
-                              filled.weights.device.data(),
-                              d_fine.data(),
-                              d_image.stream().get());
-            profiles = d_fine.data();
-        }
-        d_image.add(block, filled.pulses.device.data(), profiles);
+        d_image.add(block,
+                    filled.pulses.device.data(),
+                    filled.samples.device.data(),
+                    filled.weights.device.data());
         d_image.stream().record(filled.consumed);
     }
 
     std::array<slot, 2> d_slots;
     int d_current = 0;
-    gpu::buffer<float2> d_fine;
     std::optional<factorized::cuda_factorizer> d_factorizer;
     // Last, so that their streams finish before the buffers go.
     gpu::stream d_uploads;

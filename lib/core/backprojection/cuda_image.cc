@@ -39,9 +39,7 @@ gpu::place cuda_image::place_for(const grid& pixels,
     size_t room = available - std::min(available, for_pulses);
     if (options.device_memory > 0)
         room = std::min(room, options.device_memory);
-    const size_t bytes_a_pixel = sizeof(float2) +
-                                 (pixels.heights() ? sizeof(double) : 0) +
-                                 (pixels.points() ? sizeof(vec3) : 0);
+    const size_t bytes_a_pixel = sizeof(float2) + surface_bytes_a_pixel(pixels);
     return pixels.size() * bytes_a_pixel <= room ? gpu::place::device
                                                  : gpu::place::pinned_host;
 }
@@ -73,18 +71,14 @@ cuda_image::cuda_image(const scene& surface,
 void cuda_image::set_scene(const scene& surface)
 {
     const auto upload = [&](auto& buffer, const auto* values, size_t count) {
-        if (values) {
-            buffer.reserve(count);
-            d_stream.copy(buffer.data(), values, count);
-            d_stream.synchronize();
-        }
-        return buffer.data();
+        return values ? d_stream.upload(buffer, values, count) : nullptr;
     };
     d_device_view = d_host_view = surface.view();
     d_device_view.heights = upload(d_heights, d_host_view.heights, d_pixels);
     d_device_view.cell_heights =
         upload(d_cell_heights, d_host_view.cell_heights, surface.cell_heights().size());
     d_device_view.points = upload(d_points, d_host_view.points, d_pixels);
+    d_stream.synchronize();
 }
 
 bool cuda_image::is_tiled() const
@@ -99,10 +93,22 @@ tiling cuda_image::tiling_for(const pulse_block& block) const
 
 void cuda_image::add(const pulse_block& block,
                      const staged_pulse* pulses,
-                     const float2* profiles)
+                     const float2* samples,
+                     const float* weights)
 {
-    const tiling cut = tiling_for(block);
     const auto pulse_count = static_cast<int>(block.pulses.size());
+    const float2* profiles = samples;
+    if (const oversampler& filter = *block.filter; filter.factor > 1) {
+        d_fine.grow(block.fine_samples);
+        launch_oversample(pulses,
+                          pulse_count,
+                          samples,
+                          { filter.factor, filter.taps, weights },
+                          d_fine.data(),
+                          d_stream.get());
+        profiles = d_fine.data();
+    }
+    const tiling cut = tiling_for(block);
     add(block,
         { cut, nullptr, d_host_view.tiles(cut.side), pulse_count },
         pulses,

@@ -23,9 +23,12 @@ public:
     //! Uploads the height map or points, if any. The shape must not change.
     void set_scene(const scene& surface);
 
-    //! Queues a block whose pulses and oversampled profiles are on the device.
-    void
-    add(const pulse_block& block, const staged_pulse* pulses, const float2* profiles);
+    //! Queues a block whose pulses, staged samples and filter's weights are on the
+    //! device.
+    void add(const pulse_block& block,
+             const staged_pulse* pulses,
+             const float2* samples,
+             const float* weights);
 
     //! Tiles that each have their own among the pulses.
     struct task_list {
@@ -43,7 +46,8 @@ public:
         return pixels * d_layers >= d_processors * largest_tile * largest_tile;
     }
 
-    //! The same for listed tiles. The pulses were made from those of \p block.
+    //! Queues listed tiles. Their pulses and oversampled profiles were made from \p
+    //! block's.
     void add(const pulse_block& block,
              const task_list& listed,
              const staged_pulse* pulses,
@@ -70,6 +74,7 @@ private:
     scene_view d_device_view{};
 
     gpu::buffer<float2> d_image;
+    gpu::buffer<float2> d_fine;
     gpu::buffer<double> d_heights;
     gpu::buffer<interval> d_cell_heights;
     gpu::buffer<vec3> d_points;

@@ -114,12 +114,18 @@ void launch_per_pixel(const launch& work,
                       int resident_blocks,
                       cudaStream_t stream);
 
-//! Fills \p fine, padding included. \p weights is the device's copy of the filter's.
+//! An oversampler whose weights are on the device.
+struct device_filter {
+    int factor;
+    int taps;
+    const float* weights;
+};
+
+//! Fills \p fine, padding included.
 void launch_oversample(const staged_pulse* pulses,
                        int pulse_count,
                        const float2* coarse,
-                       const oversampler& filter,
-                       const float* weights,
+                       device_filter filter,
                        float2* fine,
                        cudaStream_t stream);
 

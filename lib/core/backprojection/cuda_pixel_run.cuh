@@ -5,20 +5,11 @@
 
 #include "core/backprojection/cuda_kernels.h"
 #include "core/backprojection/run.h"
+#include "core/complex_math.h"
 
 #include <cuda_runtime.h>
 
 namespace gr::sar::bp {
-
-__device__ inline float2 phasor(float radians)
-{
-    return { __cosf(radians), __sinf(radians) };
-}
-
-__device__ inline float2 product(float2 a, float2 b)
-{
-    return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
-}
 
 __device__ inline void add_product(float2 a, float2 b, float2& sum)
 {
@@ -53,12 +44,14 @@ struct pixel_run {
     template <class Window>
     __device__ void add_by_sines(const run<Degree>& along, const Window& profile)
     {
-        add_product(profile(along.bin.c[0]), phasor(along.phase.c[0]), sum[half]);
+        add_product(profile(along.bin.c[0]), fast_phasor(along.phase.c[0]), sum[half]);
 #pragma unroll
         for (int x = 1; x <= half; ++x) {
-            add_product(profile(along.bin(-x)), phasor(along.phase(-x)), sum[half - x]);
+            add_product(
+                profile(along.bin(-x)), fast_phasor(along.phase(-x)), sum[half - x]);
             if (x < half)
-                add_product(profile(along.bin(x)), phasor(along.phase(x)), sum[half + x]);
+                add_product(
+                    profile(along.bin(x)), fast_phasor(along.phase(x)), sum[half + x]);
         }
     }
 
@@ -69,13 +62,13 @@ struct pixel_run {
     add_by_recurrence(const run<1>& along, float bin_curve, const Window& profile)
     {
         const polynomial<2> bin{ { along.bin.c[0], along.bin.c[1], bin_curve } };
-        const float2 step = phasor(along.phase.c[1]);
+        const float2 step = fast_phasor(along.phase.c[1]);
         const float twice_cos = 2 * step.x;
         const auto next = [&](float2 now, float2 before) {
             return float2{ twice_cos * now.x - before.x, twice_cos * now.y - before.y };
         };
         float2 turn[Length];
-        turn[half] = phasor(along.phase.c[0]);
+        turn[half] = fast_phasor(along.phase.c[0]);
         turn[half + 1] = product(turn[half], step);
         add_product(profile(bin.c[0]), turn[half], sum[half]);
 #pragma unroll
@@ -92,9 +85,9 @@ struct pixel_run {
     __device__ float2 result(const tile& t, int i) const
     {
         if constexpr (Degree == shared_curve_degree)
-            return product(
-                sum[i],
-                phasor(static_cast<float>(t.shared_curve) * ((i - half) * (i - half))));
+            return product(sum[i],
+                           fast_phasor(static_cast<float>(t.shared_curve) *
+                                       ((i - half) * (i - half))));
         else
             return sum[i];
     }
@@ -121,7 +114,7 @@ struct pixel_run<Length, exact_degree> {
 #pragma unroll
         for (int i = 0; i < Length; ++i) {
             const reading at = read_exactly(view, u + i, v, pixels[i], Bistatic);
-            add_product(profile(at.bin), phasor(at.phase), sum[i]);
+            add_product(profile(at.bin), fast_phasor(at.phase), sum[i]);
         }
     }
 

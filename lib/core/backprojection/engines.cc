@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/backprojection/engines.h"
+#include "core/backprojection/scene.h"
 #include "core/beam.h"
 #include "core/factorized/factorizer.h"
 #include "core/memory_limit.h"
@@ -46,10 +47,9 @@ std::unique_ptr<backprojection_engine> backprojection_engine::make(
     if (options.method == method::factorized)
         options = bp::factorized::options_for(pixels, options, warn);
     // The sum, and one copy of it for whoever reads it. The reference sums in double.
-    const double bytes_a_pixel = options.backend == backend::reference ? 24 : 16;
-    const size_t surface_bytes =
-        (pixels.heights() ? sizeof(double) : 0) + (pixels.points() ? sizeof(vec3) : 0);
-    require_memory((bytes_a_pixel + static_cast<double>(surface_bytes)) *
+    const size_t bytes_a_pixel = (options.backend == backend::reference ? 24 : 16) +
+                                 bp::surface_bytes_a_pixel(pixels);
+    require_memory(static_cast<double>(bytes_a_pixel) *
                        static_cast<double>(pixels.size()),
                    fmt::format("an image of {}x{} pixels", pixels.cols(), pixels.rows()));
     if (options.backend == backend::reference)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/portable.h"
+#include "core/complex_math.h"
 
 namespace gr::sar::bp {
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/portable.h"
+#include "core/complex_math.h"
 #include <gnuradio/sar/backprojection.h>
 
 #include <vector>
@@ -45,10 +45,8 @@ template <class Sample>
 SAR_PORTABLE Sample filtered(const Sample* coarse, const float* weights, int taps)
 {
     Sample sum{ 0, 0 };
-    for (int i = 0; i < taps; ++i) {
-        sum.x += weights[i] * coarse[i].x;
-        sum.y += weights[i] * coarse[i].y;
-    }
+    for (int i = 0; i < taps; ++i)
+        sum = plus_scaled(sum, weights[i], coarse[i]);
     return sum;
 }
 

@@ -76,7 +76,7 @@ private:
         for (int row = 0; row < d_grid.rows(); ++row) {
             for (int col = 0; col < d_grid.cols(); ++col, ++sum) {
                 const vec3 pixel = d_grid.position(row, col);
-                if (cone.gates() && !cone.lights(pixel - p.tx))
+                if (!cone.lights(pixel - p.tx))
                     continue;
                 const double range =
                     (length(p.tx - pixel) + length(p.rx - pixel)) / 2 - p.ref_range;

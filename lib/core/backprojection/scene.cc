@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/backprojection/scene.h"
+#include "core/vectors.h"
 
 #include <algorithm>
 #include <limits>
@@ -16,8 +17,8 @@ struct box {
 
     void include(vec3 p)
     {
-        low = { std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z) };
-        high = { std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z) };
+        low = smallest(low, p);
+        high = greatest(high, p);
     }
 };
 
@@ -75,11 +76,8 @@ scene_view scene::view() const
 
 interval scene::distances_from(vec3 antenna) const
 {
-    const vec3 away{ std::abs(antenna.x), std::abs(antenna.y), std::abs(antenna.z) };
-    const vec3 gap = away - d_half_extent;
-    const vec3 outside{ std::max(gap.x, 0.0),
-                        std::max(gap.y, 0.0),
-                        std::max(gap.z, 0.0) };
+    const vec3 away = magnitudes(antenna);
+    const vec3 outside = greatest(away - d_half_extent, {});
     return { length(outside) - d_margin, length(away + d_half_extent) + d_margin };
 }
 

@@ -57,6 +57,12 @@ struct scene_view {
     }
 };
 
+//! What a grid's heights or points take.
+inline size_t surface_bytes_a_pixel(const grid& pixels)
+{
+    return (pixels.heights() ? sizeof(double) : 0) + (pixels.points() ? sizeof(vec3) : 0);
+}
+
 //! Owns what a scene_view points to on the host.
 class scene
 {

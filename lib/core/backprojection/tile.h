@@ -197,22 +197,13 @@ struct leg_analysis {
     static constexpr double rounding = 0x1p-24;
 };
 
-//! How far inside the beam's cone a point is, in metres; negative outside it. It is never
-//! farther from 0 than the true distance.
-SAR_PORTABLE double depth_in(const beam& cone, vec3 look)
-{
-    const vec3 aside = cross(look, cone.axis);
-    return cone.sin_half_width * dot(look, cone.axis) -
-           cone.cos_half_width * ::sqrt(dot(aside, aside));
-}
-
 //! Decides which kernel gets a pulse for a tile, and fills \p view for the tiled one.
 SAR_PORTABLE route examine(const tile& t,
                            const tiling& cut,
                            const staged_pulse& p,
                            tile_view& view)
 {
-    const double depth = p.cone.gates() ? depth_in(p.cone, t.centre - p.tx) : HUGE_VAL;
+    const double depth = p.cone.depth(t.centre - p.tx);
     if (depth < -t.radius)
         return route::skip;
 

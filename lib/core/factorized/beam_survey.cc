@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/beam_survey.h"
-#include "core/backprojection/tile.h"
 
 #include <algorithm>
 
@@ -19,8 +18,7 @@ beam_survey::beam_survey(const pyramid& image, const pulse_block& block)
         const vec3 place = image.position(image.middle_at(shares, {}));
         for (size_t step = 0; step <= steps; ++step) {
             const staged_pulse& p = block.pulses[step * last / steps];
-            const double depth =
-                p.cone.gates() ? depth_in(p.cone, place - p.tx) : HUGE_VAL;
+            const double depth = p.cone.depth(place - p.tx);
             if (step > 0 && (depth > 0) != (d_depths.back() > 0))
                 d_crossings += 1 / (places * static_cast<double>(last));
             d_depths.push_back(depth);

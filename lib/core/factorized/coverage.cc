@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/coverage.h"
-#include "core/backprojection/tile.h"
 
 namespace gr::sar::bp::factorized {
 namespace {
@@ -51,8 +50,7 @@ private:
 
     cover cover_of(const place& at, const staged_pulse& p) const
     {
-        const double depth =
-            p.cone.gates() ? depth_in(p.cone, at.centre - p.tx) : HUGE_VAL;
+        const double depth = p.cone.depth(at.centre - p.tx);
         if (depth < -at.radius)
             return cover::none;
         const interval out = ranges(at, p.tx);

@@ -39,14 +39,12 @@ void move_row(const row_shift& shift, const float* input, int count, float* move
             sum = hn::MulAdd(taps[t], hn::LoadU(tag, input + i + 2 * t), sum);
         hn::Store(sum, tag, moved + i);
     }
-    const float cos = shift.cos;
-    const float sin = shift.sin;
+    const parts<float> turn{ shift.cos, shift.sin };
 #pragma omp simd
     for (int i = 0; i < count; i += 2) {
-        const float re = moved[i];
-        const float im = moved[i + 1];
-        moved[i] = re * cos - im * sin;
-        moved[i + 1] = im * cos + re * sin;
+        const parts<float> turned = product({ moved[i], moved[i + 1] }, turn);
+        moved[i] = turned.x;
+        moved[i + 1] = turned.y;
     }
 }
 
@@ -140,8 +138,8 @@ void convert(const converted_row& where,
             terms[i / width][n][i % width] = filter.coefficients[i / 2][n];
     const int parts_of_taps = 2 * filter.taps / width;
 
-    std::complex<double> turn = std::polar(1.0, 2 * pi * where.turns);
-    const std::complex<double> more = std::polar(1.0, 2 * pi * where.turns_step);
+    std::complex<double> turn = phasor(where.turns);
+    const std::complex<double> more = phasor(where.turns_step);
     for (int first = 0; first < bins; first += row_quantum) {
         alignas(64) float sums[row_quantum][width]{};
         for (int i = 0; i < row_quantum; ++i) {
@@ -172,7 +170,7 @@ void convert(const converted_row& where,
             const float im = (s[1] + s[3]) + (s[5] + s[7]);
             const auto cos = static_cast<float>(turn.real());
             const auto sin = static_cast<float>(turn.imag());
-            row[first + i] = { re * cos - im * sin, im * cos + re * sin };
+            row[first + i] = product<parts<float>>({ re, im }, { cos, sin });
             turn *= more;
         }
     }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/backprojection/cuda_pixel_run.cuh"
+#include "core/backprojection/cuda_oversample.cuh"
 #include "core/factorized/cuda_kernels.h"
 #include "core/gpu/runtime.h"
 
@@ -31,15 +31,12 @@ __global__ void __launch_bounds__(convert_threads)
             const auto fraction = float(place - whole);
             for (int four = 0; four < filter.taps; four += 4) {
 #pragma unroll
-                for (int t = four; t < four + 4; ++t) {
-                    const float weight = filter.weight(t, fraction);
-                    const float2 sample = __ldg(in + t);
-                    sum = { sum.x + weight * sample.x, sum.y + weight * sample.y };
-                }
+                for (int t = four; t < four + 4; ++t)
+                    sum = plus_scaled(sum, filter.weight(t, fraction), __ldg(in + t));
             }
         }
         const auto angle = float(2 * pi * wrap(where.turns + i * where.turns_step));
-        rows[blockIdx.y * job.bins + i] = product(sum, phasor(angle));
+        rows[blockIdx.y * job.bins + i] = product(sum, fast_phasor(angle));
     }
 }
 
@@ -170,24 +167,6 @@ void launch_narrowest(const device_block& block,
 
 constexpr int refine_threads = 256;
 
-// A warp fills one profile, padding included.
-__device__ void oversample(const staged_pulse& member,
-                           const float2* coarse,
-                           device_filter filter,
-                           float2* profiles)
-{
-    const int bins = member.bins;
-    const float2* from = coarse + member.coarse_offset;
-    float2* to = profiles + member.offset;
-    const int first = static_cast<int>(threadIdx.x % warp_size) - profile_padding;
-    for (int bin = first; bin < bins + profile_padding; bin += warp_size)
-        to[bin] = bin < 0 || bin >= bins
-                      ? float2{ 0, 0 }
-                      : filtered(from + bin / filter.factor,
-                                 filter.weights + bin % filter.factor * filter.taps,
-                                 filter.taps);
-}
-
 __global__ void __launch_bounds__(refine_threads)
     refine(const device_block block, const refinements work)
 {
@@ -197,15 +176,24 @@ __global__ void __launch_bounds__(refine_threads)
         members[n] =
             work.shape.member(part, n, block.pulses[block.row_pulses[part.pulses + n]]);
     __syncthreads();
+    // A warp fills one profile.
+    const auto lane = static_cast<int>(threadIdx.x % warp_size);
     for (int n = threadIdx.x / warp_size; n < part.count;
          n += refine_threads / warp_size) {
         if (part.input == stretch::direct)
-            oversample(members[n], block.samples, work.for_pulses, work.profiles);
+            oversample(members[n],
+                       block.samples,
+                       work.for_pulses,
+                       work.profiles,
+                       lane,
+                       warp_size);
         else // With its shape known, the loop is unrolled and has no division.
             oversample(members[n],
                        work.rows,
                        { refinement, row_taps, work.for_rows.weights },
-                       work.profiles);
+                       work.profiles,
+                       lane,
+                       warp_size);
     }
 }
 

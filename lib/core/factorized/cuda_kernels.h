@@ -3,6 +3,7 @@
 
 // The launchers of the factorized method's own kernels. All pointers are the device's.
 
+#include "core/backprojection/cuda_kernels.h"
 #include "core/factorized/rows.h"
 
 #include <cuda_runtime_api.h>
@@ -14,13 +15,6 @@ struct device_block {
     const staged_pulse* pulses;
     const float2* samples;
     const int* row_pulses;
-    const float* weights;
-};
-
-//! An oversampler whose weights are on the device.
-struct device_filter {
-    int factor;
-    int taps;
     const float* weights;
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/filters.h"
+#include "core/chebyshev.h"
 
 #include <boost/math/special_functions/sinc.hpp>
 
@@ -60,20 +61,17 @@ column shift_weights(double occupancy, int taps, double fraction)
 
 shifter design_shifter(double occupancy, int taps)
 {
-    // The polynomials pass through the best weights at Chebyshev's points.
-    const auto node = [](int n) {
-        return 0.5 * std::cos(pi * (n + 0.5) / shifter::terms);
-    };
-    std::vector<column> at_nodes(shifter::terms);
-    for (int n = 0; n < shifter::terms; ++n)
-        at_nodes[n] = shift_weights(occupancy, taps, 0.5 + node(n));
+    const auto nodes = chebyshev_nodes<shifter::terms>();
+    std::vector<std::array<double, shifter::terms>> at_nodes(taps);
+    for (int n = 0; n < shifter::terms; ++n) {
+        const column weights = shift_weights(occupancy, taps, 0.5 + nodes[n]);
+        for (int tap = 0; tap < taps; ++tap)
+            at_nodes[tap][n] = weights[tap];
+    }
     shifter filter;
     filter.taps = taps;
     for (int tap = 0; tap < taps; ++tap) {
-        const column fit = solve(
-            shifter::terms,
-            [&](int n, int power) { return std::pow(node(n), power); },
-            [&](int n) { return at_nodes[n][tap]; });
+        const auto fit = chebyshev_fit(at_nodes[tap]);
         for (int n = 0; n < shifter::terms; ++n)
             filter.coefficients[tap][n] = static_cast<float>(fit[n]);
     }

@@ -101,9 +101,8 @@ range_bounds pyramid::bounds(const pulse_block& block) const
             found.nearest = std::min(found.nearest, nearest);
         }
     }
-    found.slopes = { std::min(found.slopes.x, length(d_scene.row_step)),
-                     std::min(found.slopes.y, length(d_scene.col_step)),
-                     std::min(found.slopes.z, 1.0) };
+    found.slopes =
+        smallest(found.slopes, { length(d_scene.row_step), length(d_scene.col_step), 1 });
     return found;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backprojection/staging.h"
+#include "core/vectors.h"
 
 #include <array>
 #include <vector>
@@ -94,21 +95,11 @@ private:
     std::vector<level> d_levels;
 };
 
-inline vec3 magnitudes(vec3 a) { return { std::abs(a.x), std::abs(a.y), std::abs(a.z) }; }
-inline vec3 products(vec3 a, vec3 b) { return { a.x * b.x, a.y * b.y, a.z * b.z }; }
-
-inline vec3 greatest(vec3 a, vec3 b)
-{
-    return { std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z) };
-}
-
 //! The nth of one of a few unrelated sequences that fill -1 to 1 evenly.
 inline double evenly_spread(int n, int sequence)
 {
     constexpr std::array primes{ 2, 3, 5, 7, 11, 13, 17 };
     return 2 * wrap((n + 1) * std::sqrt(primes.at(sequence)));
 }
-
-inline vec3 unit(vec3 a) { return 1 / (length(a) + 1e-30) * a; }
 
 } // namespace gr::sar::bp::factorized

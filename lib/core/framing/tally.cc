@@ -2,6 +2,7 @@
 
 #include "core/framing/tally.h"
 #include "core/beam.h"
+#include "core/portable.h"
 
 #include <algorithm>
 
@@ -61,9 +62,8 @@ probe_lattice::probe_lattice(const grid& pixels, double beamwidth)
 void probe_lattice::count(const pulse& described, tally& into) const
 {
     const beam cone(described, d_beamwidth);
-    const bool gated = cone.gates();
     for (size_t i = 0; i < d_probes.size(); ++i)
-        if (!gated || cone.lights(d_probes[i].position - described.tx))
+        if (cone.lights(d_probes[i].position - described.tx))
             into.probe_weights[i] += described.weight;
     ++into.pulses;
     into.carrier_sum += described.carrier;
@@ -74,7 +74,7 @@ void probe_lattice::count(const pulse& described, tally& into) const
 void probe_lattice::scroll(const grid& moved, int64_t rows, int64_t cols, tally& counted)
 {
     const auto wrapped = [](int64_t n, int size) {
-        return static_cast<int>((n % size + size) % size);
+        return static_cast<int>(floor_mod<int64_t>(n, size));
     };
     for (size_t i = 0; i < d_probes.size(); ++i) {
         const int row = wrapped(d_probes[i].row - rows, moved.rows());

@@ -78,6 +78,16 @@ public:
               "copying");
     }
 
+    //! Makes room in \p to, queues a copy there and returns where that is.
+    template <class T>
+    T* upload(buffer<T>& to, const T* from, size_t count) const
+    {
+        to.reserve(count);
+        if (count > 0)
+            copy(to.data(), from, count);
+        return to.data();
+    }
+
     template <class T>
     void zero(T* first, size_t count) const
     {

@@ -87,9 +87,7 @@ std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
 {
     if (samples.size() < shape.size())
         return {};
-    size_t length = 8;
-    while (length < samples.size())
-        length *= 2;
+    const size_t length = fast_length(static_cast<int64_t>(samples.size()));
     const auto fft = make_cpu_fft(static_cast<int>(length), 2);
     complex* fit = fft->data();
     complex* filter = fit + length;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fft/batch_fft.h"
+#include "core/portable.h"
 
 #include <vector>
 
@@ -16,10 +17,9 @@ struct filter_shape {
     int bins;           //!< How many of the results are kept
 
     //! The place in the forward transform that feeds \p place in the inverse.
-    constexpr int source_of(int place) const
+    SAR_PORTABLE int source_of(int place) const
     {
-        const int source = (harmonic(place, inverse_length) + shift) % forward_length;
-        return source < 0 ? source + forward_length : source;
+        return floor_mod(harmonic(place, inverse_length) + shift, forward_length);
     }
 };
 

@@ -7,8 +7,8 @@
 #include "core/range_compression/presummer.h"
 #include "core/range_compression/profile_maker.h"
 #include "core/range_compression/taper.h"
-#include "core/range_compression/waveform.h"
 #include "core/require.h"
+#include "core/waveform.h"
 
 namespace gr::sar {
 namespace {

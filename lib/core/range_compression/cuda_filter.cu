@@ -43,11 +43,11 @@ public:
           d_spectra(gpu::place::device,
                     size(shape.forward_length, rows * shape.channels)),
           d_filtered(gpu::place::device, size(shape.inverse_length, rows)),
-          d_response(gpu::place::device, response.size()),
+
           d_forward(shape.forward_length, rows * shape.channels, d_stream),
           d_inverse(shape.inverse_length, rows, d_stream)
     {
-        d_stream.copy(d_response.data(), response.data(), response.size());
+        d_stream.upload(d_response, response.data(), response.size());
         d_stream.synchronize();
     }
 

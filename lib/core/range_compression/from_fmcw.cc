@@ -3,8 +3,8 @@
 // An FMCW beat is frequency samples, but for a phase that depends on range alone.
 
 #include "core/range_compression/profile_maker.h"
-#include "core/range_compression/rows.h"
-#include "core/range_compression/waveform.h"
+#include "core/rows.h"
+#include "core/waveform.h"
 
 namespace gr::sar {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "core/range_compression/band.h"
 #include "core/range_compression/filtering_maker.h"
-#include "core/range_compression/rows.h"
-#include "core/range_compression/waveform.h"
+#include "core/rows.h"
+#include "core/waveform.h"
 
 namespace gr::sar {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "core/range_compression/band.h"
 #include "core/range_compression/filtering_maker.h"
-#include "core/range_compression/rows.h"
-#include "core/range_compression/waveform.h"
 #include "core/require.h"
+#include "core/rows.h"
+#include "core/waveform.h"
 
 namespace gr::sar {
 namespace {

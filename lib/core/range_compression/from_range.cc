@@ -5,8 +5,8 @@
 #include "core/fft/batch_fft.h"
 #include "core/range_compression/band.h"
 #include "core/range_compression/profile_maker.h"
-#include "core/range_compression/rows.h"
 #include "core/require.h"
+#include "core/rows.h"
 
 namespace gr::sar {
 namespace {

@@ -3,7 +3,7 @@
 // The filter of the CPU and reference back ends, which differ in their transforms.
 
 #include "core/range_compression/batch_filter.h"
-#include "core/range_compression/rows.h"
+#include "core/rows.h"
 
 namespace gr::sar {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "core/range_compression/presummer.h"
 #include "core/pulse_order.h"
-#include "core/range_compression/rows.h"
 #include "core/require.h"
+#include "core/rows.h"
 
 namespace gr::sar {
 

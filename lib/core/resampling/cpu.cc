@@ -17,7 +17,7 @@ public:
         const scene& given = planned().scene();
         const rows_view rows = input();
         if (const row_range fresh = take_new_rows(); given.has_carrier())
-            parallel_for(fresh.end - fresh.first, d_threads, [&](int i) {
+            parallel_for(fresh.count(), d_threads, [&](int i) {
                 remove_carrier_simd(given, rows, fresh.first + i);
             });
 

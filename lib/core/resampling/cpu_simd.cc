@@ -225,7 +225,7 @@ void remove_carrier(const scene& given, const rows_view& input, int row)
         }
         parts<float>* pixels = input.row(row) + left;
         for (int i = 0; i < count; ++i)
-            pixels[i] = times(pixels[i], { re[i], im[i] });
+            pixels[i] = product(pixels[i], { re[i], im[i] });
     }
 }
 

@@ -91,13 +91,13 @@ private:
         d_staged = 0;
     }
 
-    gpu::stream d_stream;
     cuda_scene d_scene;
     row_window<device_memory> d_window{ { &d_stream } };
     gpu::buffer<parts<float>> d_staging{ gpu::place::pinned_host };
     size_t d_staged = 0;
     gpu::buffer<double> d_positions{ gpu::place::pinned_host };
     gpu::buffer<parts<float>> d_out{ gpu::place::pinned_host };
+    gpu::stream d_stream; // Last, so that it finishes before the buffers go
 };
 
 } // namespace

@@ -25,7 +25,8 @@ __global__ void remove_carrier(const __grid_constant__ scene given,
     const int row = first_row + static_cast<int>(i / given.rg.length);
     const int col = static_cast<int>(i % given.rg.length);
     parts<float>& pixel = input.row(row)[col];
-    pixel = times(pixel, phasor(static_cast<float>(wrap(-given.carrier_at(row, col)))));
+    pixel = product(pixel,
+                    float_phasor(static_cast<float>(wrap(-given.carrier_at(row, col)))));
 }
 
 // Kept out of line, so that its arrays cost the common case nothing.
@@ -44,7 +45,7 @@ inner_sum(const scene& given, const rows_view& input, const stencil& taps)
     for (int b = 0; b < Taps; ++b)
         weights[b] = given.rg_weights.at(b, taps.rg_fraction);
 
-    const parts<float> step = phasor(taps.phase_step);
+    const parts<float> step = float_phasor(taps.phase_step);
     const auto* pixels =
         reinterpret_cast<const float2*>(input.row(taps.top + Taps - 1) + taps.left);
     parts<float> sum{};
@@ -56,10 +57,10 @@ inner_sum(const scene& given, const rows_view& input, const stencil& taps)
             const float2 pixel = __ldg(pixels + b);
             line = plus_scaled(line, weights[b], { pixel.x, pixel.y });
         }
-        sum =
-            plus_scaled(times(sum, step), given.az_weights.at(a, taps.az_fraction), line);
+        sum = plus_scaled(
+            product(sum, step), given.az_weights.at(a, taps.az_fraction), line);
     }
-    return times(sum, phasor(taps.phase));
+    return product(sum, float_phasor(taps.phase));
 }
 
 template <int Taps>
@@ -90,7 +91,7 @@ void launch_remove_carrier(const scene& given,
                            row_range rows,
                            cudaStream_t stream)
 {
-    const size_t count = static_cast<size_t>(rows.end - rows.first) * given.rg.length;
+    const size_t count = static_cast<size_t>(rows.count()) * given.rg.length;
     remove_carrier<<<divide_up<size_t>(count, threads), threads, 0, stream>>>(
         given, input, rows.first, count);
     gpu::check(cudaGetLastError(), "removing a carrier");

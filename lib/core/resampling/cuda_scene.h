@@ -14,24 +14,14 @@ public:
     {
         d_scene = planned.scene();
         d_scene.numbers =
-            upload(d_scene.numbers, planned.numbers().size(), d_numbers, stream);
+            stream.upload(d_numbers, d_scene.numbers, planned.numbers().size());
         d_scene.carriers =
-            upload(d_scene.carriers, d_scene.carrier_count, d_carriers, stream);
+            stream.upload(d_carriers, d_scene.carriers, d_scene.carrier_count);
     }
 
     const scene& get() const { return d_scene; }
 
 private:
-    template <class T>
-    static const T*
-    upload(const T* values, size_t count, gpu::buffer<T>& to, const gpu::stream& stream)
-    {
-        to.reserve(count);
-        if (count > 0)
-            stream.copy(to.data(), values, count);
-        return to.data();
-    }
-
     scene d_scene{};
     gpu::buffer<double> d_numbers;
     gpu::buffer<polynomial_view> d_carriers;

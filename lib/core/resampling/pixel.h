@@ -3,8 +3,8 @@
 
 // One output pixel, as the CPU and CUDA back ends both see it.
 
+#include "core/address.h"
 #include "core/resampling/scene.h"
-#include "core/sampling/address.h"
 
 namespace gr::sar::resampling {
 
@@ -57,28 +57,6 @@ SAR_PORTABLE bool is_inside(const scene& given, const stencil& taps)
     return given.az.is_inside(taps.top) && given.rg.is_inside(taps.left);
 }
 
-SAR_PORTABLE parts<float> times(parts<float> a, parts<float> b)
-{
-    return { a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x };
-}
-
-SAR_PORTABLE parts<float> plus_scaled(parts<float> sum, float weight, parts<float> value)
-{
-    return { sum.x + weight * value.x, sum.y + weight * value.y };
-}
-
-SAR_PORTABLE parts<float> phasor(float turns)
-{
-    parts<float> turned{};
-#ifdef __CUDA_ARCH__
-    sincospif(2 * turns, &turned.y, &turned.x);
-#else
-    const float angle = turns * static_cast<float>(2 * pi);
-    turned = { std::cos(angle), std::sin(angle) };
-#endif
-    return turned;
-}
-
 //! Sums any stencil, one tap at a time. The back ends have faster ways for those that lie
 //! inside the image.
 SAR_PORTABLE parts<float>
@@ -91,7 +69,7 @@ addressed_sum(const scene& given, const rows_view& input, const stencil& taps)
         cols[b] = address(given.rg.address, taps.left + b, given.rg.length);
         weights[b] = given.rg_weights.at(b, taps.rg_fraction);
     }
-    const parts<float> step = phasor(taps.phase_step);
+    const parts<float> step = float_phasor(taps.phase_step);
     parts<float> sum{};
     for (int a = count - 1; a >= 0; --a) {
         const int row = address(given.az.address, taps.top + a, given.az.length);
@@ -99,10 +77,10 @@ addressed_sum(const scene& given, const rows_view& input, const stencil& taps)
         for (int b = 0; b < count && row != outside_image; ++b)
             if (cols[b] != outside_image)
                 line = plus_scaled(line, weights[b], input.row(row)[cols[b]]);
-        sum =
-            plus_scaled(times(sum, step), given.az_weights.at(a, taps.az_fraction), line);
+        sum = plus_scaled(
+            product(sum, step), given.az_weights.at(a, taps.az_fraction), line);
     }
-    return times(sum, phasor(taps.phase));
+    return product(sum, float_phasor(taps.phase));
 }
 
 } // namespace gr::sar::resampling

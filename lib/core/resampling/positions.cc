@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/resampling/positions.h"
+#include "core/address.h"
 #include "core/resampling/plan.h"
-#include "core/sampling/address.h"
 
 #include <algorithm>
 

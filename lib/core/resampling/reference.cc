@@ -2,15 +2,13 @@
 
 // The maths as it is written, in double precision.
 
+#include "core/address.h"
 #include "core/resampling/host_interpolator.h"
-#include "core/sampling/address.h"
 
 namespace gr::sar::resampling {
 namespace {
 
 using exact = std::complex<double>;
-
-exact turned_by(double turns) { return std::polar(1.0, 2 * pi * turns); }
 
 class reference_interpolator final : public host_interpolator
 {
@@ -47,10 +45,9 @@ private:
             for (int b = 0; b < given.rg.taps; ++b)
                 line += rg_weights[b] *
                         baseband(row, static_cast<int>(n) - given.rg.lead() + b);
-            sum += az_weights[a] * turned_by(doppler * (y - row)) * line;
+            sum += az_weights[a] * phasor(doppler * (y - row)) * line;
         }
-        return sum *
-               turned_by(given.carrier_at(y, x) + given.flattening_at(x, output_col));
+        return sum * phasor(given.carrier_at(y, x) + given.flattening_at(x, output_col));
     }
 
     //! An input pixel without its carrier.
@@ -62,8 +59,7 @@ private:
         if (row == outside_image || col == outside_image)
             return 0;
         const exact pixel(input().row(row)[col].x, input().row(row)[col].y);
-        return given.has_carrier() ? pixel * turned_by(-given.carrier_at(row, col))
-                                   : pixel;
+        return given.has_carrier() ? pixel * phasor(-given.carrier_at(row, col)) : pixel;
     }
 };
 

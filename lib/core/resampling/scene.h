@@ -3,6 +3,7 @@
 
 // All that a kernel knows about an image's resampling, as plain data.
 
+#include "core/complex_math.h"
 #include "core/resampling/field_views.h"
 #include <gnuradio/sar/addressing.h>
 #include <gnuradio/sar/types.h>
@@ -125,14 +126,6 @@ struct scene {
     {
         return flatten_input(x) - flatten_output * output_col;
     }
-};
-
-//! Rows from `first` up to, but not including, `end`.
-struct row_range {
-    int first = 0;
-    int end = 0;
-
-    bool empty() const { return first >= end; }
 };
 
 //! Some rows of the input.

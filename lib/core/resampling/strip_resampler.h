@@ -38,7 +38,7 @@ public:
     //! The strip's pixels, which last until the next place().
     const complex* make();
 
-    size_t held_pixels() const { return pixels_in(d_held.end - d_held.first); }
+    size_t held_pixels() const { return pixels_in(d_held.count()); }
 
 private:
     void look_ahead();

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/resampling/weights.h"
+#include "core/chebyshev.h"
+
+#include <boost/math/special_functions/sinc.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -16,23 +19,6 @@ int taps_of(resampling_kernel kind, int wanted)
     if (kind == resampling_kernel::nearest)
         return 1;
     return kind == resampling_kernel::linear ? 2 : wanted;
-}
-
-double sinc(double u) { return u == 0 ? 1 : std::sin(pi * u) / (pi * u); }
-
-using fit = std::array<double, weight_polynomials::terms>;
-
-//! The coefficients of the polynomial through these points, by Newton's differences.
-fit polynomial_through(const fit& nodes, fit values)
-{
-    const int last = static_cast<int>(nodes.size()) - 1;
-    for (int order = 1; order <= last; ++order)
-        for (int i = last; i >= order; --i)
-            values[i] = (values[i] - values[i - 1]) / (nodes[i] - nodes[i - order]);
-    for (int order = last - 1; order >= 0; --order)
-        for (int i = order; i < last; ++i)
-            values[i] -= nodes[order] * values[i + 1];
-    return values;
 }
 
 } // namespace
@@ -75,7 +61,7 @@ std::array<double, max_taps> kernel_weights::untruncated(double fraction) const
     const int lead = (d_taps - 1) / 2;
     for (int tap = 0; tap < d_taps; ++tap) {
         const double distance = fraction + lead - tap;
-        weights[tap] = sinc(distance) * window(distance);
+        weights[tap] = boost::math::sinc_pi(pi * distance) * window(distance);
     }
     // Scaling to a sum of 1 would cost `kaiser` 3 dB.
     const double scale = d_kind == resampling_kernel::isce3
@@ -98,17 +84,16 @@ weight_polynomials kernel_weights::fitted() const
     weight_polynomials result{};
     result.at_zero[(d_taps - 1) / 2] = 1;
 
-    fit nodes{};
-    std::array<fit, max_taps> rises{};
+    const auto nodes = chebyshev_nodes<terms>();
+    std::array<std::array<double, terms>, max_taps> rises{};
     for (int i = 0; i < terms; ++i) {
-        nodes[i] = 0.5 * std::cos(pi * (i + 0.5) / terms); // Chebyshev's
         const double fraction = nodes[i] + 0.5;
         const std::array<double, max_taps> weights = untruncated(fraction);
         for (int tap = 0; tap < d_taps; ++tap)
             rises[tap][i] = (weights[tap] - result.at_zero[tap]) / fraction;
     }
     for (int tap = 0; tap < d_taps; ++tap) {
-        const fit coefficients = polynomial_through(nodes, rises[tap]);
+        const auto coefficients = chebyshev_fit(rises[tap]);
         for (int term = 0; term < terms; ++term)
             result.rise[term][tap] = static_cast<float>(coefficients[term]);
     }

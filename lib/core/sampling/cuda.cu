@@ -27,14 +27,14 @@ void sample_on_device(const sar::texture& image,
                       size_t count,
                       float* out)
 {
-    const gpu::stream stream;
-    const gpu::buffer<float> values(gpu::place::device,
-                                    static_cast<size_t>(image.rows) * image.cols *
-                                        image.channels);
-    const gpu::buffer<float> points(gpu::place::device, 2 * count);
+    gpu::buffer<float> values;
+    gpu::buffer<float> points;
     const gpu::buffer<float> samples(gpu::place::device, count * image.channels);
-    stream.copy(values.data(), image.values, values.size());
-    stream.copy(points.data(), coordinates, points.size());
+    const gpu::stream stream;
+    stream.upload(values,
+                  image.values,
+                  static_cast<size_t>(image.rows) * image.cols * image.channels);
+    stream.upload(points, coordinates, 2 * count);
     sample_points<<<divide_up(count, threads), threads, 0, stream.get()>>>(
         { values.data(), image.rows, image.cols, image.channels },
         how,

@@ -3,7 +3,7 @@
 
 // One sample of a texture, for every back end.
 
-#include "core/sampling/address.h"
+#include "core/address.h"
 #include <gnuradio/sar/sampling.h>
 
 namespace gr::sar::sampling {

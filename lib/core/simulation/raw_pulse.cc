@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/raw_pulse.h"
-#include "core/range_compression/rows.h"
-#include "core/range_compression/waveform.h"
 #include "core/require.h"
+#include "core/rows.h"
+#include "core/waveform.h"
 
 namespace gr::sar {
 namespace {

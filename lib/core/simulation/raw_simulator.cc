@@ -2,8 +2,8 @@
 
 #include "core/simulation/raw_simulator.h"
 #include "core/pulse_order.h"
-#include "core/range_compression/waveform.h"
 #include "core/require.h"
+#include "core/waveform.h"
 
 #include <algorithm>
 

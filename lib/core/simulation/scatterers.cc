@@ -4,8 +4,8 @@
 #include "core/beam.h"
 #include "core/parallel.h"
 #include "core/portable.h"
-#include "core/range_compression/waveform.h"
 #include "core/require.h"
+#include "core/waveform.h"
 
 #include <boost/math/special_functions/sinc.hpp>
 
@@ -40,9 +40,10 @@ void add_spectrum(const pulse& p,
             exact total;
             for (size_t i = 0; i < abreast; ++i) {
                 total += exact(re[i], im[i]);
-                const double turned = re[i] * step_re[i] - im[i] * step_im[i];
-                im[i] = re[i] * step_im[i] + im[i] * step_re[i];
-                re[i] = turned;
+                const auto turned =
+                    product<parts<double>>({ re[i], im[i] }, { step_re[i], step_im[i] });
+                re[i] = turned.x;
+                im[i] = turned.y;
             }
             sample += total;
         }
@@ -113,7 +114,7 @@ std::vector<echo> scatterers::echoes_of(const pulse& p) const
     const beam cone(p, d_scene.beamwidth);
     std::vector<echo> echoes;
     for (const target& each : d_scene.targets)
-        if (!cone.gates() || cone.lights(each.position - p.tx))
+        if (cone.lights(each.position - p.tx))
             echoes.push_back(
                 { (length(p.tx - each.position) + length(p.rx - each.position)) / 2 -
                       p.ref_range,

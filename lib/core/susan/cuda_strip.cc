@@ -7,9 +7,7 @@ namespace gr::sar::susan {
 
 void cuda_strip::upload(const recipe& how, const susan_strip& strip, const float* in)
 {
-    const size_t floats = input_floats(how, strip);
-    d_in.reserve(floats);
-    d_stream.copy(d_in.data(), in, floats);
+    d_stream.upload(d_in, in, input_floats(how, strip));
 }
 
 void cuda_strip::filter(const recipe& how, const susan_strip& strip)

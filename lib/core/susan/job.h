@@ -7,7 +7,7 @@
 // a second time only if the first pass found a point target within its reach, as
 // elsewhere the second pass would repeat the first.
 
-#include "core/sampling/address.h"
+#include "core/address.h"
 #include "core/susan/pixel.h"
 
 #include <algorithm>

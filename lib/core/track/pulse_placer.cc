@@ -3,6 +3,7 @@
 #include "core/track/pulse_placer.h"
 #include "core/pulse_order.h"
 #include "core/require.h"
+#include "core/vectors.h"
 #include <fmt/chrono.h>
 
 #include <algorithm>
@@ -134,7 +135,7 @@ std::optional<pulse> pulse_placer::place(pulse described)
     described.tx = here.position + from_travel_frame(d_options.lever_arm, *forward);
     described.rx = here.position + from_travel_frame(rx_arm, *forward);
     if (const vec3 aim = boresight(here, *forward); length(aim) > 0)
-        described.boresight = 1 / length(aim) * aim;
+        described.boresight = unit(aim);
     described.index -= d_aperture.gated;
     d_aperture.is_dropping = false;
     ++d_placed;

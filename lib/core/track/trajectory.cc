@@ -2,6 +2,7 @@
 
 #include "core/track/trajectory.h"
 #include "core/require.h"
+#include "core/vectors.h"
 
 #include <algorithm>
 
@@ -184,7 +185,7 @@ std::optional<vec3> trajectory::course(double time, double reach) const
         vec3 level = chord(over);
         level.z = 0;
         if (length(level) >= shortest_chord)
-            return 1 / length(level) * level;
+            return unit(level);
         if (over.from == limits.from && over.to == limits.to)
             return {};
     }

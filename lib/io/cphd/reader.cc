@@ -2,6 +2,7 @@
 
 #include "io/cphd/reader.h"
 #include "core/big_endian/decode.h"
+#include "core/complex_math.h"
 #include "io/cphd/text.h"
 #include "io/cphd/vectors.h"
 
@@ -11,11 +12,8 @@ namespace {
 //! Refers frequency samples to a later echo.
 void advance(complex* samples, size_t count, const pulse& described, double seconds)
 {
-    const auto turn_at = [&](double hertz) {
-        return std::polar(1.0, 2 * pi * std::remainder(hertz * seconds, 1.0));
-    };
-    const std::complex<double> step = turn_at(described.step);
-    std::complex<double> turn = turn_at(described.first);
+    const std::complex<double> step = phasor(described.step * seconds);
+    std::complex<double> turn = phasor(described.first * seconds);
     for (size_t k = 0; k < count; ++k, turn *= step)
         samples[k] *= complex(turn);
 }

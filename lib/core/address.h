@@ -10,13 +10,6 @@ namespace gr::sar {
 //! What address() returns where there is no pixel to read.
 constexpr int outside_image = -1;
 
-//! The remainder that is never negative.
-SAR_PORTABLE int floor_mod(int index, int period)
-{
-    const int remainder = index % period;
-    return remainder < 0 ? remainder + period : remainder;
-}
-
 //! Which of \p length pixels (1 to 2^30 - 1) stands for \p index, or outside_image.
 SAR_PORTABLE int address(address_mode mode, int index, int length)
 {

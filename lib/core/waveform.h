@@ -3,6 +3,7 @@
 
 // What a waveform means for a raw pulse. Range compression and the simulator share it.
 
+#include "core/complex_math.h"
 #include <gnuradio/sar/pulse.h>
 #include <gnuradio/sar/waveform.h>
 
@@ -10,9 +11,6 @@ namespace gr::sar {
 
 constexpr double range_of_delay(double seconds) { return speed_of_light / 2 * seconds; }
 constexpr double delay_of_range(double metres) { return 2 / speed_of_light * metres; }
-
-//! exp(j 2 pi turns), accurate however many they are.
-std::complex<double> phasor(double turns);
 
 //! Refuses a waveform that \p samples samples, \p step seconds apart, cannot hold.
 void validate(const waveform& sent, double step, int64_t samples);

@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// Loops over a row of samples. They spell out their products, because std::complex's
-// check for NaN would keep them from vectorising.
+// Loops over a row of samples, in forms that vectorise.
 
-#include <gnuradio/sar/types.h>
+#include "core/complex_math.h"
 
 #include <algorithm>
 
 namespace gr::sar::rows {
-
-inline complex product(complex a, complex b)
-{
-    return { a.real() * b.real() - a.imag() * b.imag(),
-             a.real() * b.imag() + a.imag() * b.real() };
-}
 
 //! \p out may be \p a.
 inline void multiply(const complex* a, const complex* b, size_t count, complex* out)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/range_compression/waveform.h"
-#include "core/portable.h"
+#include "core/waveform.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -84,11 +83,6 @@ void validate_impulse(const waveform& sent, double step)
 }
 
 } // namespace
-
-std::complex<double> phasor(double turns)
-{
-    return std::polar(1.0, 2 * pi * wrap(turns));
-}
 
 void validate(const waveform& sent)
 {
