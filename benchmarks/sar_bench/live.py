@@ -18,7 +18,6 @@ from .scenes import ser
 
 SAMPLES = 8192
 LAP = 256  # Pulses in the capture, which repeats
-FRAMES_A_SECOND = 20
 TARGET = (30.0, -20.0, 0.0)
 
 
@@ -29,29 +28,28 @@ def main(arguments: list[str]) -> None:
     add("--rate", type=float, default=200, metavar="MS/S", help="of the radio (default: 200)")
     add("--side", type=int, default=2048, help="of the image, in pixels (default: 2048)")
     add("--seconds", type=float, default=60, help="of the stream (default: 60)")
+    add("--frames", type=float, default=30, help="of a running image, a second (default: 30)")
     add("--sliding", action="store_true", help="form a sliding window, not a running image")
     add("--gate", action="store_true", help="keep only the ranges that the image spans")
     harness.add_backend(parser)
     harness.add_json(parser)
     asked = parser.parse_args(arguments)
-    found = live(
-        asked.backend, 1e6 * asked.rate, asked.side, asked.seconds, asked.sliding, asked.gate
-    )
+    found = live(asked)
     for name, value in found.items():
         print(f"{name:<32}{value:>10.{0 if isinstance(value, int) else 1}f}")
     harness.write_json(asked.json, found)
 
 
-def live(
-    backend: str, rate: float, side: int, seconds: float, sliding: bool, gate: bool
-) -> dict[str, float]:
+def live(asked: argparse.Namespace) -> dict[str, float]:
     """Streams back-to-back pulses into a running image of 1 range cell a pixel.
 
-    Latency runs from when a frame's last pulse was due from the radio until that whole frame
-    is in the program's hands, so it also holds any time by which the line has fallen behind.
+    A pulse's latency runs from when it began at the radio until the first whole frame that holds
+    it is in the program's hands. So it has the wait for the next frame in it, and any time by
+    which the line has fallen behind.
     """
+    backend, rate, side = asked.backend, 1e6 * asked.rate, asked.side
     pri = SAMPLES / rate
-    laps = math.ceil(seconds / pri / LAP)
+    laps = math.ceil(asked.seconds / pri / LAP)
     chirp = sar.waveform("pulsed", carrier=5.8e9, bandwidth=0.8 * rate, duration=SAMPLES / 8 / rate)
     cell = sar.speed_of_light / (2 * 0.8 * rate)
     positions = sar.circular_track(2400 * cell, 1800 * cell, 0, 0.5, LAP)
@@ -68,7 +66,7 @@ def live(
             sar.pulse_framer("pri", SAMPLES, pri=pri),
             sar.track_tagger(sar.track(np.tile(positions, (count, 1)))),
             sar.range_ingest(
-                waveform=chirp, window="taylor", backend=where, **kept if gate else {}
+                waveform=chirp, window="taylor", backend=where, **kept if asked.gate else {}
             ),
         ]
 
@@ -91,12 +89,16 @@ def live(
         harness.chain(*stages(capture, backend, 1, False), warming, blocks.null_sink(8)).run()
         del warming
 
-        every = LAP // 4 if sliding else max(round(1 / FRAMES_A_SECOND / pri), 1)
-        mode = "sliding" if sliding else "running"
+        every = LAP // 4 if asked.sliding else max(round(1 / asked.frames / pri), 1)
+        mode = "sliding" if asked.sliding else "running"
         accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
         collector = sar.image_collector(keep=1)
         line = [*stages(capture, backend, laps, True), accumulator, collector]
-        last, latencies, memory, backlog = _watch(line, pri, every, laps * LAP)
+        last, arrivals, memory, backlog = _watch(line, pri, every, laps * LAP)
+
+    counts, times = np.array(arrivals).T
+    indices = np.arange(laps * LAP)
+    latencies = 1e3 * (times[np.searchsorted(counts, indices, side="right")] - pri * indices)
 
     chip = slice(side // 2 - 32, side // 2 + 32)
     settled = memory[len(memory) // 10 :]
@@ -106,10 +108,11 @@ def live(
         "seconds": laps * LAP * pri,
         "pulses": accumulator.pulses(),
         "dropped pulses": laps * LAP - accumulator.pulses(),
-        "frames": len(latencies),
-        "median latency, ms": 1e3 * float(np.median(latencies)),
-        "worst latency, ms": 1e3 * max(latencies),
-        "last latency, ms": 1e3 * latencies[-1],
+        "frames": len(arrivals),
+        "median latency, ms": float(np.median(latencies)),
+        "worst latency, ms": latencies.max(),
+        "worst after the first second, ms": latencies[min(round(1 / pri), indices[-1]) :].max(),
+        "last latency, ms": latencies[-1],
         "worst backlog at the radio, ms": 1e3 * backlog,
         "between frames, ms": 1e3 * every * pri,
         "memory in the first half, MiB": max(settled[: len(settled) // 2 + 1]),
@@ -120,9 +123,10 @@ def live(
 
 def _watch(
     line: list[gr.basic_block], pri: float, every: int, pulses: int
-) -> tuple[sar.image, list[float], list[float], float]:
+) -> tuple[sar.image, list[tuple[int, float]], list[float], float]:
+    """The last frame, each frame's pulses and time of arrival, the memory, and the backlog."""
     radio, collector, flowgraph = line[0], line[-1], harness.chain(*line)
-    latencies, memory, backlog = [], [], 0.0
+    arrivals, memory, backlog = [], [], 0.0
     flowgraph.start()
     started = time.perf_counter()
     while sar.stream_block.unnoticed_failures() == 0:
@@ -131,11 +135,11 @@ def _watch(
         backlog = max(backlog, due - radio.frames_sent() / SAMPLES * pri)
         for image in collector.take_images():
             done = min((image.info.frame + 1) * every, pulses)
-            latencies.append(time.perf_counter() - started - done * pri)
+            arrivals.append((done, time.perf_counter() - started))
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             memory.append(pages * os.sysconf("SC_PAGESIZE") / 2**20)
             if done >= pulses:
                 flowgraph.wait()
-                return image, latencies, memory, backlog
+                return image, arrivals, memory, backlog
         time.sleep(0.001)
     raise RuntimeError("a block failed")
