@@ -19,14 +19,12 @@ backprojector_impl::backprojector_impl(const grid& pixels,
                                        const backprojection_options& options,
                                        const framing& frames)
     : gr::block("backprojector", ports(1), ports(1)),
-      d_former(
-          pixels, options, frames, [this](const std::string& message) { warn(message); }),
+      d_former(pixels, options, frames, warner()),
       d_backend(d_former.engine().backend())
 {
     if (frames.mode != mode::aperture)
         make_room_for_frames(pixels.size());
-    if (options.backend == backend::automatic)
-        d_logger->info("using the {:s} back end", name_of(d_backend));
+    announce(options.backend, d_backend);
     accept("reset", [this](const pmt::pmt_t& /*message*/) { reset(); });
     accept("snapshot", [this](const pmt::pmt_t& /*message*/) { snapshot(); });
     accept("grid", [this](const pmt::pmt_t& message) {
@@ -170,20 +168,11 @@ size_t backprojector_impl::give(output_span& out)
         command();
     }
     if (d_former.pixels_read() == 0) {
-        d_is_blank = d_former.frame()->complete;
         out.tag(0, tags::image_key(), tags::to_pmt(*d_former.frame()));
         publish_status();
     }
-    // Small pieces are scaled while they are in the cache, and their reader starts early.
-    const size_t count = d_former.read(out.samples, std::min<size_t>(out.room, 1 << 18));
-    d_is_blank =
-        d_is_blank && std::all_of(out.samples, out.samples + count, [](complex pixel) {
-            return pixel == complex();
-        });
-    if (d_is_blank && !d_former.frame() && !std::exchange(d_warned_of_blank, true))
-        warn("the image is all zeros; check that its centre is within the pulses' range "
-             "and beam");
-    return count;
+    // A piece at a time, so that the next block starts on it early.
+    return d_former.read(out.samples, std::min<size_t>(out.room, 1 << 18));
 }
 
 void backprojector_impl::finish()

@@ -61,8 +61,6 @@ private:
     std::deque<std::function<void()>> d_commands;
 
     int64_t d_backlog = 0;
-    bool d_is_blank = false; //!< A complete frame, as far as it has gone out
-    bool d_warned_of_blank = false;
     int64_t d_status_pulses = 0;
     clock::time_point d_status_time;
     clock::time_point d_deadline; //!< Of the present take()

@@ -16,7 +16,7 @@ class capture_sink_impl final : public capture_sink
 public:
     capture_sink_impl(const std::filesystem::path& path, const recording_options& options)
         : gr::block("capture_sink", ports(1), ports(0)),
-          d_recorder(path, options, [this](const std::string& message) { warn(message); })
+          d_recorder(path, options, warner())
     {
     }
 

@@ -7,34 +7,29 @@
 namespace gr::sar {
 namespace {
 
-class cphd_source_impl final : public cphd_source
+class cphd_source_impl final : public supplied_source<cphd_source>
 {
 public:
     explicit cphd_source_impl(io::cphd::opened_channel opened)
         : gr::block("cphd_source", ports(0), ports(1)),
+          supplied_source("cphd_source", std::move(opened.supply), 1),
           d_info(std::move(opened.info)),
           d_channel(opened.channel),
-          d_skipped(opened.skipped_vectors),
-          d_streamer(std::move(opened.supply), 1)
+          d_skipped(opened.skipped_vectors)
     {
         if (d_skipped > 0)
             warn(fmt::format("skipped {} vector(s) with no signal or unusable parameters",
                              d_skipped));
     }
 
-    const sar::geometry& geometry() const override { return d_streamer.geometry(); }
     const cphd_info& info() const override { return d_info; }
     const cphd_channel& channel() const override { return d_info.channels[d_channel]; }
     int64_t skipped_vectors() const override { return d_skipped; }
 
 private:
-    bool has_output() override { return d_streamer.has_output(); }
-    size_t give(output_span& out) override { return d_streamer.write(out); }
-
     cphd_info d_info;
     size_t d_channel;
     int64_t d_skipped;
-    supply_streamer d_streamer;
 };
 
 } // namespace
@@ -43,7 +38,7 @@ cphd_source::sptr cphd_source::make(const std::filesystem::path& path,
                                     const cphd_options& options)
 {
     return gnuradio::make_block_sptr<cphd_source_impl>(
-        io::cphd::open_channel(io::cphd::bytes(path, io::open_to_read(path)), options));
+        io::cphd::open_channel(io::file_bytes(path), options));
 }
 
 } // namespace gr::sar

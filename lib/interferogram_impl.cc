@@ -16,7 +16,7 @@ public:
     explicit interferogram_impl(const interferogram_options& options)
         : gr::block("interferogram", ports(2), ports(1)), d_options(options)
     {
-        options.validate();
+        validate(options);
     }
 
 private:
@@ -34,12 +34,8 @@ private:
     void port_ended(int port) override
     {
         d_inputs.at(port).finish();
-        d_ended.at(port) = true;
         require_partner(1 - port);
     }
-
-    // The flowgraph may be run again.
-    void finish() override { d_ended = {}; }
 
     void pair_up()
     {
@@ -61,7 +57,7 @@ private:
 
     void require_partner(int port) const
     {
-        require(!d_inputs.at(port).has_image() || !d_ended.at(1 - port),
+        require(!d_inputs.at(port).has_image() || !has_ended(1 - port),
                 "image {} of the {} input has no partner; "
                 "give both inputs the same number of images",
                 d_pairs + 1,
@@ -73,7 +69,6 @@ private:
 
     interferogram_options d_options;
     std::array<image_queue<complex>, 2> d_inputs;
-    std::array<bool, 2> d_ended{};
     std::unique_ptr<interferogram_former> d_former;
     image_writer<complex> d_writer;
     int64_t d_pairs = 0;

@@ -57,7 +57,7 @@ private:
         d_collection = described;
         d_last_kept.reset();
         d_stride.reset();
-        d_next_index = 0;
+        d_order = {};
         d_lost_since_kept = 0;
         return true;
     }
@@ -66,20 +66,17 @@ private:
                   const complex* samples,
                   std::optional<int64_t> final_count) override
     {
-        require_rising(described.index, d_next_index);
-        count_gap(described.index);
-        d_next_index = described.index + 1;
+        count_lost(d_order.take(described.index));
         ++d_pulses;
         if (starts_run(described))
             hold(described, samples);
         if (final_count)
-            count_gap(*final_count);
+            count_lost(d_order.missing_from(*final_count));
         return true;
     }
 
-    void count_gap(int64_t next_index)
+    void count_lost(int64_t lost)
     {
-        const int64_t lost = std::max<int64_t>(next_index - d_next_index, 0);
         d_dropped += lost;
         d_lost_since_kept += lost;
     }
@@ -126,7 +123,7 @@ private:
     collection d_collection;
     std::optional<pulse> d_last_kept;
     std::optional<int64_t> d_stride;
-    int64_t d_next_index = 0;
+    pulse_order d_order;
     int64_t d_lost_since_kept = 0;
 
     std::atomic<int64_t> d_pulses = 0;

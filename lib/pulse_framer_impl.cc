@@ -51,7 +51,7 @@ private:
             framer_handlers{
                 [this](const collection& described) { d_writer.begin(described); },
                 [this](const pulse& described) { return d_writer.add(described); },
-                [this](const std::string& message) { warn(message); } });
+                warner() });
         radio_report tuning;
         tuning.carrier = d_options.frequency;
         d_framer->report(tuning);

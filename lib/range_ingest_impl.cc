@@ -15,9 +15,9 @@ public:
     range_ingest_impl(const range_options& options, std::optional<geometry> plain)
         : gr::block("range_ingest", ports(1), ports(1)),
           d_compressor(range_compressor::make(options)),
-          d_reader(std::move(plain)),
-          d_presums(options.presum > 1)
+          d_reader(std::move(plain))
     {
+        announce(options.backend, d_compressor->backend());
     }
 
     sar::backend backend() const override { return d_compressor->backend(); }
@@ -38,7 +38,6 @@ private:
                   std::optional<int64_t> final_count) override
     {
         const bool has_room = d_compressor->add(described, samples);
-        ++d_batched;
         if (final_count)
             end(final_count);
         return has_room && !final_count;
@@ -54,20 +53,20 @@ private:
 
     void end(std::optional<int64_t> pulse_count)
     {
-        d_batched = 0;
         if (const auto profile_count = d_compressor->end(pulse_count, d_destination))
             d_writer.end(*profile_count);
     }
 
     // Any batch counts, because a live stream should not wait for a full one.
-    bool has_output() override { return d_writer.waiting() > 0 || d_batched > 0; }
+    bool has_output() override
+    {
+        return d_writer.waiting() > 0 || d_compressor->waiting() > 0;
+    }
 
     size_t give(output_span& out) override
     {
-        const size_t samples =
-            std::exchange(d_batched, 0) * d_compressor->profiles().samples;
-        if (d_writer.waiting() == 0 && !d_presums && samples <= out.room)
-            d_writer.add_into(out);
+        d_writer.add_in_place(out,
+                              d_compressor->waiting() * d_compressor->profiles().samples);
         d_compressor->flush(d_destination);
         return d_writer.write(out);
     }
@@ -81,8 +80,6 @@ private:
     std::unique_ptr<range_compressor> d_compressor;
     pulse_reader d_reader;
     pulse_writer d_writer;
-    bool d_presums;
-    size_t d_batched = 0; //!< Pulses that the compressor holds
     bool d_announced = false;
     range_compressor::destination d_destination = [this](const pulse& profile) {
         return place_for(profile);

@@ -3,6 +3,7 @@
 #include "core/require.h"
 #include "core/resampling/strip_resampler.h"
 #include "stream/image_queue.h"
+#include "stream/image_writer.h"
 #include <gnuradio/sar/slc_resampler.h>
 #include <gnuradio/sar/tags.h>
 
@@ -22,9 +23,10 @@ public:
                                              item_type::float32 })
                                    : ports(1),
                     ports(1)),
-          d_strips(options, [this](const std::string& message) { warn(message); }),
+          d_strips(options, warner()),
           d_offsets(offset_streams ? 2 : 0)
     {
+        announce(options.backend, d_strips.backend());
     }
 
     sar::backend backend() const override { return d_strips.backend(); }
@@ -77,12 +79,8 @@ private:
     {
         naming(port,
                [&] { port == 0 ? d_input.finish() : d_offsets[port - 1].finish(); });
-        d_ended.at(port) = true;
         advance();
     }
-
-    // The flowgraph may be run again.
-    void finish() override { d_ended = {}; }
 
     template <class Action>
     void naming(int port, Action action)
@@ -117,7 +115,7 @@ private:
         for (int started = 0; started < inputs(); ++started)
             for (int port = 0; port < inputs(); ++port)
                 require(
-                    !has_image(started) || has_image(port) || !d_ended[port],
+                    !has_image(started) || has_image(port) || !has_ended(port),
                     "the {} input ended after {} images, but the {} input has more; "
                     "every image needs its own offsets, unless they are given as arrays",
                     port_names[port],
@@ -141,7 +139,7 @@ private:
                 rg.cols());
             shape = { az.rows(), az.cols() };
         }
-        d_tag = tags::to_pmt(d_strips.begin(d_input.take_image(), shape));
+        d_writer.begin(d_strips.begin(d_input.take_image(), shape));
         ++d_images;
         d_stage = stage::offsets;
     }
@@ -164,8 +162,8 @@ private:
         d_peak_bytes = std::max<size_t>(d_peak_bytes, bytes);
 
         d_rows += d_strips.strip_rows();
-        d_left = d_strips.strip_pixels();
-        d_next = d_strips.make();
+        const size_t count = d_strips.strip_pixels();
+        d_writer.lend(d_strips.make(), count);
         d_stage = stage::room;
     }
 
@@ -173,13 +171,8 @@ private:
 
     size_t give(output_span& out) override
     {
-        if (d_tag)
-            out.tag(0, tags::image_key(), std::exchange(d_tag, nullptr));
-        const size_t count = std::min(d_left, out.room);
-        std::copy_n(d_next, count, out.samples);
-        d_next += count;
-        d_left -= count;
-        if (d_left == 0) {
+        const size_t count = d_writer.write(out);
+        if (!d_writer.has_output()) {
             d_stage = d_strips.done() ? stage::images : stage::offsets;
             advance();
         }
@@ -189,13 +182,10 @@ private:
     resampling::strip_resampler d_strips;
     image_queue<complex> d_input;
     std::vector<image_queue<float>> d_offsets;
-    std::array<bool, 3> d_ended{};
     stage d_stage = stage::images;
     int64_t d_images = 0;
 
-    pmt::pmt_t d_tag;
-    const complex* d_next = nullptr;
-    size_t d_left = 0;
+    image_writer<complex> d_writer;
 
     std::atomic<int64_t> d_rows = 0;
     std::atomic<size_t> d_peak_bytes = 0;

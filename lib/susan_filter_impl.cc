@@ -41,8 +41,7 @@ public:
                       const std::filesystem::path& corner_file)
         : gr::block("susan_filter", ports(1, type), ports(1, item_type::float32)),
           d_type(type),
-          d_engine(susan_engine::make(
-              type, options, [this](const std::string& message) { warn(message); })),
+          d_engine(susan_engine::make(type, options, warner())),
           d_next(d_engine->options())
     {
         if (!corner_file.empty()) {
@@ -53,8 +52,7 @@ public:
             d_file.emplace(corner_file);
         }
         message_port_register_out(d_corner_port);
-        if (options.backend == backend::automatic)
-            d_logger->info("using the {:s} back end", name_of(d_next.backend));
+        announce(options.backend, d_next.backend);
     }
 
     void set_threshold(std::optional<double> threshold) override
@@ -92,9 +90,9 @@ private:
             begin_image(piece.info);
         const float* first =
             in.values ? in.values : reinterpret_cast<const float*>(in.samples);
-        d_held.insert(d_held.end(), first, first + piece.count * floats_a_pixel());
+        d_held.insert(d_held.end(), first, first + piece.count * floats_in(d_type));
         while (d_strip.output.count() > 0 &&
-               d_held.size() >= floats_in(d_strip.input.count()))
+               d_held.size() >= floats_in_rows(d_strip.input.count()))
             filter_strip();
         if (piece.ends() && d_engine->options().mode == susan_mode::corners)
             give_corners(piece.info);
@@ -118,8 +116,8 @@ private:
         d_writer.add(std::move(result));
         d_rows_done += done.output.count();
         d_strip = d_engine->strip_at(done.output.end, done.rows, done.cols);
-        const auto spent =
-            static_cast<ptrdiff_t>(floats_in(d_strip.input.first - done.input.first));
+        const auto spent = static_cast<ptrdiff_t>(
+            floats_in_rows(d_strip.input.first - done.input.first));
         d_held.erase(d_held.begin(), d_held.begin() + spent);
     }
 
@@ -143,8 +141,10 @@ private:
             d_file->publish();
     }
 
-    size_t floats_a_pixel() const { return d_type == item_type::complex64 ? 2 : 1; }
-    size_t floats_in(int rows) const { return floats_a_pixel() * rows * d_strip.cols; }
+    size_t floats_in_rows(int rows) const
+    {
+        return floats_in(d_type) * rows * d_strip.cols;
+    }
 
     const item_type d_type;
     const pmt::pmt_t d_corner_port = pmt::mp("corners");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/repeated_warning.h"
 #include "core/track/pulse_placer.h"
 #include "stream/dictionary.h"
 #include "stream/pulse_backlog.h"
@@ -16,16 +17,14 @@ live_fix to_live_fix(const pmt::pmt_t& message)
 {
     const dictionary fields(message, "the message");
     const auto position = fields.find<vec3>("position");
-    const auto place = fields.find<vec3>("geodetic");
+    const auto place = fields.find<geodetic>("geodetic");
     require(position.has_value() != place.has_value(),
             "the message needs either 'position' or 'geodetic'");
     live_fix result{ { fields.get<double>("time"),
                        position.value_or(vec3{}),
                        fields.find<vec3>("boresight").value_or(vec3{}) },
                      fields.find<int64_t>("epoch"),
-                     {} };
-    if (place)
-        result.place = { place->x, place->y, place->z };
+                     place };
     if (!result.epoch && result.fix.time >= 1e9) {
         require(result.fix.time < 1e11, "'time' must be in seconds");
         result.epoch = static_cast<int64_t>(result.fix.time);
@@ -39,7 +38,7 @@ class track_tagger_impl final : public track_tagger, private pulse_listener
 public:
     track_tagger_impl(const std::optional<track>& path, const track_options& options)
         : gr::block("track_tagger", ports(1), ports(1)),
-          d_placer(path, options, [this](const std::string& message) { warn(message); }),
+          d_placer(path, options, warner()),
           d_max_wait(options.max_wait)
     {
         message_port_register_in(pmt::mp("position"));
@@ -55,16 +54,11 @@ private:
     // One bad fix should not end a live run.
     void on_position(const pmt::pmt_t& message)
     {
-        constexpr int most_reported = 10;
         const std::lock_guard lock(work_mutex());
         try {
             d_placer.append(to_live_fix(message));
         } catch (const std::exception& error) {
-            if (d_bad_fixes < most_reported)
-                warn(fmt::format("ignoring a fix: {}{}",
-                                 error.what(),
-                                 ++d_bad_fixes == most_reported ? "; no more are reported"
-                                                                : ""));
+            d_warn_of_bad_fix(std::string("ignoring a fix: ") + error.what());
         }
     }
 
@@ -201,7 +195,7 @@ private:
     pulse_writer d_writer;
     bool d_is_open = false;
     bool d_input_ended = false;
-    int d_bad_fixes = 0;
+    repeated_warning d_warn_of_bad_fix{ warner(), "no more are reported" };
 };
 
 } // namespace

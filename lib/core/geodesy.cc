@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/geodesy.h"
+#include "core/local_frame.h"
 #include "core/require.h"
-#include <gnuradio/sar/maps.h>
 
-#include <GeographicLib/LocalCartesian.hpp>
+#include <GeographicLib/Geocentric.hpp>
 
 #include <cmath>
+#include <vector>
 
 namespace gr::sar {
 
@@ -22,23 +22,41 @@ geodetic require_on_earth(const geodetic& place)
     return place;
 }
 
+vec3 earth_centred(const geodetic& place)
+{
+    vec3 at;
+    GeographicLib::Geocentric::WGS84().Forward(
+        place[0], place[1], place[2], at.x, at.y, at.z);
+    return at;
+}
+
+geodetic place_of_earth_centred(vec3 position)
+{
+    geodetic place{};
+    GeographicLib::Geocentric::WGS84().Reverse(
+        position.x, position.y, position.z, place[0], place[1], place[2]);
+    return place;
+}
+
+local_frame::local_frame(const geodetic& origin) : d_origin(require_on_earth(origin))
+{
+    std::vector<double> axes(9);
+    GeographicLib::Geocentric::WGS84().Forward(
+        origin[0], origin[1], origin[2], d_centre.x, d_centre.y, d_centre.z, axes);
+    d_east = { axes[0], axes[3], axes[6] };
+    d_north = { axes[1], axes[4], axes[7] };
+    d_up = { axes[2], axes[5], axes[8] };
+}
+
 vec3 to_local(const geodetic& place, const geodetic& origin)
 {
     require_on_earth(place);
-    require_on_earth(origin);
-    vec3 local;
-    GeographicLib::LocalCartesian(origin[0], origin[1], origin[2])
-        .Forward(place[0], place[1], place[2], local.x, local.y, local.z);
-    return local;
+    return local_frame(origin).local_of(place);
 }
 
 geodetic to_geodetic(vec3 local, const geodetic& origin)
 {
-    require_on_earth(origin);
-    const GeographicLib::LocalCartesian frame(origin[0], origin[1], origin[2]);
-    geodetic place{};
-    frame.Reverse(local.x, local.y, local.z, place[0], place[1], place[2]);
-    return place;
+    return local_frame(origin).place_of(local);
 }
 
 } // namespace gr::sar

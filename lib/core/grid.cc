@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/checks.h"
 #include "core/require.h"
 #include <gnuradio/sar/grid.h>
 
@@ -49,9 +50,7 @@ grid::grid(std::vector<vec3> points, int64_t rows, int64_t cols)
 
 grid grid::north_up(vec3 center, double spacing, int64_t rows, int64_t cols)
 {
-    require(std::isfinite(spacing) && spacing > 0,
-            "the pixel spacing must be positive, not {}",
-            spacing);
+    require_positive("the pixel spacing", spacing);
     const vec3 south{ 0, -spacing, 0 };
     const vec3 east{ spacing, 0, 0 };
     const int64_t row = rows / 2;
@@ -63,11 +62,7 @@ grid grid::north_up(vec3 center, double spacing, int64_t rows, int64_t cols)
 
 void grid::set_shape(int64_t rows, int64_t cols)
 {
-    require(std::min(rows, cols) >= 1 && std::max(rows, cols) <= max_side,
-            "an image needs 1 to {} pixels a side, not {} rows of {}",
-            max_side,
-            rows,
-            cols);
+    validate_shape(rows, cols);
     d_rows = static_cast<int>(rows);
     d_cols = static_cast<int>(cols);
 }

@@ -1,21 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/require.h"
-
 #include <omp.h>
 
 #include <exception>
 
 namespace gr::sar {
-
-inline void validate_threads(int threads, int most = 4096)
-{
-    require(threads >= 0 && threads <= most,
-            "threads must be from 0 (automatic) to {}, not {}",
-            most,
-            threads);
-}
 
 //! How many threads \p threads asks for, where 0 is OpenMP's default.
 inline int team_size(int threads)

@@ -3,24 +3,37 @@
 
 #include "core/require.h"
 
+#include <algorithm>
 #include <cstdint>
+#include <utility>
 
 namespace gr::sar {
 
-//! Refuses a pulse whose \p index is before the \p next that its aperture can have.
-inline void require_rising(int64_t index, int64_t next)
+//! Follows the indices of one aperture's pulses, which must rise and may leave gaps.
+class pulse_order
 {
-    require(index >= next,
-            "pulse {} comes after pulse {}; indices must rise within an aperture",
-            index,
-            next - 1);
-}
+public:
+    //! Returns how many pulses were lost just before this one.
+    int64_t take(int64_t index)
+    {
+        require(index >= d_next,
+                "pulse {} comes after pulse {}; indices must rise within an aperture",
+                index,
+                d_next - 1);
+        return index - std::exchange(d_next, index + 1);
+    }
 
-inline void validate_laps(int64_t laps)
-{
-    require(laps >= 0 && laps <= 1'000'000'000,
-            "laps must be from 0 (for ever) to a billion, not {}",
-            laps);
-}
+    //! The index after the last that was taken.
+    int64_t next() const { return d_next; }
+
+    //! How many are lost if an aperture of \p count pulses ends now.
+    int64_t missing_from(int64_t count) const
+    {
+        return std::max<int64_t>(count - d_next, 0);
+    }
+
+private:
+    int64_t d_next = 0;
+};
 
 } // namespace gr::sar

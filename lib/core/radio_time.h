@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace gr::sar {
 
@@ -9,6 +10,13 @@ namespace gr::sar {
 struct radio_time {
     int64_t seconds = 0;
     double fraction = 0;
+};
+
+//! What a radio says of the next frame and those after it.
+struct radio_report {
+    std::optional<radio_time> time;
+    std::optional<double> rate;
+    std::optional<double> carrier;
 };
 
 } // namespace gr::sar

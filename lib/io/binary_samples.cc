@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/binary_samples.h"
-
-#include <unistd.h>
+#include "io/capture_checks.h"
 
 #include <algorithm>
 
@@ -14,15 +13,14 @@ constexpr int64_t samples_a_read = 1 << 14;
 
 } // namespace
 
-binary_samples::binary_samples(path name, file data, const binary_layout& layout)
-    : d_name(std::move(name)),
-      d_data(std::move(data)),
+binary_samples::binary_samples(file_bytes data, const binary_layout& layout)
+    : d_data(std::move(data)),
       d_format(*layout.format),
       d_stored(samples_a_read * d_format.bytes),
       d_group(d_format.group)
 {
-    const auto size = static_cast<int64_t>(file_size(d_name));
-    require(size > 0, "it is empty; record or copy it again");
+    const int64_t size = d_data.size();
+    check_not_empty(size);
     const int64_t frame_bytes = d_format.bytes * layout.channels;
     const int64_t end = size - layout.trailing_bytes;
     int64_t offset = 0;
@@ -47,7 +45,7 @@ binary_samples::binary_samples(path name, file data, const binary_layout& layout
             layout.channels,
             d_format.name);
     d_frames += (end - offset) / frame_bytes;
-    require(d_frames > 0, "it holds a header but no samples; record or copy it again");
+    check_has_samples(d_frames);
     d_extents.push_back({ d_frames * layout.channels, end });
 }
 
@@ -79,9 +77,7 @@ void binary_samples::read(int64_t first, int64_t count, complex* samples)
 
 void binary_samples::decode(int64_t offset, int64_t count, complex* samples)
 {
-    const int64_t bytes = count * d_format.bytes;
-    if (pread(fileno(d_data.get()), d_stored.data(), bytes, offset) != bytes)
-        throw unreadable(d_name);
+    d_data.read({ offset, count * d_format.bytes }, d_stored.data());
     d_format.decode(d_stored.data(), count, samples);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/capture.h"
+#include "io/file_bytes.h"
 #include "io/sample_format.h"
 
 namespace gr::sar::io {
@@ -23,7 +24,7 @@ class binary_samples final : public sample_reader
 {
 public:
     //! Refuses a file that is empty or whose size does not fit \p layout.
-    binary_samples(path name, file data, const binary_layout& layout);
+    binary_samples(file_bytes data, const binary_layout& layout);
 
     int64_t frames() const { return d_frames; }
     void read(int64_t first, int64_t count, complex* samples) override;
@@ -36,8 +37,7 @@ private:
 
     void decode(int64_t offset, int64_t count, complex* samples);
 
-    path d_name;
-    file d_data;
+    file_bytes d_data;
     const sample_format& d_format;
     std::vector<extent> d_extents; //!< And one more, where the samples end
     int64_t d_frames = 0;

@@ -30,7 +30,7 @@ template <class Number>
 std::optional<Number>
 agreed(const char* option, std::optional<Number> stated, std::optional<Number> given)
 {
-    if (stated && given && !nearly_equal(*stated, *given))
+    if (stated && given && !nearly_equal(*stated, *given, as_typed))
         contradict(option, *stated, *given);
     return stated ? stated : given;
 }
@@ -48,8 +48,7 @@ capture open_raw(const path& name, const capture_options& options)
                 "a DCA1000 stores its receivers one after another within each chirp, not "
                 "interleaved; read it as one channel");
         auto samples = std::make_unique<binary_samples>(
-            name,
-            std::move(data),
+            file_bytes(name, std::move(data)),
             binary_layout{ &format, channels, { { 0, options.header_bytes } }, 0 });
         return capture{ { format.name,
                           channels,
@@ -102,7 +101,8 @@ capture open_sigmf(const path& meta_name, const capture_options& options)
     const path data_name = sigmf_dataset_of(meta_name, meta);
     file data = open_to_read(data_name);
     auto samples = naming_file(data_name, [&] {
-        return std::make_unique<binary_samples>(data_name, std::move(data), layout);
+        return std::make_unique<binary_samples>(file_bytes(data_name, std::move(data)),
+                                                layout);
     });
 
     if (meta.captures.back().start == samples->frames())

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// What the readers and the recorder of captures all ask of a radio's settings.
+// What the readers and the recorder of captures all ask of them.
 
-#include "core/require.h"
+#include "core/checks.h"
 
 #include <cmath>
 #include <optional>
@@ -29,10 +29,14 @@ inline void check_frequency(std::optional<double> frequency)
         refuse("the frequency must be a number of hertz, not {}", *frequency);
 }
 
-//! Rates and frequencies pass for equal when they are as close as people type them.
-inline bool nearly_equal(double a, double b)
+inline void check_not_empty(uintmax_t file_bytes)
 {
-    return std::abs(a - b) <= 1e-6 * std::abs(a);
+    require(file_bytes > 0, "it is empty; record or copy it again");
+}
+
+inline void check_has_samples(int64_t frames)
+{
+    require(frames > 0, "it holds a header but no samples; record or copy it again");
 }
 
 } // namespace gr::sar::io

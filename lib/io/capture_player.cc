@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/capture_player.h"
+#include "core/checks.h"
 #include "core/require.h"
 
 #include <utility>
@@ -10,7 +11,7 @@ namespace gr::sar::io {
 capture_player::capture_player(capture played, int64_t laps)
     : d_capture(std::move(played)), d_laps(laps)
 {
-    require(laps >= 0, "laps must be 0 (for ever) or more, not {}", laps);
+    validate_laps(laps);
     std::vector<std::pair<size_t, radio_time>> timed;
     for (size_t i = 0; i < info().segments.size(); ++i)
         if (const std::optional<radio_time>& time = info().segments[i].time)

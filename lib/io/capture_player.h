@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/pulse_framing/radio_clock.h"
 #include "io/capture.h"
 
 namespace gr::sar::io {

@@ -19,6 +19,9 @@ using file = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 //! Only regular files: a pipe could block for ever.
 file open_to_read(const path& name);
 
+//! Refuses what that would, for a library that opens files by name.
+inline void require_readable(const path& name) { open_to_read(name); }
+
 //! Runs \p action, and starts any refusal with the name of the file.
 template <class Action>
 auto naming_file(const path& name, Action action)

@@ -80,7 +80,7 @@ gotcha_file parse(const mat_struct& data, bool autofocus)
 
 gotcha_file load(const path& name, bool autofocus)
 {
-    open_to_read(name); // Its errors name the file already
+    require_readable(name);
     return naming_file(name, [&] { return parse(mat_struct(name, "data"), autofocus); });
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/memory_limit.h"
 #include "core/require.h"
+#include "io/levels.h"
 #include "io/map_files.h"
 #include "io/npy.h"
 #include "io/picture.h"

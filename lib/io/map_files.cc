@@ -30,7 +30,7 @@ std::string gdal_unavailable_reason()
 std::unique_ptr<io::raster_reader> io::open_with_gdal(const path& name,
                                                       const load_options& /*options*/)
 {
-    open_to_read(name); // A missing file is the better thing to report
+    require_readable(name); // A missing file is the better thing to report
     require_gdal(name);
     return nullptr;
 }

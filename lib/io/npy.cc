@@ -2,9 +2,8 @@
 
 #include "io/npy.h"
 #include "core/require.h"
+#include "io/file_bytes.h"
 #include "io/sidecar.h"
-
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -74,14 +73,14 @@ npy_decoder<Number> npy_decoder_for(char kind, size_t bytes)
 class npy_reader final : public raster_reader
 {
 public:
-    explicit npy_reader(path name) : d_name(std::move(name)), d_file(open_to_read(d_name))
+    explicit npy_reader(path name) : d_name(std::move(name)), d_file(d_name)
     {
         const std::string header = read_header();
         take_type(header);
         take_shape(header);
         d_by_columns = field(header, "fortran_order", "(True|False)") == "True";
         // Before anything is allocated, because a damaged header can ask for anything.
-        require_bytes(file_size(d_name) >= d_start + info.grid.size() * pixel_bytes());
+        require_bytes(d_start + info.grid.size() * pixel_bytes());
         take_sidecar();
     }
 
@@ -91,23 +90,17 @@ public:
 private:
     size_t pixel_bytes() const { return parts() * d_number_bytes; }
 
-    void require_bytes(bool are_there) const
+    void require_bytes(size_t count) const
     {
-        require(are_there,
+        require(count <= static_cast<size_t>(d_file.size()),
                 "{}: the file is cut short; copy it or form it again",
                 d_name.string());
     }
 
-    void fetch(size_t offset, size_t bytes, void* to) const
+    void fetch(size_t offset, size_t bytes, void* to)
     {
-        for (size_t done = 0; done < bytes;) {
-            const ssize_t count = pread(fileno(d_file.get()),
-                                        static_cast<char*>(to) + done,
-                                        bytes - done,
-                                        static_cast<off_t>(offset + done));
-            require_bytes(count > 0);
-            done += count;
-        }
+        require_bytes(offset + bytes);
+        d_file.read({ static_cast<int64_t>(offset), static_cast<int64_t>(bytes) }, to);
     }
 
     std::string read_header()
@@ -217,7 +210,7 @@ private:
     }
 
     path d_name;
-    file d_file;
+    file_bytes d_file;
     size_t d_start = 0; //!< Of the pixels
     char d_kind = 0; //!< NumPy's letter for a number, or for each part of a complex one
     size_t d_number_bytes = 0;
@@ -232,7 +225,7 @@ npy_writer::npy_writer(const path& name, image_info info, item_type type)
     : d_pixels(name),
       d_sidecar(sidecar_to_write(name)),
       d_info(std::move(info)),
-      d_pixel_bytes(type == item_type::float32 ? sizeof(float) : sizeof(complex))
+      d_pixel_bytes(floats_in(type) * sizeof(float))
 {
     constexpr std::array<char, 2> version{ 1, 0 };
     constexpr size_t prefix_size = npy_magic.size() + version.size() + sizeof(uint16_t);

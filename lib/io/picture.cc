@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/picture.h"
+#include "io/levels.h"
 
 #include <fmt/format.h>
 #include <png.h>
@@ -101,23 +102,6 @@ bool encode(const image& formed,
 }
 
 } // namespace
-
-double level_of(complex pixel, pixel_values values)
-{
-    if (values == pixel_values::db || values == pixel_values::linear)
-        return pixel.real();
-    const double power = values == pixel_values::intensity
-                             ? pixel.real()
-                             : std::norm(std::complex<double>(pixel));
-    return power > 0 ? 10 * std::log10(power) : NAN;
-}
-
-void to_levels(const complex* pixels, size_t count, pixel_values values, complex* out)
-{
-    std::transform(pixels, pixels + count, out, [values](complex pixel) {
-        return static_cast<float>(level_of(pixel, values));
-    });
-}
 
 void write_png(pending_file& out, const image& formed, const save_options& options)
 {

@@ -16,7 +16,7 @@ public:
     item_type type = item_type::complex64;
 
     //! How many numbers a pixel is.
-    size_t parts() const { return type == item_type::complex64 ? 2 : 1; }
+    size_t parts() const { return floats_in(type); }
 
     //! These write parts() numbers a pixel.
     virtual void read(int first, int rows, float* out) = 0;

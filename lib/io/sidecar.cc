@@ -2,6 +2,7 @@
 
 #include "io/sidecar.h"
 #include "core/require.h"
+#include "io/file_bytes.h"
 
 #include <nlohmann/json.hpp>
 
@@ -54,7 +55,7 @@ image_info info_from(const json& fields)
     if (fields.contains("values"))
         info.values = field<std::string>(fields, "values");
     if (fields.contains("geodetic_origin"))
-        info.geodetic_origin = field<std::array<double, 3>>(fields, "geodetic_origin");
+        info.geodetic_origin = field<geodetic>(fields, "geodetic_origin");
     if (fields.contains("crs"))
         info.map = { field<std::string>(fields, "crs"),
                      field<std::array<double, 6>>(fields, "map_transform"),
@@ -158,9 +159,8 @@ void commit_with_sidecar(pending_file& pixels,
 
 image_info read_sidecar(const path& name)
 {
-    open_to_read(name); // For its errors
-    std::ifstream in(name, std::ios::binary);
-    return from_json({ std::istreambuf_iterator<char>(in), {} }, name);
+    file_bytes in(name);
+    return from_json(in.text({ 0, in.size() }), name);
 }
 
 } // namespace gr::sar::io

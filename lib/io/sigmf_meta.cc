@@ -217,7 +217,7 @@ sigmf_meta read_sigmf_meta(const path& name)
 {
     const file in = open_to_read(name);
     return naming_file(name, [&] {
-        require(file_size(name) > 0, "it is empty; record or copy it again");
+        check_not_empty(file_size(name));
         try {
             return meta_from(json::parse(in.get()));
         } catch (const json::exception& error) {

@@ -76,7 +76,7 @@ void sigmf_recorder::set_sample_rate(double rate)
 {
     check_sample_rate(rate);
     if (!d_tagged_rate) {
-        if (d_meta.sample_rate && !nearly_equal(rate, *d_meta.sample_rate))
+        if (d_meta.sample_rate && !nearly_equal(rate, *d_meta.sample_rate, as_typed))
             complain(fmt::format("recording the radio's sample rate, {}, instead of {}",
                                  rate,
                                  *d_meta.sample_rate));

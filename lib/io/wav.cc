@@ -2,6 +2,7 @@
 
 #include "io/wav.h"
 #include "core/portable.h"
+#include "io/capture_checks.h"
 
 #include <boost/endian/conversion.hpp>
 #include <sndfile.h>
@@ -90,9 +91,9 @@ private:
 
 wav_file open_wav(const path& name)
 {
-    open_to_read(name); // For its better messages
+    require_readable(name);
     return naming_file(name, [&] {
-        require(file_size(name) > 0, "it is empty; record or copy it again");
+        check_not_empty(file_size(name));
         SF_INFO info{};
         sound_file sound(sf_open(name.c_str(), SFM_READ, &info), sf_close);
         if (!sound)
@@ -107,7 +108,7 @@ wav_file open_wav(const path& name)
             "it again, or save what is left from a sound editor",
             held,
             promised);
-        require(held > 0, "it holds a header but no samples; record or copy it again");
+        check_has_samples(info.frames);
         return wav_file{ { { "wav", info.channels, info.samplerate, info.frames, {} },
                            std::make_unique<wav_samples>(
                                name, std::move(sound), info.channels) },

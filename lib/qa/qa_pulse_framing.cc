@@ -15,6 +15,7 @@ class pulse_framing_test : public CppUnit::TestFixture
     CPPUNIT_TEST(an_edge_is_timed_between_samples);
     CPPUNIT_TEST(noise_and_tones_are_no_square_wave);
     CPPUNIT_TEST(a_day_long_gap_leaves_the_timing_exact);
+    CPPUNIT_TEST(every_overflow_is_counted_but_only_ten_are_reported);
     CPPUNIT_TEST_SUITE_END();
 
     void a_window_reads_across_pieces_that_split_frames()
@@ -72,32 +73,56 @@ class pulse_framing_test : public CppUnit::TestFixture
         }
     }
 
-    void a_day_long_gap_leaves_the_timing_exact()
+    //! Of four samples every millisecond.
+    stream_framer make_framer()
     {
         pulse_framing options;
         options.samples = 4;
         options.pri = 1e-3;
-        std::vector<pulse> pulses;
-        std::vector<complex> samples(4);
-        stream_framer framer(options,
-                             { [](const collection& /*described*/) {},
-                               [&](const pulse& described) {
-                                   pulses.push_back(described);
-                                   return samples.data();
-                               },
-                               [](const std::string& /*message*/) {} });
+        return { options,
+                 { [](const collection& /*described*/) {},
+                   [this](const pulse& described) {
+                       d_pulses.push_back(described);
+                       return d_samples.data();
+                   },
+                   [this](const std::string& message) {
+                       d_warnings.push_back(message);
+                   } } };
+    }
+
+    void a_day_long_gap_leaves_the_timing_exact()
+    {
+        stream_framer framer = make_framer();
         const std::vector<complex> ramp{ 0, 1, 2, 3, 4, 5, 6, 7 };
         framer.report({ radio_time{ 1'700'000'000, 0.25 }, 200e6, {} });
         framer.push(ramp.data(), ramp.size());
         framer.report({ radio_time{ 1'700'086'400, 0.25 - 3 / 200e6 }, {}, {} });
         framer.push(ramp.data(), ramp.size());
 
-        CPPUNIT_ASSERT_EQUAL(size_t{ 2 }, pulses.size());
-        CPPUNIT_ASSERT_EQUAL(int64_t{ 86'400'000 }, pulses[1].index);
+        CPPUNIT_ASSERT_EQUAL(size_t{ 2 }, d_pulses.size());
+        CPPUNIT_ASSERT_EQUAL(int64_t{ 86'400'000 }, d_pulses[1].index);
         CPPUNIT_ASSERT_EQUAL(int64_t{ 86'399'999 }, framer.dropped());
-        CPPUNIT_ASSERT_EQUAL(complex(3), samples[0]);
-        CPPUNIT_ASSERT_DOUBLES_EQUAL(0, pulses[1].first * 200e6, 0.01);
+        CPPUNIT_ASSERT_EQUAL(complex(3), d_samples[0]);
+        CPPUNIT_ASSERT_DOUBLES_EQUAL(0, d_pulses[1].first * 200e6, 0.01);
     }
+
+    void every_overflow_is_counted_but_only_ten_are_reported()
+    {
+        stream_framer framer = make_framer();
+        const std::vector<complex> one_pulse(4);
+        for (int n = 0; n <= 25; ++n) {
+            framer.report({ radio_time{ 0, 2e-3 * n }, 1e6, {} });
+            framer.push(one_pulse.data(), one_pulse.size());
+        }
+        CPPUNIT_ASSERT_EQUAL(int64_t{ 25 }, framer.dropped());
+        CPPUNIT_ASSERT_EQUAL(size_t{ 10 }, d_warnings.size());
+        CPPUNIT_ASSERT(d_warnings.back().find("counted but not reported") !=
+                       std::string::npos);
+    }
+
+    std::vector<pulse> d_pulses;
+    std::array<complex, 4> d_samples{};
+    std::vector<std::string> d_warnings;
 };
 
 SAR_REGISTER_SUITE(pulse_framing_test, "pulse_framing");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/require.h"
+#include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/types.h>
 #include <pmt/pmt.h>
 
@@ -81,6 +82,11 @@ private:
         return pmt::init_f64vector(3, { field.x, field.y, field.z });
     }
 
+    static pmt::pmt_t encode(const geodetic& field)
+    {
+        return pmt::init_f64vector(field.size(), field.data());
+    }
+
     static void decode(const pmt::pmt_t& value, bool& field)
     {
         field = pmt::to_bool(value);
@@ -109,6 +115,13 @@ private:
                        : pmt::to_double(pmt::tuple_ref(pmt::to_tuple(value), i));
         };
         field = { at(0), at(1), at(2) };
+    }
+
+    static void decode(const pmt::pmt_t& value, geodetic& field)
+    {
+        vec3 numbers;
+        decode(value, numbers);
+        field = { numbers.x, numbers.y, numbers.z };
     }
 
     pmt::pmt_t d_value = pmt::make_dict();

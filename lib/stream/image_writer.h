@@ -20,8 +20,16 @@ public:
 
     void add(std::vector<Pixel> strip)
     {
-        if (!strip.empty())
-            d_strips.push_back({ std::exchange(d_next_tag, nullptr), std::move(strip) });
+        if (strip.empty())
+            return;
+        lend(strip.data(), strip.size());
+        d_strips.back().owned = std::move(strip);
+    }
+
+    //! The same with no copy, for \p pixels that last until they have been written.
+    void lend(const Pixel* pixels, size_t count)
+    {
+        d_strips.push_back({ std::exchange(d_next_tag, nullptr), pixels, count, {} });
     }
 
     bool has_output() const { return !d_strips.empty(); }
@@ -30,28 +38,33 @@ public:
     {
         size_t written = 0;
         while (written < out.room && has_output()) {
-            const auto& [tag, pixels] = d_strips.front();
-            if (tag && d_given == 0)
-                out.tag(written, tags::image_key(), tag);
-            const size_t count = std::min(pixels.size() - d_given, out.room - written);
+            waiting_strip& next = d_strips.front();
+            if (next.tag)
+                out.tag(written, tags::image_key(), std::exchange(next.tag, nullptr));
+            const size_t count = std::min(next.left, out.room - written);
             if constexpr (std::is_same_v<Pixel, float>)
-                std::copy_n(pixels.data() + d_given, count, out.values + written);
+                std::copy_n(next.pixels, count, out.values + written);
             else
-                std::copy_n(pixels.data() + d_given, count, out.samples + written);
+                std::copy_n(next.pixels, count, out.samples + written);
             written += count;
-            d_given += count;
-            if (d_given == pixels.size()) {
+            next.pixels += count;
+            next.left -= count;
+            if (next.left == 0)
                 d_strips.pop_front();
-                d_given = 0;
-            }
         }
         return written;
     }
 
 private:
+    struct waiting_strip {
+        pmt::pmt_t tag;
+        const Pixel* pixels;
+        size_t left;
+        std::vector<Pixel> owned;
+    };
+
     pmt::pmt_t d_next_tag;
-    std::deque<std::pair<pmt::pmt_t, std::vector<Pixel>>> d_strips;
-    size_t d_given = 0; //!< Of the first strip
+    std::deque<waiting_strip> d_strips;
 };
 
 } // namespace gr::sar

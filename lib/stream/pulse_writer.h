@@ -18,9 +18,13 @@ public:
     //! Returns where to put the pulse's samples.
     complex* add(const pulse& described);
 
-    //! Spares a copy: until the next write(), to this same span, pulses are added
-    //! straight into it. Nothing may be waiting, and they must fit.
-    void add_into(const output_span& out) { d_in_place = out.samples; }
+    //! Spares a copy of the next \p samples or fewer, if they fit and nothing is waiting:
+    //! they are added straight into \p out, which the next write() must be given.
+    void add_in_place(const output_span& out, size_t samples)
+    {
+        if (waiting() == 0 && samples <= out.room)
+            d_in_place = out.samples;
+    }
 
     //! The pulse just added ends the aperture.
     void end(int64_t pulse_count);

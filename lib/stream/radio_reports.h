@@ -3,7 +3,7 @@
 
 // What radios say of their samples, in stream tags and in the metadata of PDUs.
 
-#include "core/pulse_framing/radio_clock.h"
+#include "core/radio_time.h"
 #include <gnuradio/sar/stream_block.h>
 
 namespace gr::sar {

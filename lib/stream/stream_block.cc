@@ -44,10 +44,7 @@ bool is_only_reader(const buffer_reader_sptr& reader)
     return true;
 }
 
-int size_of(item_type type)
-{
-    return type == item_type::float32 ? sizeof(float) : sizeof(complex);
-}
+int size_of(item_type type) { return static_cast<int>(floats_in(type) * sizeof(float)); }
 
 bool holds_floats(const io_signature::sptr& signature, int port)
 {
@@ -126,8 +123,7 @@ void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
 int stream_block::newly_ended_port() const
 {
     for (int port = 0; detail()->noutputs() > 0 && port < detail()->ninputs(); ++port)
-        if (d_ended_ports.count(port) == 0 &&
-            state_of(detail()->input(port)) == input_state::ended)
+        if (!has_ended(port) && state_of(detail()->input(port)) == input_state::ended)
             return port;
     return -1;
 }
@@ -308,6 +304,17 @@ void stream_block::warn(const std::string& message)
     const std::lock_guard lock(d_report_mutex);
     if (d_warnings.size() < most_kept)
         d_warnings.push_back(message);
+}
+
+warning_handler stream_block::warner()
+{
+    return [this](const std::string& message) { warn(message); };
+}
+
+void stream_block::announce(sar::backend wanted, sar::backend chosen)
+{
+    if (wanted == backend::automatic)
+        d_logger->info("using the {:s} back end", name_of(chosen));
 }
 
 std::vector<std::string> stream_block::warnings() const

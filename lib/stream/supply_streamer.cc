@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "stream/supply_streamer.h"
-#include "core/pulse_order.h"
+#include "core/checks.h"
 
 #include <chrono>
 
@@ -47,9 +47,8 @@ size_t supply_streamer::write(output_span& out)
     constexpr size_t plenty = 1 << 17;
     if (d_writer.waiting() == 0) {
         const auto samples = static_cast<size_t>(geometry().collection.samples);
-        if (samples <= out.room)
-            d_writer.add_into(out);
         const size_t pulses = std::max<size_t>(std::min(out.room, plenty) / samples, 1);
+        d_writer.add_in_place(out, pulses * samples);
         // A simulator can be slow, and Ctrl-C gets through only between calls.
         using clock = std::chrono::steady_clock;
         const auto deadline = clock::now() + std::chrono::milliseconds(50);

@@ -29,9 +29,10 @@ private:
     pulse_writer d_writer;
 };
 
-//! The implementation of a source block whose public class is \p Interface.
+//! The implementation of a source block whose public class is \p Interface. A class that
+//! derives from it constructs gr::block itself.
 template <class Interface>
-class supplied_source final : public Interface
+class supplied_source : public Interface
 {
 public:
     supplied_source(const std::string& name,

@@ -4,23 +4,6 @@
 #include <gnuradio/sar/tags.h>
 
 namespace gr::sar::tags {
-namespace {
-
-using optional_place = std::optional<std::array<double, 3>>;
-
-void set_geodetic_origin(dictionary& fields, const optional_place& origin)
-{
-    if (origin)
-        fields.set("geodetic_origin", vec3{ (*origin)[0], (*origin)[1], (*origin)[2] });
-}
-
-optional_place find_geodetic_origin(const dictionary& fields)
-{
-    const auto origin = fields.find<vec3>("geodetic_origin");
-    return origin ? optional_place({ origin->x, origin->y, origin->z }) : std::nullopt;
-}
-
-} // namespace
 
 const pmt::pmt_t& collection_key()
 {
@@ -122,8 +105,8 @@ pmt::pmt_t to_pmt(const collection& described)
         .set("samples", described.samples)
         .set("channels", described.channels)
         .set("expected_pulses", described.expected_pulses)
-        .set("epoch", described.epoch);
-    set_geodetic_origin(fields, described.geodetic_origin);
+        .set("epoch", described.epoch)
+        .set("geodetic_origin", described.geodetic_origin);
     return fields.value();
 }
 
@@ -142,7 +125,7 @@ collection to_collection(const pmt::pmt_t& value)
     described.expected_pulses = fields.find<int64_t>("expected_pulses");
     described.channels = fields.find<int64_t>("channels").value_or(1);
     described.epoch = fields.find<int64_t>("epoch");
-    described.geodetic_origin = find_geodetic_origin(fields);
+    described.geodetic_origin = fields.find<geodetic>("geodetic_origin");
     validate(described);
     return described;
 }
@@ -171,7 +154,7 @@ grid to_grid(const pmt::pmt_t& value)
 pmt::pmt_t to_pmt(const image_info& info)
 {
     dictionary fields(to_pmt(info.grid), "the grid");
-    set_geodetic_origin(fields, info.geodetic_origin);
+    fields.set("geodetic_origin", info.geodetic_origin);
     if (info.map) {
         const auto& t = info.map->transform;
         fields.set("crs", info.map->crs)
@@ -207,7 +190,7 @@ image_info to_image_info(const pmt::pmt_t& value)
     info.complete = fields.get<bool>("complete");
     info.supersedes_last = fields.get<bool>("supersedes_last");
     info.backend = fields.get<std::string>("backend");
-    info.geodetic_origin = find_geodetic_origin(fields);
+    info.geodetic_origin = fields.find<geodetic>("geodetic_origin");
     if (const auto crs = fields.find<std::string>("crs")) {
         const auto east = fields.get<vec3>("map_east");
         const auto north = fields.get<vec3>("map_north");

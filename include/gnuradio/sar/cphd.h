@@ -30,8 +30,7 @@ struct cphd_channel {
 
     //! The corners of the area that the channel is meant to image, in the local frame.
     std::array<vec3, 4> image_area;
-    //! The same corners' latitude and longitude in degrees, and WGS 84 height.
-    std::array<std::array<double, 3>, 4> footprint{};
+    std::array<geodetic, 4> footprint{}; //!< The same corners
 };
 
 //! What a CPHD file says of itself. Text that is not printable ASCII becomes '?'.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/grid.h>
 
 #include <gnuradio/sar/item_type.h>
@@ -37,8 +38,7 @@ struct image_info {
     bool complete = false; //!< False if it lacks pulses that it should have, or will have
     //! It is the frame before with more pulses. Files do not hold this.
     bool supersedes_last = false;
-    //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
-    std::optional<std::array<double, 3>> geodetic_origin;
+    std::optional<geodetic> geodetic_origin; //!< Of the point (0, 0, 0)
     std::optional<map_placement> map;
     std::string backend;
     //! What a real image's file says that it holds: intensity, db or linear. Not in tags.

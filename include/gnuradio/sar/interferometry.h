@@ -20,13 +20,13 @@ struct names<pair_product> {
     static constexpr std::array list{ "interferogram", "coherence" };
 };
 
-struct SAR_API interferogram_options {
+struct interferogram_options {
     std::array<int, 2> looks{ 1, 1 }; //!< The rows and columns that make one output pixel
     pair_product product = pair_product::interferogram;
-
-    //! Throws std::invalid_argument if they cannot work on any image.
-    void validate() const;
 };
+
+//! Throws std::invalid_argument if they cannot work on any image.
+SAR_API void validate(const interferogram_options& options);
 
 /*!
  * \brief Multilooks the product of two aligned images, holding one row of sums.

@@ -16,4 +16,10 @@ struct names<item_type> {
     static constexpr std::array list{ "complex", "float" };
 };
 
+//! How many floats one item is.
+constexpr size_t floats_in(item_type type)
+{
+    return type == item_type::complex64 ? 2 : 1;
+}
+
 } // namespace gr::sar

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/image.h>
-#include <gnuradio/sar/track.h>
 
 #include <filesystem>
 
@@ -40,9 +40,6 @@ struct map_area {
  * passes the tolerance the result is a grid of points, which is exact but slower to form.
  */
 SAR_API grid map_grid(const map_area& area);
-
-//! The opposite of to_local().
-SAR_API geodetic to_geodetic(vec3 local, const geodetic& origin);
 
 /*!
  * \brief Sets the grid, surface, geodetic origin and map of an image formed on \p pixels.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnuradio/sar/api.h>
+#include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/names.h>
 #include <gnuradio/sar/types.h>
 
@@ -31,8 +32,7 @@ struct collection {
     std::optional<int64_t> epoch;           //!< Unix time, in seconds, of pulse time 0
     //! 2 where a raw pulse is its echo and then a reference channel of equal length.
     int64_t channels = 1;
-    //! Latitude and longitude in degrees and WGS 84 height of the point (0, 0, 0).
-    std::optional<std::array<double, 3>> geodetic_origin;
+    std::optional<geodetic> geodetic_origin; //!< Of the point (0, 0, 0)
 };
 
 /*!

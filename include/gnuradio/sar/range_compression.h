@@ -90,6 +90,9 @@ public:
     //! Returns whether the batch has room for another.
     virtual bool add(const pulse& described, const complex* samples) = 0;
 
+    //! How many pulses are in the batch. flush() gives at most so many profiles.
+    virtual size_t waiting() const = 0;
+
     virtual void flush(const destination& place_for) = 0;
 
     //! Flushes, and gives any part of a presummed group. Takes the aperture's pulse count

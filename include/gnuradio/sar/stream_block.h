@@ -3,6 +3,7 @@
 
 #include <gnuradio/block.h>
 #include <gnuradio/sar/api.h>
+#include <gnuradio/sar/backend.h>
 #include <gnuradio/sar/item_type.h>
 #include <gnuradio/sar/types.h>
 
@@ -109,6 +110,15 @@ protected:
 
     void warn(const std::string& message);
 
+    //! For an engine: it calls warn().
+    warning_handler warner();
+
+    //! Logs which back end was \p chosen, if that was left to the block.
+    void announce(sar::backend wanted, sar::backend chosen);
+
+    //! Whether port_ended() has been told of \p port in this run.
+    bool has_ended(int port) const { return d_ended_ports.count(port) > 0; }
+
     //! Whether this block, or one that its input comes through, has failed.
     bool upstream_failed() const;
 
@@ -132,7 +142,7 @@ private:
     mutable std::mutex d_work_mutex;
     bool d_finished = false;
     int d_last_port = 0;
-    std::set<int> d_ended_ports; //!< Those that port_ended() has been told of
+    std::set<int> d_ended_ports;
 
     pmt::pmt_t d_message_port;
     std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these

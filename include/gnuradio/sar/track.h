@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnuradio/sar/api.h>
+#include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/names.h>
 #include <gnuradio/sar/types.h>
 
@@ -10,9 +11,6 @@
 #include <vector>
 
 namespace gr::sar {
-
-//! Latitude and longitude in degrees, and height in metres above the WGS 84 ellipsoid.
-using geodetic = std::array<double, 3>;
 
 //! Where the platform was at one time.
 struct fix {
@@ -87,8 +85,5 @@ SAR_API void validate(const track_options& options);
 SAR_API std::vector<std::optional<vec3>> positions_at(const track& path,
                                                       const std::vector<double>& times,
                                                       std::optional<double> max_gap = {});
-
-//! Metres east, north and up of \p origin, along the plane that is level there.
-SAR_API vec3 to_local(const geodetic& place, const geodetic& origin);
 
 } // namespace gr::sar

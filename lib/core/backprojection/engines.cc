@@ -3,9 +3,9 @@
 #include "core/backprojection/engines.h"
 #include "core/backprojection/scene.h"
 #include "core/beam.h"
+#include "core/checks.h"
 #include "core/factorized/factorizer.h"
 #include "core/memory_limit.h"
-#include "core/parallel.h"
 #include "core/require.h"
 
 namespace gr::sar {

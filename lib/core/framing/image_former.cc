@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/framing/image_former.h"
+#include "core/checks.h"
 #include "core/memory_limit.h"
-#include "core/pulse_order.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -30,8 +30,7 @@ size_t earlier_parts(const framing& frames)
     return frames.mode == mode::sliding ? frames.window / frames.every - 1 : 0;
 }
 
-bool nearly_equal(double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(a); }
-bool nearly_equal(vec3 a, vec3 b) { return length(a - b) <= 1e-12 * length(a) + 1e-9; }
+bool is_same_place(vec3 a, vec3 b) { return length(a - b) <= 1e-12 * length(a) + 1e-9; }
 
 } // namespace
 
@@ -77,7 +76,7 @@ void image_former::begin(const collection& described)
     end({});
     d_aperture = described;
     d_placer.set_origin(described.geodetic_origin);
-    d_next_index = 0;
+    d_order = {};
 }
 
 void image_former::add(const pulse& described,
@@ -85,13 +84,12 @@ void image_former::add(const pulse& described,
                        std::optional<int64_t> final_count)
 {
     do_chore();
-    require_rising(described.index, d_next_index);
+    const int64_t lost = d_order.take(described.index);
     const bool passing_over = d_resumed.has_value();
     if (!passing_over)
         d_engine->add(described, profile, d_aperture->samples);
-    count_gap(described.index);
+    count_gap(lost, described.index);
     d_probes.count(described, d_tally);
-    ++d_next_index;
     ++d_since_frame;
     ++d_total_pulses;
     d_platform = described.tx;
@@ -112,23 +110,14 @@ void image_former::add(const pulse& described,
     }
 }
 
-void image_former::count_gap(int64_t next_index)
+void image_former::count_gap(int64_t lost, int64_t next_index)
 {
-    const int64_t lost = next_index - d_next_index;
-    if (lost <= 0)
+    if (lost == 0)
         return;
-    // A radio that overflows leaves many gaps, and the status port counts them all.
-    constexpr int most_reported = 10;
-    if (d_warn && d_gaps < most_reported)
-        d_warn(fmt::format("pulses {} to {} are missing{}",
-                           d_next_index,
-                           next_index - 1,
-                           ++d_gaps == most_reported
-                               ? "; later gaps are counted but not reported"
-                               : ""));
+    d_warn_of_gap(
+        fmt::format("pulses {} to {} are missing", next_index - lost, next_index - 1));
     d_tally.dropped += lost;
     d_total_dropped += lost;
-    d_next_index = next_index;
 }
 
 void image_former::check_resumed()
@@ -136,9 +125,9 @@ void image_former::check_resumed()
     if (d_tally.pulses < d_resumed->pulses)
         return;
     const image_info seen = describe_tally();
-    require(nearly_equal(seen.weight, d_resumed->weight) &&
-                nearly_equal(seen.carrier, d_resumed->carrier) &&
-                nearly_equal(seen.aperture_center, d_resumed->aperture_center),
+    require(nearly_equal(seen.weight, d_resumed->weight, 1e-9) &&
+                nearly_equal(seen.carrier, d_resumed->carrier, 1e-9) &&
+                is_same_place(seen.aperture_center, d_resumed->aperture_center),
             "the image to resume was formed from other pulses than the first {} "
             "of this input; give the same input and settings, or start again",
             d_resumed->pulses);
@@ -155,16 +144,17 @@ void image_former::end(std::optional<int64_t> count)
             d_tally.pulses);
     const int64_t expected =
         std::max(count.value_or(0), d_aperture->expected_pulses.value_or(0));
+    const int64_t lost = d_order.missing_from(expected);
     d_aperture.reset();
     // The last frame may have said it all already.
-    const bool all_said = d_chore != chore::none && expected <= d_next_index;
+    const bool all_said = d_chore != chore::none && lost == 0;
     if (all_said) {
         d_chore = chore::clear;
         return;
     }
     if (d_chore == chore::clear)
         do_chore();
-    count_gap(expected);
+    count_gap(lost, expected);
     emit(d_earlier.is_full(), chore::clear);
 }
 
@@ -213,9 +203,9 @@ void image_former::start_from(const image& initial, bool resume)
     const bool both_points =
         d_grid.points() != nullptr && initial.info.surface == surface::points;
     require(initial.pixels.size() == d_grid.size() && theirs.cols() == d_grid.cols() &&
-                (both_points || (nearly_equal(theirs.origin(), d_grid.origin()) &&
-                                 nearly_equal(theirs.row_step(), d_grid.row_step()) &&
-                                 nearly_equal(theirs.col_step(), d_grid.col_step()))),
+                (both_points || (is_same_place(theirs.origin(), d_grid.origin()) &&
+                                 is_same_place(theirs.row_step(), d_grid.row_step()) &&
+                                 is_same_place(theirs.col_step(), d_grid.col_step()))),
             "the initial image is on another grid; use its size, spacing and centre");
     std::vector<complex> sum(initial.pixels);
     for (complex& pixel : sum) {
@@ -307,6 +297,7 @@ void image_former::emit(bool finished, chore afterwards)
 {
     d_frame = describe();
     d_frame->complete = finished && d_frame->pulses > 0 && d_frame->dropped_pulses == 0;
+    d_is_blank = d_frame->complete;
     d_last_was_finished = finished;
     d_frame->supersedes_last = std::exchange(d_holds_last_frame, true);
     d_pixels_read = 0;
@@ -336,7 +327,18 @@ size_t image_former::read(complex* out, size_t room)
     d_pixels_read += count;
     if (d_pixels_read == d_grid.size())
         d_frame.reset();
+    warn_if_blank(out, count);
     return count;
+}
+
+void image_former::warn_if_blank(const complex* pixels, size_t count)
+{
+    d_is_blank = d_is_blank && std::all_of(pixels, pixels + count, [](complex pixel) {
+                     return pixel == complex();
+                 });
+    if (d_is_blank && !d_frame && d_warn && !std::exchange(d_warned_of_blank, true))
+        d_warn("the image is all zeros; check that its centre is within the pulses' "
+               "range and beam");
 }
 
 image image_former::image_so_far()

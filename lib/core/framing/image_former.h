@@ -4,6 +4,8 @@
 #include "core/framing/scrolling.h"
 #include "core/framing/sliding_sum.h"
 #include "core/maps/placement.h"
+#include "core/pulse_order.h"
+#include "core/repeated_warning.h"
 #include <gnuradio/sar/backprojection.h>
 #include <gnuradio/sar/framing.h>
 
@@ -66,7 +68,8 @@ private:
     void clear();
     void slide();
     void scroll();
-    void count_gap(int64_t next_index);
+    void count_gap(int64_t lost, int64_t next_index);
+    void warn_if_blank(const complex* pixels, size_t count);
     void check_resumed();
     void end(std::optional<int64_t> count);
     image_info describe_tally() const;
@@ -77,6 +80,7 @@ private:
     backprojection_options d_options;
     framing d_framing;
     warning_handler d_warn;
+    repeated_warning d_warn_of_gap{ d_warn, "later gaps are counted but not reported" };
     grid d_home; //!< Where an aperture starts; a strip's d_grid moves on from it
     grid d_grid;
     std::unique_ptr<backprojection_engine> d_engine;
@@ -87,7 +91,7 @@ private:
 
     std::optional<collection> d_aperture;
     map_placer d_placer;
-    int64_t d_next_index = 0;
+    pulse_order d_order;
     int64_t d_since_frame = 0;
     std::optional<vec3> d_start; //!< Where the platform was when the grid was at home
     vec3 d_platform;
@@ -99,7 +103,8 @@ private:
     chore d_chore = chore::none;
     bool d_holds_last_frame = false;
     bool d_last_was_finished = false;
-    int d_gaps = 0;
+    bool d_is_blank = false; //!< A complete frame, as far as it has been read
+    bool d_warned_of_blank = false;
     int64_t d_frames = 0;
     int64_t d_total_pulses = 0;
     int64_t d_total_dropped = 0;

@@ -29,8 +29,9 @@ grid multilooked(const grid& pixels, int row_looks, int col_looks)
 
 } // namespace
 
-void interferogram_options::validate() const
+void validate(const interferogram_options& options)
 {
+    const auto& [looks, product] = options;
     require(looks[0] > 0 && looks[1] > 0,
             "looks must be at least 1, not {} by {}",
             looks[0],
@@ -47,7 +48,7 @@ interferogram_former::interferogram_former(const image_info& reference,
       d_input_rows(reference.grid.rows()),
       d_input_cols(reference.grid.cols())
 {
-    options.validate();
+    validate(options);
     require(reference.grid.rows() == secondary.grid.rows() &&
                 reference.grid.cols() == secondary.grid.cols(),
             "the reference has {} rows and {} columns, but the secondary has {} and {}; "

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/maps/local_map.h"
-#include "core/geodesy.h"
 
 #include <fmt/format.h>
 
@@ -13,31 +12,15 @@ using earth = GeographicLib::Constants;
 } // namespace
 
 local_map::local_map(const geodetic& origin)
-    : d_origin(require_on_earth(origin)),
-      d_frame(origin[0], origin[1], origin[2]),
-      d_projection(earth::WGS84_a(), earth::WGS84_f(), 1)
+    : local_frame(origin), d_projection(earth::WGS84_a(), earth::WGS84_f(), 1)
 {
     d_northing = project(origin).y;
-}
-
-vec3 local_map::local_of(const geodetic& place) const
-{
-    vec3 local;
-    d_frame.Forward(place[0], place[1], place[2], local.x, local.y, local.z);
-    return local;
-}
-
-geodetic local_map::place_of(vec3 local) const
-{
-    geodetic place{};
-    d_frame.Reverse(local.x, local.y, local.z, place[0], place[1], place[2]);
-    return place;
 }
 
 vec3 local_map::project(const geodetic& place) const
 {
     vec3 on_map{ 0, 0, place[2] };
-    d_projection.Forward(d_origin[1], place[0], place[1], on_map.x, on_map.y);
+    d_projection.Forward(origin()[1], place[0], place[1], on_map.x, on_map.y);
     on_map.y -= d_northing;
     return on_map;
 }
@@ -46,7 +29,7 @@ geodetic local_map::unproject(vec3 on_map) const
 {
     geodetic place{ 0, 0, on_map.z };
     d_projection.Reverse(
-        d_origin[1], on_map.x, on_map.y + d_northing, place[0], place[1]);
+        origin()[1], on_map.x, on_map.y + d_northing, place[0], place[1]);
     return place;
 }
 
@@ -54,8 +37,8 @@ std::string local_map::crs() const
 {
     return fmt::format(
         "+proj=tmerc +lat_0={} +lon_0={} +k=1 +x_0=0 +y_0=0 +datum=WGS84 +units=m",
-        d_origin[0],
-        std::remainder(d_origin[1], 360));
+        origin()[0],
+        std::remainder(origin()[1], 360));
 }
 
 } // namespace gr::sar

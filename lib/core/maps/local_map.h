@@ -1,22 +1,18 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/maps.h>
+#include "core/local_frame.h"
 
-#include <GeographicLib/LocalCartesian.hpp>
 #include <GeographicLib/TransverseMercator.hpp>
 
 namespace gr::sar {
 
 //! A geodetic origin's east-north-up frame, and the transverse Mercator centred on it.
 //! Every GIS knows that projection, and near the origin it has the frame's x and y.
-class local_map
+class local_map : public local_frame
 {
 public:
     explicit local_map(const geodetic& origin);
-
-    vec3 local_of(const geodetic& place) const;
-    geodetic place_of(vec3 local) const;
 
     //! Easting, northing and height.
     vec3 project(const geodetic& place) const;
@@ -26,8 +22,6 @@ public:
     std::string crs() const;
 
 private:
-    geodetic d_origin;
-    GeographicLib::LocalCartesian d_frame;
     GeographicLib::TransverseMercator d_projection;
     double d_northing = 0; //!< Of the origin, from the equator
 };

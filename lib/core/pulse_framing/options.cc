@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/checks.h"
 #include "core/require.h"
 #include <gnuradio/sar/pulse.h>
 #include <gnuradio/sar/pulse_framing.h>
@@ -12,16 +13,9 @@ namespace {
 
 void validate_numbers(const pulse_framing& options)
 {
-    const auto positive = [](const char* name, std::optional<double> given) {
-        const double value = given.value_or(1);
-        require(std::isnormal(value) && value > 0,
-                "{} must be positive and finite, not {}",
-                name,
-                value);
-    };
-    positive("sample_rate", options.sample_rate);
-    positive("pri", options.pri);
-    positive("silence", options.silence);
+    require_positive("sample_rate", options.sample_rate.value_or(1));
+    require_positive("pri", options.pri.value_or(1));
+    require_positive("silence", options.silence.value_or(1));
     require(std::isfinite(options.delay), "delay is NaN or infinite");
     require(std::isfinite(options.start_time.value_or(0)),
             "start_time is NaN or infinite");

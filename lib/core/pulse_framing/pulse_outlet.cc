@@ -58,10 +58,11 @@ void pulse_outlet::lose(int64_t count, std::string_view cause)
     if (count <= 0)
         return;
     const int64_t first = next_index();
-    warn(count == 1
-             ? fmt::format("pulse {} is dropped: {}", first, cause)
-             : fmt::format(
-                   "pulses {} to {} are dropped: {}", first, first + count - 1, cause));
+    d_warn_of_loss(count == 1 ? fmt::format("pulse {} is dropped: {}", first, cause)
+                              : fmt::format("pulses {} to {} are dropped: {}",
+                                            first,
+                                            first + count - 1,
+                                            cause));
     d_dropped += count;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/pulse_framing/radio_clock.h"
 #include "core/pulse_framing/sample_window.h"
+#include "core/repeated_warning.h"
 #include <gnuradio/sar/pulse.h>
 #include <gnuradio/sar/pulse_framing.h>
 
@@ -57,6 +58,8 @@ private:
     const sample_window& d_window;
     const radio_clock& d_clock;
     framer_handlers d_handlers;
+    repeated_warning d_warn_of_loss{ d_handlers.warn,
+                                     "later drops are counted but not reported" };
     int64_t d_samples;
     int d_echo_channel = 0;
     double d_carrier = 0;

@@ -9,13 +9,6 @@
 
 namespace gr::sar {
 
-//! What a radio says of the next frame and those after it.
-struct radio_report {
-    std::optional<radio_time> time;
-    std::optional<double> rate;
-    std::optional<double> carrier;
-};
-
 //! Relates frames to seconds since the epoch, from the last jump in time onward.
 struct radio_clock {
     double rate = 0; //!< 0 until it is known

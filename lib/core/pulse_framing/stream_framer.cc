@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/pulse_framing/stream_framer.h"
+#include "core/checks.h"
 #include "core/require.h"
 
 #include <utility>
@@ -48,10 +49,8 @@ void stream_framer::report(const radio_report& news)
 
 void stream_framer::set_rate(double rate)
 {
-    require(std::isnormal(rate) && rate > 0,
-            "rx_rate must be positive and finite, not {}",
-            rate);
-    const bool differs = d_clock.rate > 0 && std::abs(rate / d_clock.rate - 1) > 1e-6;
+    require_positive("rx_rate", rate);
+    const bool differs = d_clock.rate > 0 && !nearly_equal(d_clock.rate, rate, as_typed);
     if (d_cutter) {
         require(
             !differs,

@@ -2,6 +2,7 @@
 
 // The steps from pulses to profiles, in order.
 
+#include "core/checks.h"
 #include "core/range_compression/background.h"
 #include "core/range_compression/calibration.h"
 #include "core/range_compression/presummer.h"
@@ -25,9 +26,7 @@ public:
     {
         d_options.backend = resolve(d_options.backend);
         [[maybe_unused]] const taper refused_now_if_bad(d_options.window, d_options);
-        require(std::abs(d_options.phase_sign) == 1,
-                "the phase sign must be -1 or +1, not {}",
-                d_options.phase_sign);
+        validate_phase_sign(d_options.phase_sign);
         if (d_options.waveform)
             validate(*d_options.waveform);
     }
@@ -77,6 +76,8 @@ public:
         d_batch.push_back(profile);
         return static_cast<int>(d_batch.size()) < d_maker->rows();
     }
+
+    size_t waiting() const override { return d_batch.size(); }
 
     void flush(const destination& place_for) override
     {
@@ -130,7 +131,7 @@ private:
 
     bool has_raw_step(const pulse& raw) const
     {
-        return std::abs(raw.step - d_raw_step) <= 1e-9 * d_raw_step;
+        return nearly_equal(d_raw_step, raw.step, 1e-9);
     }
 
     void prepare_for(const pulse& first)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/range_compression/presummer.h"
-#include "core/pulse_order.h"
 #include "core/require.h"
 #include "core/rows.h"
 
@@ -22,15 +21,15 @@ std::optional<int64_t> presummer::groups_in(std::optional<int64_t> pulses) const
 void presummer::begin(std::optional<int64_t> expected_pulses)
 {
     d_expected = expected_pulses;
-    d_next_index = d_members = 0;
+    d_order = {};
+    d_members = 0;
 }
 
 void presummer::add(const pulse& profile,
                     const std::vector<complex>& bins,
                     const destination& place_for)
 {
-    require_rising(profile.index, d_next_index);
-    d_next_index = profile.index + 1;
+    d_order.take(profile.index);
     if (d_members == 0 || d_mean.index != profile.index / d_size) {
         d_members = 0;
         d_mean = profile;
@@ -91,7 +90,7 @@ std::optional<int64_t> presummer::end(std::optional<int64_t> pulse_count,
     if (d_members == 0)
         return groups;
     const int64_t pulses =
-        std::max({ pulse_count.value_or(0), d_expected.value_or(0), d_next_index });
+        std::max({ pulse_count.value_or(0), d_expected.value_or(0), d_order.next() });
     const bool whole = d_members == pulses - d_mean.index * d_size;
     give(place_for);
     // Dropping this group would leave nothing to end the aperture on.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/pulse_order.h"
 #include <gnuradio/sar/range_compression.h>
 
 namespace gr::sar {
@@ -33,7 +34,7 @@ private:
 
     int64_t d_size;
     std::optional<int64_t> d_expected;
-    int64_t d_next_index = 0;
+    pulse_order d_order;
     int64_t d_members = 0;
     pulse d_mean;
     std::vector<complex> d_sum;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/parallel.h"
+#include "core/checks.h"
 #include "core/require.h"
 #include <gnuradio/sar/resampling.h>
 
@@ -100,9 +100,7 @@ void validate(const radar_grid& axes)
 {
     require(std::isfinite(axes.first_time) && std::isfinite(axes.first_range),
             "first_time and first_range must be finite");
-    require(std::isnormal(axes.prf) && axes.prf > 0,
-            "prf must be positive, not {}",
-            axes.prf);
+    require_positive("prf", axes.prf);
     require(std::isnormal(axes.range_spacing),
             "range_spacing must be finite and not 0, not {}",
             axes.range_spacing);
@@ -119,9 +117,7 @@ void validate(const resampling_options& options)
         validate(*axes);
     validate_kernel(options);
     validate_phases(options);
-    require(options.strip_rows >= 0,
-            "strip_rows must be 0 (automatic) or more, not {}",
-            options.strip_rows);
+    validate_strip_rows(options.strip_rows);
     require(options.look_back >= 0, "look_back must not be negative");
     validate_threads(options.threads);
 }

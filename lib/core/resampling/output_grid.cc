@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/resampling/output_grid.h"
+#include "core/local_frame.h"
 #include "core/require.h"
 #include <gnuradio/sar/track.h>
-
-#include <GeographicLib/LocalCartesian.hpp>
 
 namespace gr::sar::resampling {
 namespace {
@@ -18,31 +17,33 @@ std::optional<image_shape> shape_of(const offset_field& offsets)
     return std::nullopt;
 }
 
-//! Takes points from one local frame to another.
+//! Takes points from one local frame to another, if both are known and they differ.
 class frame_change
 {
 public:
     frame_change(const std::optional<geodetic>& from, const std::optional<geodetic>& to)
     {
-        if (!from || !to || *from == *to)
-            return;
-        const GeographicLib::LocalCartesian frame((*to)[0], (*to)[1], (*to)[2]);
-        frame.Forward(
-            (*from)[0], (*from)[1], (*from)[2], d_shift.x, d_shift.y, d_shift.z, d_turn);
+        if (from && to && *from != *to)
+            d_frames = { local_frame(*from), local_frame(*to) };
     }
 
     vec3 direction(vec3 v) const
     {
-        return { dot({ d_turn[0], d_turn[1], d_turn[2] }, v),
-                 dot({ d_turn[3], d_turn[4], d_turn[5] }, v),
-                 dot({ d_turn[6], d_turn[7], d_turn[8] }, v) };
+        return d_frames ? d_frames->to.direction_from(d_frames->from, v) : v;
     }
 
-    vec3 point(vec3 p) const { return direction(p) + d_shift; }
+    vec3 point(vec3 p) const
+    {
+        return d_frames ? d_frames->to.point_from(d_frames->from, p) : p;
+    }
 
 private:
-    std::vector<double> d_turn{ 1, 0, 0, 0, 1, 0, 0, 0, 1 };
-    vec3 d_shift;
+    struct frames {
+        local_frame from;
+        local_frame to;
+    };
+
+    std::optional<frames> d_frames;
 };
 
 // Grids that share pixels must give whole positions, or rounding would decide which

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/checks.h"
 #include "core/parallel.h"
 #include "core/require.h"
 #include "core/sampling/texel.h"
@@ -35,14 +36,8 @@ void sample(const texture& image,
             float* out,
             backend where)
 {
-    require(std::min({ image.rows, image.cols, image.channels }) >= 1 &&
-                std::max(image.rows, image.cols) <= grid::max_side,
-            "an image to sample needs 1 to {} pixels a side and a channel, "
-            "not {} rows of {} with {}",
-            grid::max_side,
-            image.rows,
-            image.cols,
-            image.channels);
+    validate_shape(image.rows, image.cols);
+    require(image.channels >= 1, "an image to sample needs a channel");
     where = resolve(where);
     if (where == backend::reference)
         sample_on_host<double>(image, how, coordinates, count, out, 1);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/raw_simulator.h"
-#include "core/pulse_order.h"
+#include "core/checks.h"
 #include "core/require.h"
 #include "core/waveform.h"
 
@@ -23,9 +23,7 @@ double samples_a_period(const simulated_radio& radio)
 
 void validate_timing(const simulated_radio& radio)
 {
-    require(std::isnormal(radio.sample_rate) && radio.sample_rate > 0,
-            "the sample rate must be positive and finite, not {}",
-            radio.sample_rate);
+    require_positive("the sample rate", radio.sample_rate);
     for (const double time : { radio.pri, radio.lead_in, radio.loopback_delay })
         require(time >= 0 && time * radio.sample_rate <= 1e12,
                 "pri, lead_in and loopback_delay must each be "
@@ -55,9 +53,7 @@ simulated_radio validated(simulated_radio radio)
             (radio.second_channel != second_channel::reference && !radio.random_phase &&
              radio.loopback_delay == 0),
         "a reference channel, random_phase and loopback_delay need a pulsed waveform");
-    require(std::abs(radio.phase_sign) == 1,
-            "the phase sign must be -1 or +1, not {}",
-            radio.phase_sign);
+    validate_phase_sign(radio.phase_sign);
     return radio;
 }
 

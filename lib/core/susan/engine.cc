@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/checks.h"
 #include "core/memory_limit.h"
 #include "core/parallel.h"
 #include "core/require.h"
@@ -54,11 +55,7 @@ public:
 
     susan_strip strip_at(int first_row, int rows, int cols) const override
     {
-        require(std::min(rows, cols) >= 1 && std::max(rows, cols) <= grid::max_side,
-                "an image's sides must be from 1 to {} pixels, not {} by {}",
-                grid::max_side,
-                rows,
-                cols);
+        validate_shape(rows, cols);
         const row_range output{
             first_row, first_row + std::min(strip_rows(cols), rows - first_row)
         };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/susan/recipe.h"
-#include "core/parallel.h"
+#include "core/checks.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -48,7 +48,7 @@ double usual_geometric_threshold(susan_mode mode, int radius)
     return mode == susan_mode::edges ? how.mask_size * 3.0 / 4 : how.mask_size * 2.0 / 5;
 }
 
-void require_positive(std::optional<double> value, const char* name)
+void require_positive_float(std::optional<double> value, const char* name)
 {
     if (!value)
         return;
@@ -66,19 +66,17 @@ void check(item_type type, const susan_options& options)
             "radius must be from 1 to {}, not {}",
             max_radius,
             options.radius);
-    require_positive(options.threshold, "threshold");
-    require_positive(options.geometric_threshold, "geometric_threshold");
-    require_positive(options.sigma, "sigma");
+    require_positive_float(options.threshold, "threshold");
+    require_positive_float(options.geometric_threshold, "geometric_threshold");
+    require_positive_float(options.sigma, "sigma");
     require(options.point_ratio > 1,
             "point_ratio must be above 1, not {}",
             options.point_ratio);
     require(options.edge >= 0, "edge must be 0 or more, not {}", options.edge);
     require(options.max_corners.value_or(0) >= 0,
             "max_corners must be 0 or more; leave it out to keep them all");
-    validate_threads(options.threads, 1024);
-    require(options.strip_rows >= 0,
-            "strip_rows must be 0 (automatic) or more, not {}",
-            options.strip_rows);
+    validate_threads(options.threads);
+    validate_strip_rows(options.strip_rows);
     require(type == item_type::float32 ||
                 options.input_scale.value_or(pixel_scale::intensity) ==
                     pixel_scale::intensity,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/track/pulse_placer.h"
-#include "core/pulse_order.h"
 #include "core/require.h"
 #include "core/vectors.h"
 #include <fmt/chrono.h>
@@ -106,8 +105,7 @@ bool pulse_placer::is_ready(const pulse& described) const
 
 std::optional<pulse> pulse_placer::place(pulse described)
 {
-    require_rising(described.index, d_aperture.next_input);
-    d_aperture.next_input = described.index + 1;
+    d_aperture.input.take(described.index);
     const double time = track_time(described);
     d_last_pulse = { d_aperture.described.epoch, described.time };
     d_first_pulse = d_first_pulse.value_or(d_last_pulse);
@@ -164,25 +162,22 @@ vec3 pulse_placer::boresight(const fix& here, vec3 forward) const
 
 void pulse_placer::drop(const pulse& described, const char* cause)
 {
-    constexpr int most_reported = 10;
     ++d_dropped;
-    if (std::exchange(d_aperture.is_dropping, true) || d_reports == most_reported)
+    if (std::exchange(d_aperture.is_dropping, true))
         return;
-    d_warn(fmt::format(
-        "dropping pulses from pulse {}{}, which is {}; {}{}",
+    d_warn_of_drop(fmt::format(
+        "dropping pulses from pulse {}{}, which is {}; {}",
         described.index,
         d_by_pulse ? "" : fmt::format(" at track time {:.3f} s", track_time(described)),
         cause,
-        track_span(),
-        ++d_reports == most_reported ? "; later drops are counted but not reported"
-                                     : ""));
+        track_span()));
 }
 
 int64_t pulse_placer::end(std::optional<int64_t> count)
 {
     const int64_t input = std::max({ count.value_or(0),
                                      d_aperture.described.expected_pulses.value_or(0),
-                                     d_aperture.next_input });
+                                     d_aperture.input.next() });
     if (d_by_pulse && static_cast<double>(input) <= d_curve.end())
         d_warn(fmt::format("there are only {} pulses, but {}", input, track_span()));
     return input - d_aperture.gated;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/pulse_order.h"
+#include "core/repeated_warning.h"
 #include "core/track/trajectory.h"
 #include <gnuradio/sar/pulse.h>
 
@@ -56,7 +58,7 @@ private:
 
     struct aperture {
         collection described;
-        int64_t next_input = 0;
+        pulse_order input{};
         int64_t gated = 0;
         bool is_dropping = false;
     };
@@ -71,6 +73,7 @@ private:
 
     track_options d_options;
     warning_handler d_warn;
+    repeated_warning d_warn_of_drop{ d_warn, "later drops are counted but not reported" };
     trajectory d_curve;
     bool d_live;
     bool d_by_pulse;
@@ -86,7 +89,6 @@ private:
     std::atomic<int64_t> d_placed = 0;
     std::atomic<int64_t> d_dropped = 0;
     std::atomic<int64_t> d_gated = 0;
-    int d_reports = 0;
 };
 
 } // namespace gr::sar

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/geodesy.h"
+#include "core/local_frame.h"
 #include "core/require.h"
 #include "core/track/trajectory.h"
 #include <gnuradio/sar/track.h>

@@ -79,7 +79,7 @@ block_of(const header_fields& fields, const std::string& name, int64_t file_size
 
 } // namespace
 
-header read_header(bytes& in)
+header read_header(file_bytes& in)
 {
     const std::string start = in.text({ 0, std::min(in.size(), longest_header) });
     const std::string version = version_in(start);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "io/cphd/bytes.h"
+#include "io/file_bytes.h"
 
 namespace gr::sar::io::cphd {
 
@@ -13,6 +13,6 @@ struct header {
     byte_range signal;
 };
 
-header read_header(bytes& in);
+header read_header(file_bytes& in);
 
 } // namespace gr::sar::io::cphd

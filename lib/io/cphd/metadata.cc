@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/cphd/metadata.h"
-#include "io/cphd/local_frame.h"
+#include "core/local_frame.h"
 #include "io/cphd/xml.h"
 
 #include <limits>
@@ -109,15 +109,13 @@ public:
         const auto edge = [&](const char* corner, const char* axis) {
             return real_within(area[corner][axis], widest_scene);
         };
-        const auto& earth = GeographicLib::Geocentric::WGS84();
         for (size_t n = 0; n < into.image_area.size(); ++n) {
             const double x = edge(n < 2 ? "X1Y1" : "X2Y2", "X");
             const double y = edge(n == 0 || n == 3 ? "X1Y1" : "X2Y2", "Y");
             vec3 p = d_start + x * d_x + y * d_y;
             if (d_is_curved)
-                earth.Forward(std::clamp(p.x, -90.0, 90.0), p.y, p.z, p.x, p.y, p.z);
-            auto& [latitude, longitude, height] = into.footprint[n];
-            earth.Reverse(p.x, p.y, p.z, latitude, longitude, height);
+                p = earth_centred({ std::clamp(p.x, -90.0, 90.0), p.y, p.z });
+            into.footprint[n] = place_of_earth_centred(p);
             into.image_area[n] = d_frame.from_earth_centred(p);
         }
     }
@@ -200,7 +198,7 @@ void read_channels(const element& root, const header& blocks, metadata& into)
 
 } // namespace
 
-metadata read_metadata(bytes& in)
+metadata read_metadata(file_bytes& in)
 {
     const header blocks = read_header(in);
     require(blocks.xml.size <= longest_xml,

@@ -39,6 +39,6 @@ struct metadata {
     geodetic origin{};
 };
 
-metadata read_metadata(bytes& in);
+metadata read_metadata(file_bytes& in);
 
 } // namespace gr::sar::io::cphd

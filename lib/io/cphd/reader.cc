@@ -2,6 +2,7 @@
 
 #include "io/cphd/reader.h"
 #include "core/big_endian/decode.h"
+#include "core/checks.h"
 #include "core/complex_math.h"
 #include "io/cphd/text.h"
 #include "io/cphd/vectors.h"
@@ -21,7 +22,7 @@ void advance(complex* samples, size_t count, const pulse& described, double seco
 class signal_supply final : public pulse_supply
 {
 public:
-    signal_supply(bytes in,
+    signal_supply(file_bytes in,
                   chosen_vectors chosen,
                   int64_t bytes_a_sample,
                   int64_t offset,
@@ -53,7 +54,7 @@ public:
     }
 
 private:
-    bytes d_in;
+    file_bytes d_in;
     std::vector<stored_vector> d_vectors;
     int64_t d_bytes_a_sample;
     int64_t d_offset;
@@ -75,13 +76,13 @@ size_t find_channel(const cphd_info& info, const std::string& wanted)
 
 } // namespace
 
-opened_channel open_channel(bytes in, const cphd_options& options)
+opened_channel open_channel(file_bytes in, const cphd_options& options)
 {
     const path name = in.name();
     return naming_file(name, [&] {
         const metadata file = read_metadata(in);
         const int sign = options.phase_sign.value_or(file.info.phase_sign);
-        require(sign == -1 || sign == 1, "the phase sign must be -1 or +1, not {}", sign);
+        validate_phase_sign(sign);
         const size_t channel = find_channel(file.info, options.channel);
         chosen_vectors chosen = choose_vectors(in, file, channel, options);
         const int64_t skipped = chosen.skipped;

@@ -4,7 +4,7 @@
 // Compensated Phase History Data, versions 1.0 and 1.1.
 
 #include "core/pulse_supply.h"
-#include "io/cphd/bytes.h"
+#include "io/file_bytes.h"
 #include <gnuradio/sar/cphd.h>
 
 #include <memory>
@@ -19,6 +19,6 @@ struct opened_channel {
 };
 
 //! Reads and checks everything but the samples. Refusals start with the file's name.
-opened_channel open_channel(bytes in, const cphd_options& options);
+opened_channel open_channel(file_bytes in, const cphd_options& options);
 
 } // namespace gr::sar::io::cphd

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/cphd/vectors.h"
+#include "core/local_frame.h"
 #include "io/capture_time.h"
-#include "io/cphd/local_frame.h"
 
 #include <boost/endian/conversion.hpp>
 
@@ -102,8 +102,11 @@ private:
 
 //! Calls \p use with the number and the record of each vector in the range and stride.
 template <class Use>
-void for_each_record(
-    bytes& in, const metadata& file, size_t channel, const cphd_options& options, Use use)
+void for_each_record(file_bytes& in,
+                     const metadata& file,
+                     size_t channel,
+                     const cphd_options& options,
+                     Use use)
 {
     const int64_t vectors = file.info.channels[channel].vectors;
     const int64_t end = options.end_vector.value_or(vectors);
@@ -185,7 +188,7 @@ std::optional<radio_time> start_of(const cphd_info& info)
 
 } // namespace
 
-chosen_vectors choose_vectors(bytes& in,
+chosen_vectors choose_vectors(file_bytes& in,
                               const metadata& file,
                               size_t channel,
                               const cphd_options& options)

@@ -22,7 +22,7 @@ struct chosen_vectors {
 };
 
 //! Refuses a choice that leaves none.
-chosen_vectors choose_vectors(bytes& in,
+chosen_vectors choose_vectors(file_bytes& in,
                               const metadata& file,
                               size_t channel,
                               const cphd_options& options);

@@ -41,7 +41,7 @@ void blank_no_data(Number* values, size_t count, size_t parts, double no_data)
 
 band_reader::band_reader(path name, const load_options& options) : d_name(std::move(name))
 {
-    open_to_read(d_name); // So that a URL or a pipe never reaches GDAL
+    require_readable(d_name); // So that a URL or a pipe never reaches GDAL
     const error_trap errors(d_name);
     const auto open_named = [&](const std::string& what) {
         d_file.reset(api().GDALOpenEx(what.c_str(),

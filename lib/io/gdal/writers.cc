@@ -2,8 +2,8 @@
 
 #include "core/require.h"
 #include "io/gdal/band_reader.h"
+#include "io/levels.h"
 #include "io/map_files.h"
-#include "io/picture.h"
 #include "io/sidecar.h"
 
 #include <boost/algorithm/string/replace.hpp>

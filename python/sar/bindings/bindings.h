@@ -42,6 +42,16 @@ std::vector<T> row_or_none(const char* name, const std::optional<dense<T>>& valu
     return to_vector(*values);
 }
 
+//! \p each says what a row stands for.
+inline std::vector<vec3>
+to_vec3s(const dense<double>& table, const std::string& name, const char* each)
+{
+    if (table.ndim() != 2 || table.shape(1) != 3)
+        throw py::value_error(name + " must have the shape (" + each + ", 3)");
+    const auto* first = reinterpret_cast<const vec3*>(table.data());
+    return { first, first + table.shape(0) };
+}
+
 //! One too long for an int stays too long for the engine, which says so.
 inline int side_of(const py::array& values, int axis)
 {

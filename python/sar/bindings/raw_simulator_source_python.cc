@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "targets.h"
+#include "simulators.h"
 #include <gnuradio/sar/raw_simulator_source.h>
 
 namespace gr::sar::bindings {
@@ -10,8 +10,7 @@ std::vector<antenna_pose> to_antenna_poses(const dense<double>& tx,
                                            const dense<double>& rx,
                                            const dense<double>& boresight)
 {
-    if (tx.ndim() != 2 || tx.shape(1) != 3)
-        throw py::value_error("positions must have the shape (pulses, 3)");
+    const std::vector<vec3> senders = to_vec3s(tx, "positions", "pulses");
     const auto row = [&](const dense<double>& values, py::ssize_t n) {
         const bool shared = values.size() == 3;
         if (!shared && (values.size() != tx.size() || values.shape(0) != tx.shape(0)))
@@ -22,7 +21,7 @@ std::vector<antenna_pose> to_antenna_poses(const dense<double>& tx,
     };
     std::vector<antenna_pose> track;
     for (py::ssize_t n = 0; n < tx.shape(0); ++n)
-        track.push_back({ row(tx, n), row(rx, n), row(boresight, n) });
+        track.push_back({ senders[n], row(rx, n), row(boresight, n) });
     return track;
 }
 
@@ -30,7 +29,9 @@ std::vector<antenna_pose> to_antenna_poses(const dense<double>& tx,
 
 void bind_raw_simulator_source(py::module& m)
 {
-    const auto make = [](const waveform& sent,
+    const auto make = [](simulated_scene scene,
+                         int64_t laps,
+                         const waveform& sent,
                          const dense<double>& positions,
                          const py::object& targets,
                          double sample_rate,
@@ -43,14 +44,8 @@ void bind_raw_simulator_source(py::module& m)
                          double lead_in,
                          double loopback_delay,
                          bool random_phase,
-                         int phase_sign,
-                         int64_t clutter_count,
-                         double clutter_size,
-                         double clutter_amplitude,
-                         double noise,
-                         double beamwidth,
-                         uint64_t seed,
-                         int64_t laps) {
+                         int phase_sign) {
+        scene.targets = to_targets(targets);
         return raw_simulator_source::make(
             { sent,
               sample_rate,
@@ -63,45 +58,33 @@ void bind_raw_simulator_source(py::module& m)
               random_phase,
               phase_sign },
             to_antenna_poses(positions, rx_positions.value_or(positions), boresight),
-            { to_targets(targets),
-              clutter_count,
-              clutter_size,
-              clutter_amplitude,
-              noise,
-              beamwidth,
-              seed },
+            std::move(scene),
             laps);
     };
     const simulated_radio radio;
-    const simulated_scene scene;
-    py::class_<raw_simulator_source, stream_block, raw_simulator_source::sptr>(
-        m,
-        "raw_simulator_source",
-        "Simulates the unbroken samples of a radio that sends `waveform` once from each "
-        "position.\n\nTargets are (x, y, z[, amplitude]). Times are in seconds.")
-        .def(py::init(make),
-             "waveform"_a,
-             "positions"_a,
-             "targets"_a = py::list(),
-             py::kw_only(),
-             "sample_rate"_a,
-             "samples"_a,
-             "pri"_a = radio.pri,
-             "rx_positions"_a = py::none(),
-             "boresight"_a = vec3{},
-             "second_channel"_a = radio.second_channel,
-             "epoch"_a = radio.epoch,
-             "lead_in"_a = radio.lead_in,
-             "loopback_delay"_a = radio.loopback_delay,
-             "random_phase"_a = radio.random_phase,
-             "phase_sign"_a = radio.phase_sign,
-             "clutter_count"_a = scene.clutter_count,
-             "clutter_size"_a = scene.clutter_size,
-             "clutter_amplitude"_a = scene.clutter_amplitude,
-             "noise"_a = scene.noise,
-             "beamwidth"_a = scene.beamwidth,
-             "seed"_a = scene.seed,
-             "laps"_a = 1);
+    def_simulator(
+        py::class_<raw_simulator_source, stream_block, raw_simulator_source::sptr>(
+            m,
+            "raw_simulator_source",
+            "Simulates the unbroken samples of a radio that sends `waveform` once from "
+            "each "
+            "position.\n\nTargets are (x, y, z[, amplitude]). Times are in seconds."),
+        +make,
+        "waveform"_a,
+        "positions"_a,
+        "targets"_a = py::list(),
+        py::kw_only(),
+        "sample_rate"_a,
+        "samples"_a,
+        "pri"_a = radio.pri,
+        "rx_positions"_a = py::none(),
+        "boresight"_a = vec3{},
+        "second_channel"_a = radio.second_channel,
+        "epoch"_a = radio.epoch,
+        "lead_in"_a = radio.lead_in,
+        "loopback_delay"_a = radio.loopback_delay,
+        "random_phase"_a = radio.random_phase,
+        "phase_sign"_a = radio.phase_sign);
 }
 
 } // namespace gr::sar::bindings

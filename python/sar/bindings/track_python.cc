@@ -10,16 +10,6 @@ namespace {
 
 using optional_array = std::optional<dense<double>>;
 
-std::vector<vec3> to_track_rows(const dense<double>& table, const std::string& name)
-{
-    if (table.ndim() != 2 || table.shape(1) != 3)
-        throw py::value_error(name + " must have the shape (fixes, 3)");
-    std::vector<vec3> rows;
-    for (py::ssize_t row = 0; row < table.shape(0); ++row)
-        rows.push_back({ table.at(row, 0), table.at(row, 1), table.at(row, 2) });
-    return rows;
-}
-
 template <class Item, class Pick>
 dense<double> from_track_rows(const std::vector<Item>& items, Pick pick)
 {
@@ -38,8 +28,8 @@ track make_track(const dense<double>& positions,
                  std::optional<int64_t> epoch,
                  std::optional<geodetic> origin)
 {
-    const std::vector<vec3> places = to_track_rows(positions, "positions");
-    const std::vector<vec3> aims = boresight ? to_track_rows(*boresight, "boresight")
+    const std::vector<vec3> places = to_vec3s(positions, "positions", "fixes");
+    const std::vector<vec3> aims = boresight ? to_vec3s(*boresight, "boresight", "fixes")
                                              : std::vector<vec3>(places.size());
     if (aims.size() != places.size() ||
         (times && static_cast<size_t>(times->size()) != places.size()))
@@ -67,7 +57,7 @@ track make_geodetic_track(const dense<double>& places,
         origin = origin.value_or(place);
         return to_local(place, *origin);
     };
-    const auto positions = from_track_rows(to_track_rows(places, "places"), local);
+    const auto positions = from_track_rows(to_vec3s(places, "places", "fixes"), local);
     return make_track(positions, times, boresight, epoch, origin);
 }
 

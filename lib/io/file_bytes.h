@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-namespace gr::sar::io::cphd {
+namespace gr::sar::io {
 
 //! A stretch of a file.
 struct byte_range {
@@ -15,12 +15,15 @@ struct byte_range {
 };
 
 //! An open file that is read at any offset. The fuzzer gives it one in memory.
-class bytes
+class file_bytes
 {
 public:
-    bytes(path name, file opened) : d_name(std::move(name)), d_file(std::move(opened))
+    explicit file_bytes(const path& name) : file_bytes(name, open_to_read(name)) {}
+
+    file_bytes(path name, file opened)
+        : d_name(std::move(name)), d_file(std::move(opened))
     {
-        // Reads are whole vectors, which a buffer would only copy once more.
+        // Reads are long, so a buffer would only copy them once more.
         std::setvbuf(d_file.get(), nullptr, _IONBF, 0);
         if (fseeko(d_file.get(), 0, SEEK_END) != 0)
             throw unreadable(d_name);
@@ -54,4 +57,4 @@ private:
     int64_t d_position = 0;
 };
 
-} // namespace gr::sar::io::cphd
+} // namespace gr::sar::io
