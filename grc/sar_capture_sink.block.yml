@@ -44,13 +44,13 @@ templates:
         channels=${channels},
         sample_rate=(${sample_rate}) or None,
         frequency=(${frequency}) or None,
-        format=${datatype})
+        format=${format})
 
 documentation: |-
   Records a radio's samples and times as SigMF, so that Capture Source replays the run, overflows included. The recording is saved when the flowgraph ends or is stopped, as by Ctrl-C.
 
   Channels: how many arrive interleaved, a0 b0 a1 b1.
-  Datatype: any of SigMF's. cf32_le is exact; integers hold values from -1 to 1.
+  Format: any SigMF datatype. cf32_le is exact; integers hold values from -1 to 1.
   Sample Rate, Centre Frequency: for radios that send no rx_rate or rx_freq tags. The rate is that of one channel.
 
 file_format: 1

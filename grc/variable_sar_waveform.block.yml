@@ -51,7 +51,7 @@ parameters:
   dtype: real
   default: '0'
   hide: ${ 'part' if kind == 'fmcw' else 'all' }
-- id: real_beat
+- id: real
   label: Beat
   dtype: enum
   default: 'False'
@@ -64,14 +64,14 @@ parameters:
   default: '0'
   hide: ${ 'none' if kind == 'impulse' else 'all' }
 - id: bin_spacing
-  label: Range Step (m)
+  label: Bin Spacing (m)
   dtype: real
   default: '0'
   hide: ${ 'none' if kind == 'impulse' else 'all' }
 
 value: >-
   ${ sar.waveform('fmcw', start_frequency=start_frequency, slope=slope,
-  sampling_start=sampling_start, real=str(real_beat) == 'True') if kind == 'fmcw' else
+  sampling_start=sampling_start, real=str(real) == 'True') if kind == 'fmcw' else
   sar.waveform('impulse' if kind == 'impulse' else 'pulsed', carrier=carrier, bandwidth=bandwidth,
   **(dict(first_range=first_range, bin_spacing=bin_spacing) if kind == 'impulse' else
   dict(replica=replica) if kind == 'replica' else dict(duration=duration, ramp=str(ramp)))) }
@@ -89,7 +89,7 @@ templates:
         start_frequency=${start_frequency},
         slope=${slope},
         sampling_start=${sampling_start},
-        real=${real_beat})
+        real=${real})
     % else:
         '${ "impulse" if kind == "impulse" else "pulsed" }',
     % if kind == 'impulse':
@@ -112,6 +112,6 @@ documentation: |-
 
   FMCW: the beat signal. Slope is negative for a falling ramp. Sampling Start is the time from the ramp's start to the pulse's.
 
-  Impulse: real radio-frequency samples, of which the band about the Carrier is kept. A Range Step of 0 takes it from the sample rate.
+  Impulse: real radio-frequency samples, of which the band about the Carrier is kept. A Bin Spacing of 0 takes it from the sample rate.
 
 file_format: 1

@@ -100,7 +100,7 @@ class Radar:
 
     @property
     def sample_rate(self) -> float | None:
-        """As stated, or as an impulse radar's range step implies."""
+        """As stated, or as an impulse radar's bin spacing implies."""
         step = self.waveform.get("bin_spacing")
         implied = sar_python.speed_of_light / (2 * step) if step else None
         rate: float | None = self.capture.get("sample_rate", implied)
