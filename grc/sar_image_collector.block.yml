@@ -13,7 +13,7 @@ parameters:
 - id: keep
   label: Images to Keep
   dtype: int
-  default: '1'
+  default: '0'
 
 inputs:
 - {label: images, domain: stream, dtype: '${ type }'}

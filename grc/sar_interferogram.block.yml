@@ -12,11 +12,11 @@ parameters:
 - id: row_looks
   label: Looks (rows)
   dtype: int
-  default: '4'
+  default: '1'
 - id: col_looks
   label: Looks (columns)
   dtype: int
-  default: '4'
+  default: '1'
 
 inputs:
 - {label: reference, domain: stream, dtype: complex}

@@ -16,7 +16,7 @@ parameters:
 - id: window
   label: Window
   dtype: enum
-  default: taylor
+  default: none
   options: [none, taylor, hann, hamming, kaiser]
   option_labels: [None, Taylor, Hann, Hamming, Kaiser]
 - id: aperture_window

@@ -45,12 +45,12 @@ parameters:
 - id: clutter_size
   label: Clutter Square (m)
   dtype: real
-  default: '50'
+  default: '100'
   hide: ${ 'part' if clutter_count else 'all' }
 - id: clutter_amplitude
   label: Clutter Amplitude (rms)
   dtype: real
-  default: '0.02'
+  default: '0.1'
   hide: ${ 'part' if clutter_count else 'all' }
 - id: noise
   label: Noise (rms)
