@@ -1,10 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Synthetic aperture radar for GNU Radio: pulses in, focused images out."""
 
-import atexit
-import os
-import sys
-
 from .backprojection import backproject
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
@@ -79,16 +75,16 @@ __all__ = [
     "collected_pulse",
     "collection",
     "collection_key",
+    "coregister",
     "cphd_channel",
     "cphd_grid",
     "cphd_info",
     "cphd_source",
-    "coregister",
     "cuda_unavailable_reason",
     "describe_pulses",
     "end_key",
-    "gdal_unavailable_reason",
     "form_interferogram",
+    "gdal_unavailable_reason",
     "geodetic_to_local",
     "geometry",
     "gotcha_source",
@@ -124,9 +120,9 @@ __all__ = [
     "raw_simulator_source",
     "read_pulse_times",
     "read_track",
-    "sample_cphd",
     "resample",
     "sample",
+    "sample_cphd",
     "save_image",
     "simulator_source",
     "slc_resampler",
@@ -145,13 +141,3 @@ __all__ = [
     "track_tagger",
     "waveform",
 ]
-
-
-@atexit.register
-def _exit_on_unnoticed_failure() -> None:
-    # To GNU Radio a failed block is an ordinary end of stream, so without this a program
-    # that never asks would report success. sys.exit() has no effect at this stage.
-    if stream_block.unnoticed_failures() > 0:
-        sys.stdout.flush()
-        print("gr-sar: a block failed; its log line gives the cause", file=sys.stderr, flush=True)
-        os._exit(1)

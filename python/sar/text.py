@@ -6,21 +6,10 @@ from __future__ import annotations
 import codecs
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 FileName = str | os.PathLike[str]
 LARGEST_TRACK_MIB = 256
-
-
-@contextmanager
-def naming(subject: object) -> Iterator[None]:
-    """Puts `subject`, such as a file, before the message of any ValueError."""
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{subject}: {error}") from None
 
 
 def read_text(path: FileName, largest_mib: int = LARGEST_TRACK_MIB) -> str:

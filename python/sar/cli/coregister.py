@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import sar_python
 from ..coregistration import Alignment, coregister
+from ..errors import naming
 from ..interferometry import form_interferogram
 from . import arguments
 from .outputs import check_outputs
@@ -65,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
     paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
     check_outputs(list(paths.values()), [options.reference, options.secondary])
     reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
-    try:
+    with naming(f"{options.reference} and {options.secondary}"):
         aligned, alignment = coregister(
             reference,
             secondary,
@@ -75,8 +76,6 @@ def run(options: argparse.Namespace) -> int:
             taps=options.taps,
             backend=options.backend,
         )
-    except ValueError as error:
-        raise ValueError(f"{options.reference} and {options.secondary}: {error}") from None
 
     results = {"output": aligned}
     if "interferogram" in paths or "phase" in paths:

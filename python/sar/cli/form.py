@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from .. import sar_python
-from ..text import naming
+from ..errors import naming
 from . import arguments, partial
 from .describing import describe_grid
 from .inputs import cphd, open_input

@@ -11,6 +11,7 @@ import os
 from pathlib import Path
 
 from .. import sar_python
+from ..errors import naming
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
 from . import arguments
 from .describing import describe_point, print_facts
@@ -38,10 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Prints the measurements, and plots them if asked."""
     image = sar_python.load_image(options.image)
-    try:
+    with naming(options.image):
         target = measure_point_target(image, options.near)
-    except ValueError as error:
-        raise ValueError(f"{options.image}: {error}") from None
     if options.output:
         _plot(target, options.output)
     amplitude, phase = cmath.polar(target.value)

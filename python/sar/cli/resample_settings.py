@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from .. import sar_python
+from ..errors import naming
 from ..resampling import AXES, read_raster
 from ..schema import Node, Reader, Section, listed, number, read_yaml, refuse, text, whole
-from ..text import naming
 
 FORMAT_VERSION = 1
 

@@ -3,15 +3,13 @@
 
 from __future__ import annotations
 
-import atexit
 import math
-import os
-import sys
 import time
 from typing import TYPE_CHECKING
 
 from gnuradio import gr
 
+from ..errors import Fallible, unnoticed
 from ..sar_python import stream_block
 from .feed import Feed, State
 from .image_feed import ImageFeed
@@ -28,7 +26,7 @@ REST_RATIO = 2
 VALUES = ("amplitude", "intensity", "db", "linear")
 
 
-class image_display(gr.hier_block2):  # type: ignore[misc]
+class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
     """Shows the backprojector's images in dB or, with view="profiles", range against time.
 
     It never holds the stream up: what comes faster than `update_rate` (Hz) is skipped.
@@ -107,21 +105,16 @@ class image_display(gr.hier_block2):  # type: ignore[misc]
 
     def failure(self) -> str:
         """Why the block failed, or an empty string."""
-        _unnoticed.discard(self)
+        unnoticed.pop(self, None)
         self._failure = self._failure or self._feed.collector.failure()
         return self._failure
-
-    def raise_if_failed(self) -> None:
-        """Raises RuntimeError if the block failed."""
-        if cause := self.failure():
-            raise RuntimeError(cause)
 
     def refresh(self) -> None:
         """Draws what has arrived, without waiting for the timer. For Qt's thread only."""
         if not self._failure:
             self._failure = self._draw()
             if self._failure:
-                _unnoticed.add(self)
+                unnoticed[self] = f"image_display: {self._failure}"
         state = State.FAILED if self._failure else self._feed.state()
         self._window.show_counts(self._feed.counts(), state)
         elsewhere = "Another block failed; its log line gives the cause."
@@ -145,16 +138,3 @@ class image_display(gr.hier_block2):  # type: ignore[misc]
         self.refresh()
         spent = time.monotonic() - start
         self._window.timer.start(round(1000 * max(self._period - spent, REST_RATIO * spent)))
-
-
-# Asking a block for its failure, as the window must, stops it from setting the exit status.
-# These displays show a failure that the program itself has not asked about.
-_unnoticed: set[image_display] = set()
-
-
-@atexit.register
-def _exit_on_unnoticed_failure() -> None:
-    if _unnoticed:
-        sys.stdout.flush()
-        print(f"gr-sar: image_display: {_unnoticed.pop().failure()}", file=sys.stderr, flush=True)
-        os._exit(1)

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sar_python
+from ..errors import naming
 from ..schema import Section, column, flag, listed, number, read_yaml, text, whole, word
-from ..text import FileName, naming
+from ..text import FileName
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.

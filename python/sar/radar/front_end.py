@@ -6,7 +6,8 @@ from __future__ import annotations
 from gnuradio import gr
 
 from .. import sar_python
-from ..text import FileName, naming
+from ..errors import Fallible, naming
+from ..text import FileName
 from ..tracks import arc_track, rail_track, read_pulse_times, read_track
 from .description import Radar, load_radar
 
@@ -25,7 +26,7 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
         raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
 
 
-class radar_front_end(gr.hier_block2):  # type: ignore[misc]
+class radar_front_end(Fallible, gr.hier_block2):  # type: ignore[misc]
     """pulse_framer, track_tagger and range_ingest, set up from a radar description.
 
     `track` is a file or a sar.track, in place of the description's rail or arc. With `live`,
@@ -91,11 +92,6 @@ class radar_front_end(gr.hier_block2):  # type: ignore[misc]
         """Why one of its blocks failed, or an empty string."""
         causes = [str(block.failure()) for block in self._blocks()]
         return next(filter(None, causes), "")
-
-    def raise_if_failed(self) -> None:
-        """Raises RuntimeError if one of its blocks failed."""
-        if cause := self.failure():
-            raise RuntimeError(cause)
 
     def warnings(self) -> list[str]:
         """The first warnings that its blocks logged."""

@@ -10,7 +10,8 @@ from gnuradio import blocks, gr
 from numpy.typing import ArrayLike, NDArray
 
 from .. import sar_python
-from ..text import FileName, naming
+from ..errors import naming
+from ..text import FileName
 from .description import Radar, Settings, load_radar
 from .front_end import track_of
 

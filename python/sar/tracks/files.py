@@ -6,8 +6,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 
+from ..errors import naming
 from ..sar_python import track
-from ..text import FileName, naming, read_text
+from ..text import FileName, read_text
 from .csv_file import read_table
 from .gpx import read_gpx
 from .nmea import MEASURED, read_nmea

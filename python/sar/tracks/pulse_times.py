@@ -5,7 +5,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..text import FileName, naming, read_text
+from ..errors import naming
+from ..text import FileName, read_text
 from .clock import Times, is_count, read_times, stated_unit, time_column
 from .table import Column, Table
 

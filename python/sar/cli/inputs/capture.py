@@ -12,9 +12,9 @@ import numpy as np
 from gnuradio import blocks, gr
 
 from ... import sar_python
+from ...errors import naming
 from ...radar import Radar, load_radar, radar_front_end
 from ...survey import surrounding_grid
-from ...text import naming
 from ..running import Progress
 from .opened import Input, grid_source
 

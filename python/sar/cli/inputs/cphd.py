@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ... import sar_python
 from ...cphd.area import choose_area, cphd_grid, image_area
+from ...errors import naming
 from ...survey import survey
-from ...text import naming
 from .. import arguments
 from ..describing import (
     describe_bytes,

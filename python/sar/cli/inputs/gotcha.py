@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from ... import sar_python
+from ...errors import naming
 from ...survey import suggest_grid, survey
-from ...text import naming
 from ..describing import describe_grid, survey_facts
 from ..running import warn
 from .opened import Input, grid_source, phase_history
