@@ -5,14 +5,12 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import sar_python
+from .arrays import unpack
 
 __all__ = ["form_interferogram"]
-
-Pixels = NDArray[np.complex64]
 
 
 def form_interferogram(
@@ -32,19 +30,3 @@ def form_interferogram(
         *unpack(reference, "reference"), *unpack(secondary, "secondary"), looks, product
     )
     return result if isinstance(reference, sar_python.image) else result.pixels
-
-
-def unpack(image: ArrayLike | sar_python.image, role: str) -> tuple[Pixels, sar_python.image_info]:
-    """The pixels of a complex image or array, and its description. An array has no carrier."""
-    if isinstance(image, sar_python.image):
-        pixels, info = np.asarray(image.pixels), image.info
-    else:
-        pixels, info = np.asarray(image), None
-    if pixels.ndim != 2 or pixels.size == 0:
-        raise ValueError(f"the {role} must have the shape (rows, columns), not {pixels.shape}")
-    if not np.iscomplexobj(pixels):
-        raise ValueError(f"the {role} is {pixels.dtype}, which has no phase; give a complex image")
-    if info is None:
-        info = sar_python.image_info()
-        info.grid, info.complete = sar_python.grid.north_up(pixels.shape, 1.0), True
-    return pixels.astype(np.complex64, copy=False), info

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import sar_python
-
-Reals = NDArray[np.float64]
+from .arrays import Reals
 
 SIDELOBE_REACH = 10  # in half-widths of the main lobe, null to peak
 SMALLEST_CHIP = 32  # pixels each side of the peak

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
+from .arrays import plain_info, unmasked
 from .sampling import address_mode
 
 __all__ = ["resample", "slc_resampler"]
@@ -96,7 +97,7 @@ def resample(
             raise ValueError(f"slc must have the shape (rows, columns), not {pixels.shape}")
         if isinstance(settings.onto, sar_python.image_info):
             raise ValueError("an array has no grid to resample from; give slc as a sar.image")
-        info = _info_of(sar_python.grid((0, 0, 0), (0, -1, 0), (1, 0, 0), pixels.shape))
+        info = plain_info(pixels.shape)
 
     pixels, info, notes = sar_python._resample(pixels, info, settings)
     for note in notes:
@@ -160,14 +161,10 @@ def _in_full(name: str, value: Any) -> Any:
     if name == "onto" and isinstance(value, sar_python.image):
         return value.info
     if name == "onto" and isinstance(value, sar_python.grid):
-        return _info_of(value)
+        info = sar_python.image_info()
+        info.grid, info.surface = value, value.surface
+        return info
     return value
-
-
-def _info_of(grid: sar_python.grid) -> sar_python.image_info:
-    info = sar_python.image_info()
-    info.grid, info.surface = grid, grid.surface
-    return info
 
 
 def _offsets(name: str, given: Offsets) -> Any:
@@ -181,8 +178,7 @@ def _offsets(name: str, given: Offsets) -> Any:
             f"{name}: offsets must be one real number or rows and columns of them, not "
             f"{values.dtype} of the shape {values.shape}"
         )
-    if isinstance(values, np.ma.MaskedArray):
-        values = np.where(values.mask, np.nan, np.asarray(values))
+    values = unmasked(values)
     return values if values.ndim else float(values)
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
+from .arrays import unmasked
 
 __all__ = ["susan_corners", "susan_despeckle", "susan_edges", "susan_response", "susan_smooth"]
 
@@ -173,8 +174,7 @@ def _single_precision(image: ArrayLike) -> NDArray[Any]:
         raise ValueError(f"the image must have the shape (rows, columns), not {given.shape}")
     if given.dtype.kind not in "biufc":
         raise ValueError(f"the image must hold numbers, not {given.dtype}")
-    if isinstance(given, np.ma.MaskedArray):
-        given = np.where(given.mask, np.nan, given.data)
+    given = unmasked(given)
     single = np.dtype(np.complex64 if given.dtype.kind == "c" else np.float32)
     with np.errstate(over="ignore"):
         pixels = np.ascontiguousarray(given, dtype=single)

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import sar_python
-from ..interferometry import Pixels, unpack
+from ..arrays import Pixels, Reals, unpack
 from .chips import MARGIN, TAPS, choose_chips, match_chip
-from .field import HIGHEST_DEGREE, Field, Integers, Reals
+from .field import HIGHEST_DEGREE, Field, Integers
 from .fitting import FEWEST_CHIPS, agree, fewest_for, find_consensus, fit_robustly
 from .guesses import offsets_of_grids, reframed, shift_of_thumbnails
 from .spectrum import Spectrum

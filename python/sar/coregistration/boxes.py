@@ -6,8 +6,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..interferometry import Pixels
-from .field import Flags, Reals
+from ..arrays import Pixels, Reals
+from .field import Flags
 
 
 def read_box(pixels: Pixels, first: ArrayLike, size: ArrayLike) -> Pixels:

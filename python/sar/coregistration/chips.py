@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..interferometry import Pixels
+from ..arrays import Pixels, Reals
 from .boxes import has_holes, mean_amplitudes
-from .field import Field, Integers, Reals, lattice
+from .field import Field, Integers, lattice
 
 MARGIN = 4  #: Pixels around a chip, which take the ringing of its oversampling
 TAPS = 16  #: Of the interpolator that warps the windows. Fewer bias a nearly full band's offsets

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Reals = NDArray[np.float64]
+from ..arrays import Reals
+
 Integers = NDArray[np.int_]
 Flags = NDArray[np.bool_]
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .field import Field, Flags, Reals, fit_field, term_count
+from ..arrays import Reals
+from .field import Field, Flags, fit_field, term_count
 
 OUTLIER = 3.5  #: Standard deviations
 ROUGH = 0.3  #: Pixels, root mean square, by which a plane may miss a true offset

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import sar_python
-from ..interferometry import Pixels
+from ..arrays import Pixels, Reals
 from .boxes import mean_amplitudes
 from .chips import box_sums
-from .field import Field, Reals, fit_field, lattice
+from .field import Field, fit_field, lattice
 
 THUMBNAIL_SIDE = 512
 MOST_LOOKS = 16

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import sar_python
-from ..interferometry import Pixels
+from ..arrays import Pixels, Reals
 from .boxes import read_box
-from .field import Field, Flags, Reals, axes_of, lattice
+from .field import Field, Flags, axes_of, lattice
 from .fitting import fit_robustly
 
 CELL = 32  #: The side of the squares in which the spectrum's centre is measured

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..interferometry import Pixels
+from ..arrays import Pixels, Reals
 from ..resampling import resample
 from .boxes import holes_in
-from .field import Field, Reals, axes_of, lattice
+from .field import Field, axes_of, lattice
 from .spectrum import Spectrum, phasors
 
 TILE = 192  #: Small enough for the spectrum's centre to move in a straight line across it

@@ -11,7 +11,8 @@ from PyQt5 import QtCore, QtGui, QtWidgets
 # isort: split
 import pyqtgraph as pg  # After PyQt5, so that it takes the same Qt as GNU Radio.
 
-from .feed import Floats, Picture
+from ..arrays import Reals
+from .feed import Picture
 from .shading import SHADES, Levels, Stretch
 
 BACKGROUND = "#16181d"
@@ -178,9 +179,9 @@ class Canvas(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 class _ScaledAxis(pg.AxisItem):  # type: ignore[misc]
     """Can mark round times on an axis that runs in pulses, however uneven their rate."""
 
-    _scale: tuple[Floats, Floats] | None = None
+    _scale: tuple[Reals, Reals] | None = None
 
-    def set_scale(self, scale: tuple[Floats, Floats] | None) -> None:
+    def set_scale(self, scale: tuple[Reals, Reals] | None) -> None:
         self._scale = scale
         self.picture = None  # pyqtgraph's cache of the drawn axis
         self.update()

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ..arrays import Reals
 
 
 class State(Enum):
@@ -31,7 +31,7 @@ class Picture:
     #: Rows by columns, or linear values in its place; NaN where there is nothing to show.
     power: NDArray[np.float32]
     #: Takes (column, row, 1) to the plot's (x, y). Whole numbers are the cells' centres.
-    placement: Floats
+    placement: Reals
     #: The x and y axes' labels.
     labels: tuple[str, str]
     #: The cursor's read-out for a row and column.
@@ -40,20 +40,20 @@ class Picture:
     #: A waterfall has no true shape to keep, and takes a zoomed view along as it scrolls.
     scrolls: bool = False
     #: Rising y values, and the rising numbers that the axis shows for them in their place.
-    y_scale: tuple[Floats, Floats] | None = None
+    y_scale: tuple[Reals, Reals] | None = None
     #: The rows that stand for lost pulses.
     lost_rows: tuple[int, ...] = ()
 
-    def to_plot(self, cells: Any) -> Floats:
+    def to_plot(self, cells: Any) -> Reals:
         """Takes (column, row) pairs to (x, y)."""
         return np.asarray(np.asarray(cells) @ self.placement[:, :2].T + self.placement[:, 2])
 
-    def to_cells(self, points: Any) -> Floats:
+    def to_cells(self, points: Any) -> Reals:
         """Takes (x, y) pairs to fractional (column, row)."""
         inverse = np.linalg.inv(self.placement[:, :2])
         return np.asarray((np.asarray(points) - self.placement[:, 2]) @ inverse.T)
 
-    def bounds(self) -> Floats:
+    def bounds(self) -> Reals:
         """The least (x, y) and the greatest."""
         rows, cols = self.power.shape
         corners = self.to_plot(np.array([(0, 0), (cols, 0), (0, rows), (cols, rows)]) - 0.5)

@@ -5,8 +5,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import Reals
 from ..sar_python import image, image_collector, image_info
-from .feed import Floats, Picture, State, describe_length, describe_value, join
+from .feed import Picture, State, describe_length, describe_value, join
 from .shading import cells_of
 
 # A grid whose normal has less of an upward part than this is seen from the side.
@@ -80,7 +81,7 @@ def picture_of(formed: image, values: str) -> Picture:
     return Picture(cells, directions @ lattice, labels, describe)
 
 
-def _viewpoint(normal: Floats) -> tuple[Floats, tuple[str, str]]:
+def _viewpoint(normal: Reals) -> tuple[Reals, tuple[str, str]]:
     """The directions of the plot's two axes, and their labels."""
     if abs(normal[2]) >= LEAST_LEVEL:
         return np.eye(2, 3), ("East, x (m)", "North, y (m)")

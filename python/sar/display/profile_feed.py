@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Reals
 from ..sar_python import collected_pulse, pulse_collector
-from .feed import Floats, Picture, State, describe_length, describe_value, join
+from .feed import Picture, State, describe_length, describe_value, join
 from .shading import Cells, power_of
 
 MOST_ROWS = 4096
@@ -166,7 +167,7 @@ def _lost_rows(profiles: list[Profile], top: int, stride: int) -> tuple[int, ...
     return tuple(sorted(rows))
 
 
-def _clock(profiles: list[Profile]) -> tuple[Floats, Floats] | None:
+def _clock(profiles: list[Profile]) -> tuple[Reals, Reals] | None:
     """The pulses' indices and times, if they have times that rise."""
     indices, times = np.array([(each.index, each.time) for each in profiles]).T
     return (indices, times) if times[-1] > times[0] and np.all(np.diff(times) >= 0) else None
