@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The SUSAN filters as plain NumPy functions.
 
-Each takes a two-dimensional array of real or complex numbers. Masked pixels count as NaN.
+Each takes a two-dimensional array of real or complex numbers, in which masked pixels count as NaN,
+and susan_filter's keywords: those that it names, and `backend`, `threads` and `strip_rows`.
 `scale` (intensity, amplitude or db) is that of the threshold and of a filtered image, and
 `input_scale` is what real pixels hold; each defaults to the other. Complex pixels are
-despeckled to intensity, and otherwise compared in dB. `tuning` takes threads and strip_rows.
+despeckled to intensity, and otherwise compared in dB.
 """
 
 from __future__ import annotations
@@ -20,148 +21,78 @@ from .arrays import unmasked
 
 __all__ = ["susan_corners", "susan_despeckle", "susan_edges", "susan_response", "susan_smooth"]
 
+# ArrayFire's, on every scale. The block's own defaults follow the scale and the radius.
+CORNER_THRESHOLD, CORNER_AREA = 32, 10
 
-def susan_despeckle(
-    intensity: ArrayLike,
-    *,
-    radius: int = 3,
-    threshold: float = 1.5,
-    sigma: float | None = None,
-    point_ratio: float = 20,
-    scale: str | None = None,
-    input_scale: str | None = None,
-    backend: str = "auto",
-    **tuning: int,
-) -> NDArray[np.float32]:
+
+def susan_despeckle(intensity: ArrayLike, **options: Any) -> NDArray[np.float32]:
     """Averages speckle away, and keeps edges and point targets.
 
-    Each pixel becomes the mean intensity of the others within `radius`, weighted by
+    Each pixel becomes the mean intensity of the others within `radius` (3), weighted by
     exp(-d²/2 sigma² - (L/threshold)²). d is their distance, and L the natural logarithm of the
-    ratio of their 3x3 means. `sigma` defaults to the radius. NaN and 0 stay as they are, and so
-    does a pixel above `point_ratio` times its result or the mean of each side of its window.
+    ratio of their 3x3 means. `threshold` defaults to 1.5, and `sigma` to the radius. NaN and 0
+    stay as they are, and so does a pixel above `point_ratio` (20) times its result or the mean
+    of each side of its window.
 
     A complex image gives intensity. For a real one in amplitude or dB, say so with `scale`.
     """
-    return _filter(
-        intensity,
-        mode="despeckle",
-        radius=radius,
-        threshold=threshold,
-        sigma=sigma,
-        point_ratio=point_ratio,
-        scale=scale,
-        input_scale=input_scale,
-        backend=backend,
-        **tuning,
-    )
+    return _filter(intensity, "despeckle", options)
 
 
-def susan_smooth(
-    image: ArrayLike,
-    *,
-    radius: int = 3,
-    threshold: float | None = None,
-    sigma: float | None = None,
-    scale: str | None = None,
-    input_scale: str | None = None,
-    backend: str = "auto",
-    **tuning: int,
-) -> NDArray[np.float32]:
+def susan_smooth(image: ArrayLike, **options: Any) -> NDArray[np.float32]:
     """Smooths additive noise, and keeps edges. For speckle use susan_despeckle().
 
-    Each pixel becomes the mean of the others within `radius`, weighted by
+    Each pixel becomes the mean of the others within `radius` (3), weighted by
     exp(-d²/2 sigma² - (D/threshold)²), where d is their distance and D their difference. Where
     the weights vanish it becomes the median of the 8 nearest. NaN and zero intensity stay as
     they are. `threshold` defaults to 20, or 5 in dB, and `sigma` to the radius.
     """
-    return _filter(
-        image,
-        mode="smooth",
-        radius=radius,
-        threshold=threshold,
-        sigma=sigma,
-        scale=scale,
-        input_scale=input_scale,
-        backend=backend,
-        **tuning,
-    )
+    return _filter(image, "smooth", options)
 
 
-def susan_edges(
-    image: ArrayLike,
-    *,
-    radius: int = 3,
-    threshold: float | None = None,
-    geometric_threshold: float | None = None,
-    edge: int = 3,
-    scale: str | None = None,
-    input_scale: str | None = None,
-    backend: str = "auto",
-    **tuning: int,
-) -> NDArray[np.float32]:
+def susan_edges(image: ArrayLike, **options: Any) -> NDArray[np.float32]:
     """The response to edges: susan_response() with the mask a² + b² <= radius² + 1.
 
     `threshold` defaults to 20, or 5 in dB, and `geometric_threshold` to 3/4 of the mask.
     """
-    return _filter(
-        image,
-        mode="edges",
-        radius=radius,
-        threshold=threshold,
-        geometric_threshold=geometric_threshold,
-        edge=edge,
-        scale=scale,
-        input_scale=input_scale,
-        backend=backend,
-        **tuning,
-    )
+    return _filter(image, "edges", options)
 
 
 def susan_response(image: ArrayLike, **options: Any) -> NDArray[np.float32]:
     """The image of which susan_corners() lists the peaks. It takes the same options."""
-    return _filter(image, mode="corners", **{"threshold": 32, "geometric_threshold": 10} | options)
+    usual = {"threshold": CORNER_THRESHOLD, "geometric_threshold": CORNER_AREA}
+    return _filter(image, "corners", usual | options)
 
 
 def susan_corners(
     image: ArrayLike,
     *,
     radius: int = 3,
-    threshold: float = 32,
-    geometric_threshold: float = 10,
+    threshold: float = CORNER_THRESHOLD,
+    geometric_threshold: float = CORNER_AREA,
     edge: int = 3,
-    max_corners: int | None = None,
-    scale: str | None = None,
-    input_scale: str | None = None,
-    backend: str = "auto",
-    **tuning: int,
+    **options: Any,
 ) -> NDArray[np.float64]:
     """Rows of (row, col, score): the strongest corner first, and equals by row and column.
 
     A pixel's area is the sum of exp(-(D/threshold)⁶) over the offsets a² + b² < radius², where D
     is the difference from it. Its score is max(geometric_threshold - area, 0), and 0 within
-    `edge` of the border. A corner scores more than each of its 8 neighbours.
+    `edge` of the border. A corner scores more than each of its 8 neighbours. `max_corners`
+    keeps only the strongest.
 
     The defaults suit 8-bit pictures. Despeckle a radar image to dB first, and try threshold=5.
     """
-    return _filter(
-        image,
-        True,
-        mode="corners",
-        radius=radius,
-        threshold=threshold,
-        geometric_threshold=geometric_threshold,
-        edge=edge,
-        max_corners=max_corners,
-        scale=scale,
-        input_scale=input_scale,
-        backend=backend,
-        **tuning,
+    options.update(
+        radius=radius, threshold=threshold, geometric_threshold=geometric_threshold, edge=edge
     )
+    return _filter(image, "corners", options, list_corners=True)
 
 
-def _filter(image: ArrayLike, list_corners: bool = False, /, **options: Any) -> NDArray[Any]:
+def _filter(
+    image: ArrayLike, mode: str, options: dict[str, Any], list_corners: bool = False
+) -> NDArray[Any]:
     result: NDArray[Any]
-    chosen = sar_python.susan_options(**options)
+    chosen = sar_python.susan_options(mode=mode, **options)
     result, notes = sar_python._susan(_single_precision(image), chosen, list_corners)
     for note in notes:
         warnings.warn(note, RuntimeWarning, stacklevel=3)
