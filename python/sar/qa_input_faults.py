@@ -15,7 +15,7 @@ from gnuradio import sar
 from gnuradio.sar import cli
 from scipy.io import wavfile
 
-RADAR = qa.ROOT / "examples/radars/fmcw_drone.yml"
+RADAR = qa.RADARS / "fmcw_drone.yml"
 CAPTURE = "form flight.sigmf-meta -o out.npy --size 8x8"
 READERS = [
     ("pass.mat", "form {} -o out.npy"),
@@ -127,6 +127,8 @@ class Reading(qa.Case):
             ("form scene.cphd -o out.npy --spacing 1e-9", "--spacing"),
             ("resample image.npy -o out.npy --size 20000000x1", "--size", "16777216"),
             ("resample image.npy -o out.npy --taps 1000", "taps"),
+            ("resample image.npy -o out.npy --taps 99999999999", "--taps"),
+            ("resample image.npy -o out.npy --band 99999999999", "--band"),
         ]:
             with self.subTest(command):
                 self.assertOneLine(command, *words)

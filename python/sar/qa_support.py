@@ -15,6 +15,7 @@ import numpy as np
 from gnuradio import blocks, gr, gr_unittest, sar
 
 ROOT = Path(__file__).resolve().parents[2]
+RADARS = ROOT / "examples" / "radars"
 C = 299792458.0
 SKIPPED = 77
 GOTCHA_TARGET = (-3.0, 5.0, 0.0)

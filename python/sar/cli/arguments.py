@@ -38,6 +38,13 @@ def add_backend(
     )
 
 
+def add_band(parser: argparse.ArgumentParser) -> None:
+    """Adds --band and --layer, which choose an image from a file that holds several."""
+    add = parser.add_argument
+    add("--band", type=count, default=1, metavar="N", help="of a raster with several (default: 1)")
+    add("--layer", default="", metavar="NAME", help="the dataset in an HDF5 or NetCDF file")
+
+
 def size(text: str) -> tuple[int, int]:
     """WxH, as (rows, columns)."""
     found = re.fullmatch(r"\s*(\d{1,18})(?:\s*[xX\u00d7]\s*(\d{1,18}))?\s*", text)
@@ -57,11 +64,18 @@ def extent(text: str) -> tuple[float, float]:
     return numbers[0], numbers[-1]
 
 
+def whole(text: str, least: int = 0) -> int:
+    """A whole number that fits the blocks' integers."""
+    if not re.fullmatch(r"\s*\d{1,10}\s*", text) or not least <= int(text) < 2**31:
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not a whole number of {least} or more, below 2^31"
+        )
+    return int(text)
+
+
 def count(text: str) -> int:
     """A whole number above 0."""
-    if not re.fullmatch(r"\s*\d{1,18}\s*", text) or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
-    return int(text)
+    return whole(text, least=1)
 
 
 def index_range(text: str) -> tuple[int, int | None]:

@@ -13,7 +13,7 @@ from ..coregistration import Alignment, coregister
 from ..errors import naming
 from ..interferometry import form_interferogram
 from . import arguments
-from .outputs import check_outputs
+from .outputs import check_names
 
 PRODUCTS = ("interferogram", "phase", "coherence")
 
@@ -64,7 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Aligns the images, saves what was asked for and reports."""
     paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
-    check_outputs(list(paths.values()), [options.reference, options.secondary])
+    check_names(paths.values(), [options.reference, options.secondary])
+    for path in paths.values():
+        sar_python.image_sink(path)  # It refuses a file that could not be written.
     reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
     with naming(f"{options.reference} and {options.secondary}"):
         aligned, alignment = coregister(

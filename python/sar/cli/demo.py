@@ -8,7 +8,8 @@ from pathlib import Path
 
 from .. import demo_scene, sar_python
 from . import arguments
-from .running import Progress, form_image
+from .describing import print_done
+from .running import Progress, run_chain
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +37,7 @@ def run(options: argparse.Namespace) -> int:
     outputs = [options.output / "demo.png", options.output / "demo.npy"]
     source = demo_scene.source()
     progress = Progress(accumulator.pulses, len(source.geometry()), "pulses")
-    if not form_image([source, ingest], accumulator, outputs, progress):
-        raise KeyboardInterrupt
+    sinks = [sar_python.image_sink(output) for output in outputs]
+    seconds = run_chain([source, ingest, accumulator], sinks, progress)
+    print_done(f"{accumulator.pulses()} pulses", seconds, accumulator.backend(), outputs)
     return 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -32,13 +33,19 @@ def describe_bytes(count: float) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
 
 
+def describe_size(grid: sar_python.grid) -> str:
+    """Its width and height, as --size takes them."""
+    rows, cols = grid.shape
+    return f"{cols}x{rows} pixels"
+
+
 def describe_grid(grid: sar_python.grid) -> str:
     """Its size, spacing and centre."""
     rows, cols = grid.shape
     centre = np.add(grid.origin, np.dot((rows // 2, cols // 2), (grid.row_step, grid.col_step)))
     across, down = (f"{math.hypot(*step):g}" for step in (grid.col_step, grid.row_step))
     spacing = across if across == down else f"{across} by {down}"
-    return f"{cols}x{rows} pixels of {spacing} m, centred on {describe_point(centre)}"
+    return f"{describe_size(grid)} of {spacing} m, centred on {describe_point(centre)}"
 
 
 def survey_facts(seen: Survey) -> dict[str, object]:
@@ -51,6 +58,11 @@ def survey_facts(seen: Survey) -> dict[str, object]:
         "resolution": f"{seen.range_resolution:.3g} m in ground range, "
         f"{seen.cross_resolution:.3g} m across",
     }
+
+
+def print_done(work: str, seconds: float, backend: str, outputs: Iterable[Path]) -> None:
+    """Prints the line that ends a run."""
+    print(f"{work} in {seconds:.2f} s on the {backend} back end: {', '.join(map(str, outputs))}")
 
 
 def print_facts(facts: Mapping[str, object]) -> None:

@@ -10,11 +10,11 @@ from pathlib import Path
 from .. import sar_python
 from ..errors import naming
 from . import arguments, partial
-from .describing import describe_grid
+from .describing import describe_grid, print_done
 from .inputs import cphd, open_input
 from .inputs.opened import grid_source
-from .outputs import check_outputs
-from .running import INTERRUPTED, catching_signals, form_image, warn
+from .outputs import check_names
+from .running import INTERRUPTED, Stopped, catching_signals, run_chain, warn
 
 WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
 
@@ -116,6 +116,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
     outputs = _outputs(options)
+    sinks = [
+        # --db is for maps: a .npy file stays complex.
+        sar_python.image_sink(output, db=options.db and output.suffix.lower() != ".npy")
+        for output in outputs
+    ]
     method = _method(options)
     opened = open_input(options)
     settings = (
@@ -139,13 +144,22 @@ def run(options: argparse.Namespace) -> int:
     elif earlier := partial.waiting(outputs, settings):
         warn(f"starting again, though {earlier[0]} holds {earlier[1]} pulses; --resume uses them")
 
-    progress = opened.progress(accumulator)
-    if form_image(opened.stages, accumulator, outputs, progress, opened.subject, options.db):
-        print(describe_grid(opened.grid))
-        if options.resume:
-            partial.discard(outputs)
-        return 0
+    stages = [*opened.stages, accumulator]
+    try:
+        seconds = run_chain(stages, sinks, opened.progress(accumulator), opened.subject)
+    except Stopped:
+        _save_partial(accumulator, outputs, settings)
+        return INTERRUPTED
+    print_done(f"{accumulator.pulses()} pulses", seconds, accumulator.backend(), outputs)
+    print(describe_grid(opened.grid))
+    if options.resume:
+        partial.discard(outputs)
+    return 0
 
+
+def _save_partial(
+    accumulator: sar_python.backprojector, outputs: list[Path], settings: str
+) -> None:
     with catching_signals(lambda: print("gr_sar: saving the image so far", file=sys.stderr)):
         image = accumulator.image_so_far()
         image.info.settings = settings
@@ -155,7 +169,6 @@ def run(options: argparse.Namespace) -> int:
         "Run the same command with --resume to finish it.",
         file=sys.stderr,
     )
-    return INTERRUPTED
 
 
 def _method(options: argparse.Namespace) -> dict[str, object]:
@@ -172,5 +185,5 @@ def _outputs(options: argparse.Namespace) -> list[Path]:
     outputs: list[Path] = options.output or [Path(f"{options.inputs[0].stem}.png")]
     if options.db and all(output.suffix.lower() in (".npy", ".png") for output in outputs):
         raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
-    check_outputs(outputs, [file for file in (*options.inputs, options.dem) if file])
+    check_names(outputs, [file for file in (*options.inputs, options.dem) if file])
     return outputs

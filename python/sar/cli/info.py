@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import sar_python
 from . import arguments
-from .describing import describe_grid, describe_origin, print_facts
+from .describing import describe_grid, describe_origin, describe_size, print_facts
 from .inputs import capture, cphd, gotcha, kind_of
 
 IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png")
@@ -55,11 +55,10 @@ def run(options: argparse.Namespace) -> int:
 def _image_facts(file: Path) -> dict[str, object]:
     info = sar_python.load_image_info(file)
     if not info.backend:
-        rows, cols = info.grid.shape
         return {
             "file": file,
             "format": "image with no gr-sar description",
-            "size": f"{cols}x{rows} pixels",
+            "size": describe_size(info.grid),
         }
     origin = {"origin": describe_origin(info.geodetic_origin)} if info.geodetic_origin else {}
     return {

@@ -7,14 +7,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from gnuradio import gr
-
 from .. import sar_python
 from ..resampling import KEYWORDS, slc_resampler
 from . import arguments
-from .outputs import check_outputs
+from .describing import describe_size, print_done
+from .outputs import check_names
 from .resample_settings import number_or_file, read_settings
-from .running import Progress, check_blocks, run_flowgraph, warn
+from .running import Progress, run_chain, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="NAME.npy or NAME.png, or with GDAL NAME.tif or NAME.slc",
     )
-    add("--band", type=int, default=1, metavar="N", help="of INPUT, counting from 1")
-    add("--layer", default="", metavar="NAME", help="the dataset in an HDF5 or NetCDF INPUT")
+    arguments.add_band(parser)
     add(
         "--settings",
         type=arguments.path,
@@ -57,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("kaiser", "knab", "isce3", "linear", "nearest"),
         help="(default: kaiser)",
     )
-    add("--taps", type=int, metavar="N", help="even, from 4 to 16 (default: 8)")
+    add("--taps", type=arguments.whole, metavar="N", help="even, from 4 to 16 (default: 8)")
     add(
         "--bandwidth",
         type=_shares,
@@ -79,28 +77,17 @@ def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
     keywords = _keywords(options)
     named = [value for value in keywords.values() if isinstance(value, Path)]
-    check_outputs([options.output], [options.input, *named])
+    check_names([options.output], [options.input, *named])
+    sink = sar_python.image_sink(options.output)
     where = {"band": options.band, "layer": options.layer}
     if sar_python.image_source(options.input, **where).type() != "complex":
         warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
     source = sar_python.image_source(options.input, type="complex", **where)
-    try:
-        resampler = slc_resampler(**keywords)
-    except TypeError as error:  # A whole number that is too large
-        raise ValueError(error) from None
-    rows, cols = resampler.output_info(source.info()).grid.shape
-    sink = sar_python.image_sink(options.output)
-    flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
-    flowgraph.connect(source, resampler, sink)
-    seconds = run_flowgraph(flowgraph, Progress(resampler.rows_done, rows, "rows"))
-
-    check_blocks(source, [resampler], [sink], f"{options.input}: ")
-    if not sink.saved():
-        raise KeyboardInterrupt
-    print(
-        f"{cols}x{rows} pixels in {seconds:.2f} s on the {resampler.backend()} back end: "
-        f"{options.output}"
-    )
+    resampler = slc_resampler(**keywords)
+    grid = resampler.output_info(source.info()).grid
+    progress = Progress(resampler.rows_done, grid.shape[0], "rows")
+    seconds = run_chain([source, resampler], [sink], progress, f"{options.input}: ")
+    print_done(describe_size(grid), seconds, resampler.backend(), [options.output])
     return 0
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Running a flowgraph from the command line: progress, Ctrl-C, failure and the summary."""
+"""Running a flowgraph from the command line: progress, Ctrl-C, warnings and failure."""
 
 from __future__ import annotations
 
@@ -9,10 +9,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from gnuradio import gr
+from gnuradio import blocks, gr
 
 from .. import sar_python
 
@@ -27,63 +26,36 @@ class Progress(NamedTuple):
     unit: str
 
 
-def form_image(
+class Stopped(KeyboardInterrupt):
+    """A signal stopped a flowgraph before its outputs were saved."""
+
+
+def run_chain(
     stages: Sequence[gr.basic_block],
-    accumulator: sar_python.backprojector,
-    outputs: Sequence[Path],
+    sinks: Sequence[sar_python.image_sink],
     progress: Progress,
     subject: str = "",
-    db: bool = False,
-) -> bool:
-    """Runs the chain into the output files. Returns False if a signal stopped it first.
+) -> float:
+    """Runs a source and the blocks after it into each sink, and returns the seconds that took.
 
-    `subject` is as for check_blocks(). `db` is for maps: a .npy file stays complex.
+    It raises the first failure, or else prints the warnings. Only the source and the sinks know
+    their files' names, so `subject` goes before what the others say.
     """
-    sinks = [
-        sar_python.image_sink(output, db=db and output.suffix.lower() != ".npy")
-        for output in outputs
-    ]
+    source, last = stages[0], stages[-1]
     flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
-    flowgraph.connect(*stages, accumulator)
-    for sink in sinks:
-        flowgraph.connect(accumulator, sink)
+    flowgraph.connect(*stages)
+    for sink in sinks or [blocks.null_sink(last.output_signature().sizeof_stream_item(0))]:
+        flowgraph.connect(last, sink)
 
-    seconds = run_flowgraph(flowgraph, progress)
-
-    check_blocks(stages[0], [*stages[1:], accumulator], sinks, subject)
-    if not all(sink.saved() for sink in sinks):
-        return False
-    print(
-        f"{accumulator.pulses()} pulses in {seconds:.2f} s on the {accumulator.backend()} "
-        f"back end: {', '.join(map(str, outputs))}"
-    )
-    return True
-
-
-def run_flowgraph(flowgraph: gr.top_block, progress: Progress) -> float:
-    """Runs it to its end or until a signal, and returns the seconds that took."""
     started = time.perf_counter()
     with _progress_bar(progress) as show:
         _run(flowgraph, lambda: show(progress.done()))
-    return time.perf_counter() - started
+    seconds = time.perf_counter() - started
 
-
-def check_blocks(
-    source: gr.basic_block,
-    workers: Sequence[gr.basic_block],
-    sinks: Sequence[gr.basic_block],
-    subject: str,
-) -> None:
-    """After a run, raises the first failure, or else prints the warnings.
-
-    The workers do not know the input's name, so `subject` goes before what they say.
-    """
-    blocks = [("", source), *((subject, each) for each in workers), *(("", each) for each in sinks)]
-    if causes := [prefix + cause for prefix, block in blocks if (cause := block.failure())]:
-        raise RuntimeError(causes[0])
-    for prefix, block in blocks:
-        for warning in block.warnings():
-            warn(prefix + warning)
+    _report([("", source), *((subject, each) for each in stages[1:]), *(("", s) for s in sinks)])
+    if not (all(sink.saved() for sink in sinks) if sinks else progress.done() == progress.total):
+        raise Stopped
+    return seconds
 
 
 def warn(message: object, *_: object, **__: object) -> None:
@@ -101,6 +73,15 @@ def catching_signals(handler: Callable[[], object]) -> Iterator[None]:
     finally:
         for number, before in zip(numbers, previous, strict=True):
             signal.signal(number, before)
+
+
+def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
+    # Every block is asked, so that none is left to set the exit status.
+    if causes := [prefix + cause for prefix, block in prefixed if (cause := block.failure())]:
+        raise RuntimeError(causes[0])
+    for prefix, block in prefixed:
+        for warning in block.warnings():
+            warn(prefix + warning)
 
 
 def _run(flowgraph: gr.top_block, tick: Callable[[], None]) -> None:

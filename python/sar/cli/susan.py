@@ -7,12 +7,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from gnuradio import blocks, gr
-
 from .. import sar_python
 from . import arguments
-from .outputs import check_outputs
-from .running import Progress, check_blocks, run_flowgraph
+from .describing import describe_size, print_done
+from .outputs import check_names
+from .running import Progress, run_chain
 
 SCALES = ("intensity", "amplitude", "db")
 AVERAGING = ("despeckle", "smooth")
@@ -91,10 +90,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="respond to fewer like pixels than this (default: 3/4 of the mask for edges, 2/5 for "
         "corners)",
     )
-    add("--edge", type=_count, metavar="PIXELS", help="no response this near a border (default: 3)")
-    add("--max-corners", type=_count, metavar="N", help="keep only the strongest")
-    add("--band", type=_count, default=1, metavar="N", help="of a raster with several (default: 1)")
-    add("--layer", default="", metavar="NAME", help="of an HDF5 or NetCDF file")
+    add(
+        "--edge",
+        type=arguments.whole,
+        metavar="PIXELS",
+        help="no response this near a border (default: 3)",
+    )
+    add("--max-corners", type=arguments.whole, metavar="N", help="keep only the strongest")
+    arguments.add_band(parser)
     arguments.add_backend(parser)
 
 
@@ -105,7 +108,7 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{tables[1]}: there is only one list of corners; name one .csv file")
     mode = options.mode or ("corners" if tables else "despeckle")
     source = sar_python.image_source(options.image, band=options.band, layer=options.layer)
-    check_outputs(options.output, [options.image])
+    check_names(options.output, [options.image])
     if source.info().values in SCALES:
         options.input_scale = options.input_scale or source.info().values
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
@@ -117,21 +120,11 @@ def run(options: argparse.Namespace) -> int:
         if path not in tables
     ]
 
-    flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
-    flowgraph.connect(source, *filters)
-    for sink in sinks or [blocks.null_sink(gr.sizeof_float)]:
-        flowgraph.connect(last, sink)
-    rows, cols = source.info().grid.shape
-    seconds = run_flowgraph(flowgraph, Progress(last.rows_done, rows, "rows"))
-
-    check_blocks(source, filters, sinks, f"{options.image}: ")
-    if last.rows_done() < rows or not all(sink.saved() for sink in sinks):
-        raise KeyboardInterrupt
+    grid = source.info().grid
+    progress = Progress(last.rows_done, grid.shape[0], "rows")
+    seconds = run_chain([source, *filters], sinks, progress, f"{options.image}: ")
     found = f"{last.corners_found()} corners in " if mode == "corners" else ""
-    print(
-        f"{found}{cols}x{rows} pixels in {seconds:.2f} s on the {last.backend()} back end: "
-        f"{', '.join(map(str, options.output))}"
-    )
+    print_done(found + describe_size(grid), seconds, last.backend(), options.output)
     return 0
 
 
@@ -166,9 +159,3 @@ def _filters(
 
 def _own_scale(pixel_type: str, scale: str | None) -> str:
     return scale if scale and pixel_type == "float" else "intensity"
-
-
-def _count(text: str) -> int:
-    if not text.strip().isdecimal() or int(text) >= 2**31:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a count, like 100")
-    return int(text)
