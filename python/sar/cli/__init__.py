@@ -19,20 +19,11 @@ COMMANDS = (demo, info, form, quality, resample, coregister, susan)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a subcommand and returns the exit status."""
-    parser = Parser(prog="gr_sar", description="Form and inspect SAR images.")
-    parser.add_argument("--version", action="version", version=f"gr-sar {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in COMMANDS:
-        name = command.__name__.rpartition(".")[2]
-        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
-    options = parser.parse_args(arguments)
-
     # The blocks' warnings and failures are reported here, once.
     gr.logging().set_default_level(gr.log_levels.off)
     warnings.showwarning = warn
     try:
+        options = _parser().parse_args(arguments)
         return int(options.run(options))
     except KeyboardInterrupt:
         print("gr_sar: interrupted", file=sys.stderr)
@@ -47,3 +38,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = str(error)
     print(f"gr_sar: error: {cause}", file=sys.stderr)
     return 1
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="gr_sar", description="Form and inspect SAR images.")
+    parser.add_argument("--version", action="version", version=f"gr-sar {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for command in COMMANDS:
+        name = command.__name__.rpartition(".")[2]
+        subparser = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    return parser
