@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """gr_sar as a user runs it."""
 
+import argparse
 import fcntl
 import json
 import os
@@ -10,12 +11,15 @@ import select
 import signal
 import struct
 import subprocess
+import sys
 import termios
 
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
+from gnuradio.sar import cli
 from gnuradio.sar.cli import partial
+from gnuradio.sar.cli.inputs import open_input
 from PIL import Image
 
 
@@ -105,6 +109,7 @@ class Form(Command):
             ([self.input, "--center", "1"], ("--center",)),
             ([self.input, "--window", "square"], ("--window", "taylor")),
             ([self.input, "-o", self.folder / "no" / "a.png"], ("a.png", "cannot write")),
+            ([self.input, "-o", self.folder / "a{frame}.png"], ("a{frame}.png", "one image")),
         ]:
             with self.subTest(words):
                 self.assertRefused(qa.gr_sar("form", *arguments, "-o", self.output), *words)
@@ -154,6 +159,44 @@ class Interrupts(Command):
         echoes = qa.write_gotcha(self.input, 0, 2048)["fp"]
         qa.write_gotcha(self.input, 0, 2048, fp=echoes.conj())
         self.assertRefused(self.form("--resume"), "other input")
+
+    def test_what_a_capture_is_resumed_with(self):
+        capture, track, times = (self.folder / name for name in ("a.bin", "t.csv", "times.csv"))
+        radar = self.folder / "radar.yml"
+        radar.write_text((qa.RADARS / "pulson440_rail.yml").read_text())
+        capture.write_bytes(bytes(4 * 960))
+        capture.with_suffix(".sigmf-data").write_text("another recording")
+        track.write_text("time,x,y,z\n0,0,0,1\n20,9,0,1\n")
+        times.write_text("time (s)\n0.5\n")
+        arguments = (capture, "--radar", radar, "--track", track, "--pulse-times", times)
+
+        def settings():
+            parser = argparse.ArgumentParser()
+            cli.form.add_arguments(parser)
+            return open_input(parser.parse_args(map(str, arguments))).settings
+
+        for file, old, new in (
+            (track, b"20,9", b"20,8"),
+            (times, b"0.5", b"0.6"),
+            (radar, b"ri32_le", b"ri32_be"),
+            (capture, b"\0", b"\1"),
+        ):
+            with self.subTest(file.name):
+                before = settings()
+                self.assertEqual(settings(), before)
+                file.write_bytes(file.read_bytes().replace(old, new))
+                self.assertNotEqual(settings(), before)
+
+    def test_ctrl_c_during_the_imports(self):
+        (self.folder / "numpy.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+        finished = subprocess.run(
+            [sys.executable, qa.ROOT / "apps" / "gr_sar.in", "demo"],
+            env=os.environ | {"PYTHONPATH": f"{self.folder}:{os.environ['PYTHONPATH']}"},
+            capture_output=True,
+            text=True,
+            timeout=60,
+        )
+        self.assertEqual((finished.returncode, finished.stderr), (130, ""))
 
     def test_a_shorter_try_does_not_replace_a_longer(self):
         image = sar.image(np.ones((2, 2), complex))

@@ -123,12 +123,10 @@ def run(options: argparse.Namespace) -> int:
     ]
     method = _method(options)
     opened = open_input(options)
-    settings = (
-        f"{opened.settings} --interp {options.interp} --oversampling {options.oversampling:g}"
-    )
+    settings = f"--interp {options.interp} --oversampling {options.oversampling:g} "
     if options.method != "direct":
-        settings += f" --method {options.method} --error-goal {method['error_goal']:g}"
-    settings += f", input {partial.fingerprint(options.inputs)}"
+        settings += f"--method {options.method} --error-goal {method['error_goal']:g} "
+    settings += opened.settings
     with naming(grid_source(options)):
         accumulator = sar_python.backprojector(
             opened.grid,

@@ -3,34 +3,17 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from .. import sar_python
 
 
-def fingerprint(files: Sequence[Path]) -> str:
-    """Tells one recording from another by its size and some pieces, whatever its name."""
-    digest = hashlib.sha256()
-    for file in files:
-        samples = file.with_suffix(".sigmf-data")
-        with (samples if samples.is_file() else file).open("rb") as opened:
-            size = opened.seek(0, 2)
-            digest.update(str(size).encode())
-            for piece in range(16):
-                opened.seek(size * piece // 16)
-                digest.update(opened.read(1 << 14))
-    return digest.hexdigest()[:12]
-
-
 def waiting(outputs: Sequence[Path], settings: str) -> tuple[Path, int] | None:
     """The file and pulses of an interrupted image that this run could resume."""
     place = _latest(outputs)
-    if not place.exists() or not _is_partial(place):
-        return None
-    info = sar_python.load_image_info(place)
-    return (place, info.pulses) if info.settings == settings else None
+    info = _partial_info(place)
+    return (place, info.pulses) if info and info.settings == settings else None
 
 
 def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
@@ -38,7 +21,7 @@ def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
     if (earlier := waiting(outputs, image.info.settings)) and earlier[1] > image.info.pulses:
         return earlier
     own, aside = _places(outputs)
-    free = own is not None and not aside.exists() and (not own.exists() or _is_partial(own))
+    free = own and not aside.exists() and (not own.exists() or _partial_info(own))
     place = own if own and free else aside
     sar_python.save_image(place, image)
     return place, image.info.pulses
@@ -77,10 +60,10 @@ def _places(outputs: Sequence[Path]) -> tuple[Path | None, Path]:
     return own, (own or outputs[0]).with_suffix(".partial.npy")
 
 
-def _is_partial(place: Path) -> bool:
+def _partial_info(place: Path) -> sar_python.image_info | None:
     try:
         info = sar_python.load_image_info(place)
     except ValueError:
-        return False
+        return None
     # Only an interrupted run records its settings.
-    return not info.complete and bool(info.settings)
+    return info if info.settings and not info.complete else None

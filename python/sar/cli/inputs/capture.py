@@ -16,60 +16,30 @@ from ...errors import naming
 from ...radar import Radar, load_radar, radar_front_end
 from ...survey import surrounding_grid
 from ..running import Progress
-from .opened import Input, grid_source
+from .opened import Input, fingerprint, grid_source
 
-SUFFIXES = (".sigmf-meta", ".sigmf-data", ".wav")
+SIGMF = (".sigmf-meta", ".sigmf-data")
+SUFFIXES = (*SIGMF, ".wav")
 OPTIONS = ("track", "track_columns", "pulse_times")
 MISPLACED = "is for captures; add --radar FILE.yml"
 
 
 def open_input(options: argparse.Namespace) -> Input:
     """The capture and its front end."""
+    file, *others = options.inputs
     if not options.radar:
-        raise ValueError(f"{options.inputs[0]}: a capture needs its radar; add --radar FILE.yml")
-    if len(options.inputs) > 1:
-        raise ValueError(f"{options.inputs[1]}: --radar takes one capture at a time")
+        raise ValueError(f"{file}: a capture needs its radar; add --radar FILE.yml")
+    if others:
+        raise ValueError(f"{others[0]}: --radar takes one capture at a time")
     radar = _with_options(load_radar(options.radar), options)
     source, front_end = _chain(radar, options)
-
-    image = radar.image
-    shape = options.size or (tuple(reversed(image["size"])) if "size" in image else None)
-    spacing = options.spacing or image.get("spacing")
-    center = options.center or image.get("center")
-    if shape and options.spacing and not options.size and "spacing" in image:
-        # Another spacing covers the same ground.
-        shape = tuple(max(round(side * image["spacing"] / spacing), 1) for side in shape)
-    if shape is None or spacing is None or center is None:
-        profile = _first_profile(*_chain(radar, options), options.inputs[0])
-        reach = (
-            profile.pulse.ref_range
-            + profile.pulse.first
-            + len(profile.samples) * profile.pulse.step
-        )
-        bandwidth = profile.pulse.band_high - profile.pulse.band_low
-        with naming(grid_source(options)):
-            grid = surrounding_grid(
-                front_end.track.positions,
-                reach,
-                bandwidth,
-                shape=shape,
-                spacing=spacing,
-                center=center,
-            )
-    else:
-        with naming(grid_source(options)):
-            grid = sar_python.grid.north_up(shape, spacing, center)
-
-    with np.printoptions(threshold=2**31):
-        described = repr((radar.pulses, radar.waveform, radar.processing, radar.track, image))
-    digest = hashlib.sha256(described.encode()).hexdigest()[:12]
     return Input(
         [source, front_end],
         lambda _: Progress(source.frames_sent, source.frames(), "samples"),
-        grid,
-        f"description and windows {digest}",
-        image.get("beamwidth", 360.0),
-        f"{options.inputs[0]}: ",
+        _grid(radar, options),
+        f"description and track {_digest(radar, options)}, input {fingerprint(_files_of(file))}",
+        radar.image.get("beamwidth", 360.0),
+        f"{file}: ",
     )
 
 
@@ -101,6 +71,24 @@ def _open_capture(file: Path, radar: Radar) -> sar_python.capture_source:
     return sar_python.capture_source(file, **settings)
 
 
+def _files_of(capture: Path) -> list[Path]:
+    """A SigMF recording has two, and goes by the name of either or by what they start with."""
+    if capture.suffix.lower() in SIGMF:
+        capture = capture.with_suffix("")
+    elif capture.is_file():
+        return [capture]
+    return [file for suffix in SIGMF if (file := Path(f"{capture}{suffix}")).is_file()]
+
+
+def _digest(radar: Radar, options: argparse.Namespace) -> str:
+    """Of all that shapes the image but the capture itself, wherever it is stored."""
+    with np.printoptions(threshold=2**31):
+        digest = hashlib.sha256(repr(replace(radar, path=Path(), name="")).encode())
+    for file in (options.track, options.pulse_times):
+        digest.update(file.read_bytes() if file else b"")
+    return digest.hexdigest()[:12]
+
+
 def _with_options(radar: Radar, options: argparse.Namespace) -> Radar:
     windows = {key: getattr(options, key) for key in ("window", "aperture_window")}
     processing = radar.processing | {key: value for key, value in windows.items() if value}
@@ -119,6 +107,33 @@ def _chain(
         radar, track=options.track, pulse_times=options.pulse_times, backend=options.backend
     )
     return source, front_end
+
+
+def _grid(radar: Radar, options: argparse.Namespace) -> sar_python.grid:
+    """From the options, then the description, and then the first profile."""
+    image = radar.image
+    shape = options.size or (tuple(reversed(image["size"])) if "size" in image else None)
+    spacing = options.spacing or image.get("spacing")
+    center = options.center or image.get("center")
+    if shape and options.spacing and not options.size and "spacing" in image:
+        # Another spacing covers the same ground.
+        shape = tuple(max(round(side * image["spacing"] / spacing), 1) for side in shape)
+    if None not in (shape, spacing, center):
+        with naming(grid_source(options)):
+            return sar_python.grid.north_up(shape, spacing, center)
+
+    source, front_end = _chain(radar, options)
+    profile = _first_profile(source, front_end, options.inputs[0])
+    pulse = profile.pulse
+    with naming(grid_source(options)):
+        return surrounding_grid(
+            front_end.track.positions,
+            reach=pulse.ref_range + pulse.first + len(profile.samples) * pulse.step,
+            bandwidth=pulse.band_high - pulse.band_low,
+            shape=shape,
+            spacing=spacing,
+            center=center,
+        )
 
 
 def _first_profile(

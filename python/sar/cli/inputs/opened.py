@@ -4,8 +4,10 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from gnuradio import gr
 
@@ -23,6 +25,19 @@ class Input:
     settings: str  #: Whatever changes the profiles, for --resume to compare
     beamwidth: float = 360.0
     subject: str = ""  #: Names the file, for the stages that do not know it
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    """Tells one recording from another by its size and some pieces, whatever its name."""
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as opened:
+            size = opened.seek(0, 2)
+            digest.update(str(size).encode())
+            for piece in range(16):
+                opened.seek(size * piece // 16)
+                digest.update(opened.read(1 << 14))
+    return digest.hexdigest()[:12]
 
 
 def grid_source(options: argparse.Namespace) -> str:
@@ -49,6 +64,7 @@ def phase_history(
         [source, ingest],
         lambda accumulator: Progress(accumulator.pulses, pulses, "pulses"),
         grid,
-        f"--window {window} --aperture-window {aperture_window}{settings}",
+        f"--window {window} --aperture-window {aperture_window}{settings}, "
+        f"input {fingerprint(options.inputs)}",
         subject=subject,
     )
