@@ -112,7 +112,7 @@ parameters:
   label: Origin (degrees, degrees, m)
   dtype: raw
   default: None
-  hide: ${ 'part' if source in ('file', 'live') else 'all' }
+  hide: ${ 'all' if source == 'object' else 'part' }
 - id: columns
   label: Columns
   category: File
@@ -243,7 +243,8 @@ templates:
         sar.rail_track(
             ${rail_start},
             ${rail_end},
-            ${f'pulses={pulses}' if motion == 'steps' else f'speed={rail_speed}'}),
+            ${f'pulses={pulses}' if motion == 'steps' else f'speed={rail_speed}'},
+            geodetic_origin=${geodetic_origin}),
     % elif source == 'arc':
         sar.arc_track(
             ${radius},
@@ -251,7 +252,8 @@ templates:
             ${arc_end},
             ${f'pulses={pulses}' if motion == 'steps' else f'speed={arc_speed}'},
             center=${center},
-            facing='${facing}'),
+            facing='${facing}',
+            geodetic_origin=${geodetic_origin}),
     % elif source == 'object':
         ${track},
     % else:

@@ -7,11 +7,9 @@ import numpy as np
 import qa_support as qa
 from gnuradio import blocks, sar
 
-RADARS = qa.ROOT / "examples" / "radars"
-
 
 def edited(folder, name, *changes):
-    text = (RADARS / name).read_text()
+    text = (qa.RADARS / name).read_text()
     for old, new in changes:
         assert old in text, old
         text = text.replace(old, new)
@@ -38,9 +36,9 @@ class Focusing(qa.Case):
         self.assertFocused(image, target, spacing / 2)
 
     def test_every_shipped_description_can_be_simulated(self):
-        self.simulate(RADARS / "awr1642_arc.yml", (0.3, 2, 0), 0.01)
-        self.simulate(RADARS / "coffee_can.yml", (3, 14, 0), 0.2)
-        self.simulate(RADARS / "usrp_pulsed.yml", (20, 350, 0), 1)
+        self.simulate(qa.RADARS / "awr1642_arc.yml", (0.3, 2, 0), 0.01)
+        self.simulate(qa.RADARS / "coffee_can.yml", (3, 14, 0), 0.2)
+        self.simulate(qa.RADARS / "usrp_pulsed.yml", (20, 350, 0), 1)
         positions = sar.straight_track((-1, 0, 1), (1, 0, 1), 100)
         untimed = [("align_start: true", ""), ("clock_offset: 9.275", ""), ("min_speed: 0.2", "")]
         pulson = edited(self.folder, "pulson440_rail.yml", *untimed)
@@ -63,7 +61,7 @@ class Focusing(qa.Case):
         )
 
     def test_a_coffee_can_wav_with_its_channels_in_either_order(self):
-        radar, target = RADARS / "coffee_can.yml", (3, 14, 0)
+        radar, target = qa.RADARS / "coffee_can.yml", (3, 14, 0)
         frames = qa.stream_from(sar.radar_simulator(radar, [target], noise=0.05))[0].real.reshape(
             -1, 2
         )
@@ -124,7 +122,7 @@ class Focusing(qa.Case):
 
     def test_with_no_grid_the_image_surrounds_the_track(self):
         text = (
-            (RADARS / "awr1642_arc.yml")
+            (qa.RADARS / "awr1642_arc.yml")
             .read_text()
             .partition("image:")[0]
             .replace("dca1000", "cf32_le")
@@ -138,6 +136,12 @@ class Focusing(qa.Case):
             "form", self.folder / "a.bin", "--radar", radar, "-o", self.folder / "a.npy", check=True
         )
         self.assertFocused(sar.load_image(self.folder / "a.npy"), (1, 3, 0), 0.02, amplitude=None)
+
+    def test_a_rail_or_an_arc_takes_the_geodetic_origin(self):
+        origin = [47.3, 11.4, 600.0]
+        for name in ("coffee_can.yml", "awr1642_arc.yml"):
+            radar = edited(self.folder, name, ("track:", f"track:\n  geodetic_origin: {origin}"))
+            self.assertEqual(sar.radar_front_end(radar).track.geodetic_origin, origin)
 
 
 class Reading(qa.Case):
@@ -180,9 +184,9 @@ class Reading(qa.Case):
         capture = self.folder / "scans.bin"
         capture.write_bytes(bytes(4 * 1000))
         for arguments, words in [
-            (["--radar", RADARS / "pulson440_rail.yml"], ("pulson440_rail.yml", "--track")),
+            (["--radar", qa.RADARS / "pulson440_rail.yml"], ("pulson440_rail.yml", "--track")),
             (["--radar", self.folder / "none.yml"], ("none.yml",)),
-            (["--radar", RADARS / "awr1642_arc.yml"], (capture, "cut")),
+            (["--radar", qa.RADARS / "awr1642_arc.yml"], (capture, "cut")),
             (["--track", "a.csv"], ("--radar",)),
         ]:
             with self.subTest(words):

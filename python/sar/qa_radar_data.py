@@ -5,8 +5,6 @@ import numpy as np
 import qa_support as qa
 from gnuradio import sar
 
-RADARS = qa.ROOT / "examples" / "radars"
-
 
 class Captures(qa.BackendCase):
     backends = ("cpu", "cuda")
@@ -17,7 +15,7 @@ class Captures(qa.BackendCase):
             "form",
             qa.data(capture),
             "--radar",
-            RADARS / radar,
+            qa.RADARS / radar,
             "-o",
             output,
             "--backend",

@@ -15,14 +15,14 @@ from .description import Radar, load_radar
 def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
     """The track in a file, read as the description says, or else its rail or arc."""
     settings = radar.track
+    origin = settings.get("geodetic_origin")
     if file is not None:
-        origin = settings.get("geodetic_origin")
         return read_track(file, geodetic_origin=origin, **settings.get("file", {}))
     with naming(radar.path):
         if "rail" in settings:
-            return rail_track(**settings["rail"])
+            return rail_track(**settings["rail"], geodetic_origin=origin)
         if "arc" in settings:
-            return arc_track(**settings["arc"])
+            return arc_track(**settings["arc"], geodetic_origin=origin)
         raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
 
 

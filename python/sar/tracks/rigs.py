@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -13,16 +15,22 @@ MOST_FIXES = 10_000_000
 
 
 def rail_track(
-    start: ArrayLike, end: ArrayLike, pulses: int | None = None, *, speed: float | None = None
+    start: ArrayLike,
+    end: ArrayLike,
+    pulses: int | None = None,
+    *,
+    speed: float | None = None,
+    geodetic_origin: Sequence[float] | None = None,
 ) -> track:
     """A straight rail, in metres.
 
     With `pulses`, the first is at `start` and the last at `end`. With a `speed` in metres
-    a second instead, the radar leaves `start` at time 0.
+    a second instead, the radar leaves `start` at time 0. `geodetic_origin` is the latitude,
+    longitude and height of (0, 0, 0).
     """
     ends = straight_track(start, end, 2)
     times = _times(float(np.linalg.norm(ends[1] - ends[0])), pulses, speed, fixes=2)
-    return track(straight_track(start, end, pulses or 2), times)
+    return track(straight_track(start, end, pulses or 2), times, geodetic_origin=geodetic_origin)
 
 
 def arc_track(
@@ -34,12 +42,14 @@ def arc_track(
     speed: float | None = None,
     center: ArrayLike = (0.0, 0.0, 0.0),
     facing: str = "outward",
+    geodetic_origin: Sequence[float] | None = None,
 ) -> track:
     """An arm that turns about `center`, in degrees anticlockwise from east.
 
     With `pulses`, the first is at `start` and the last at `end`. With a `speed` in degrees
     a second instead, the arm leaves `start` at time 0. The antenna faces "outward" or
-    "inward" along the arm; "none" leaves the boresight to track_tagger.
+    "inward" along the arm; "none" leaves the boresight to track_tagger. `geodetic_origin` is
+    as for rail_track().
     """
     signs = {"outward": 1, "inward": -1, "none": 0}
     if facing not in signs:
@@ -51,7 +61,8 @@ def arc_track(
     times = _times(abs(end - start), pulses, speed, fixes)
     angles = np.radians(np.linspace(start, end, fixes))
     arms = np.column_stack((np.cos(angles), np.sin(angles), np.zeros(fixes)))
-    return track(np.asarray(center) + radius * arms, times, boresight=signs[facing] * arms)
+    positions = np.asarray(center) + radius * arms
+    return track(positions, times, boresight=signs[facing] * arms, geodetic_origin=geodetic_origin)
 
 
 def _times(
