@@ -4,9 +4,8 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Sequence
-
-from gnuradio import gr
 
 from .sar_python import _map_grid, geodetic_to_local, grid, local_to_geodetic
 
@@ -18,7 +17,7 @@ def map_grid(
     shape: Sequence[int],
     spacing: float,
     *,
-    center: Sequence[float] | None = None,
+    center_llh: Sequence[float] | None = None,
     height: float | None = None,
     dem: str | os.PathLike[str] | None = None,
     dem_datum: str | None = None,
@@ -26,8 +25,9 @@ def map_grid(
 ) -> grid:
     """A north-up grid on the Earth's surface, for pulses in the frame of `geodetic_origin`.
 
-    That is the latitude, longitude and WGS 84 height of the point (0, 0, 0). `center` is the
-    latitude and longitude of pixel (rows // 2, columns // 2), by default the origin's.
+    That is the latitude, longitude and WGS 84 height of the point (0, 0, 0). `center_llh` is
+    the latitude and longitude of pixel (rows // 2, columns // 2), by default the origin's. A
+    third number there is the height of a level surface.
 
     Without a `dem` the surface is `height` metres above the ellipsoid, by default as high as
     the origin. With one, which is any raster that GDAL reads, it is `height` (default 0) above
@@ -42,20 +42,25 @@ def map_grid(
             "a grid on the Earth needs the geodetic origin of the pulses (latitude, longitude, "
             f"height), not {geodetic_origin}"
         )
-    if center is None:
-        center = geodetic_origin[:2]
-    if len(center) != 2:
-        raise ValueError(f"the centre must be a latitude and a longitude, not {center}")
+    place = geodetic_origin[:2] if center_llh is None else center_llh
+    if len(place) not in (2, 3):
+        raise ValueError(f"center_llh must be (latitude, longitude[, height]), not {place}")
+    if len(place) == 3:
+        if height is not None or dem:
+            raise ValueError("the centre has a height, and so has the surface; give only one")
+        height = place[2]
     if dem_datum is not None and not dem:
         raise ValueError("dem_datum is for a DEM; give one, or leave it out")
     if height is None:
         height = 0.0 if dem else geodetic_origin[2]
     pixels = _map_grid(
-        geodetic_origin, center, shape, spacing, height, dem or None, dem_datum, tolerance
+        geodetic_origin, place[:2], shape, spacing, height, dem or None, dem_datum, tolerance
     )
     if pixels.surface == "points" and tolerance > 0:
-        gr.logger("map_grid").warn(
+        warnings.warn(
             f"to stay within {tolerance} pixel on the map this grid needs the slower kernel; "
-            "a larger tolerance keeps the fast one"
+            "a larger map tolerance keeps the fast one",
+            RuntimeWarning,
+            stacklevel=2,
         )
     return pixels

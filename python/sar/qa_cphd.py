@@ -61,7 +61,7 @@ class Grids(File):
         self.assertEqual((flat.shape, flat.surface, flat.origin[2]), ((1024, 1024), "plane", 7))
 
     def test_a_centre_outside_the_image_area(self):
-        with self.assertWarnsRegex(UserWarning, "150 m outside"):
+        with self.assertWarnsRegex(RuntimeWarning, "150 m outside"):
             sar.cphd_grid(self.write(), center=(0, 200, 0))
         with self.assertRaisesRegex(ValueError, "latitude first"):
             sar.cphd_grid(self.write(), center_llh=(LONGITUDE, LATITUDE))

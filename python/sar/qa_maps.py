@@ -87,7 +87,7 @@ class Level(qa.Case):
     def test_the_centre_is_on_the_middle_pixel(self):
         for tolerance in (0.1, 0):
             grid = sar.map_grid(
-                ORIGIN, (65, 40), 0.5, center=(47.32, 11.37), height=2000, tolerance=tolerance
+                ORIGIN, (65, 40), 0.5, center_llh=(47.32, 11.37), height=2000, tolerance=tolerance
             )
             np.testing.assert_allclose(
                 grid.positions()[32, 20], local((47.32, 11.37, 2000)), atol=1e-4
@@ -97,8 +97,9 @@ class Level(qa.Case):
         for origin, options, words in [
             (None, {}, "needs the geodetic origin"),
             ((95, 0, 0), {}, "no place on Earth"),
-            (ORIGIN, {"center": (11.4, 47.3)}, "latitude first"),
-            (ORIGIN, {"center": ORIGIN}, "a latitude and a longitude"),
+            (ORIGIN, {"center_llh": (11.4, 47.3)}, "latitude first"),
+            (ORIGIN, {"center_llh": (47.3,)}, "must be .latitude, longitude"),
+            (ORIGIN, {"center_llh": ORIGIN, "height": 5}, "give only one"),
             (ORIGIN, {"height": np.nan}, "no place on Earth"),
             (ORIGIN, {"spacing": 0}, "spacing must be positive"),
             (ORIGIN, {"spacing": 1e7}, "too far round the Earth"),
@@ -144,7 +145,7 @@ class Dems(DemCase):
     def test_feet_a_height_above_and_longitudes_past_180(self):
         origin = (10, 180.001, 0)
         dem = self.dem(lambda lat, lon: 1000 * (lon - 179), origin=origin, unit="ft")
-        grid = sar.map_grid(origin, (2, 99), 10, center=(10, -180), dem=dem, height=5)
+        grid = sar.map_grid(origin, (2, 99), 10, center_llh=(10, -180), dem=dem, height=5)
         _, lon, height = heights_of(grid, origin)
         np.testing.assert_allclose(height, 304.8 * (lon % 360 - 179) + 5, atol=0.005)
 
@@ -172,7 +173,7 @@ class Dems(DemCase):
                 sar.map_grid(ORIGIN, (50, 70), 10, dem=dem)
 
     def test_missing_cover_is_refused(self):
-        for options in ({"shape": (2, 2000)}, {"shape": (2, 2), "center": (48, 12)}):
+        for options in ({"shape": (2, 2000)}, {"shape": (2, 2), "center_llh": (48, 12)}):
             with self.assertRaisesRegex(ValueError, "dem.tif: it does not reach"):
                 sar.map_grid(ORIGIN, spacing=10, dem=self.dem(), **options)
         sar.save_image(self.folder / "local.tif", sar.image(np.ones((3, 3))))
@@ -233,7 +234,7 @@ class Targets(DemCase):
 
     def test_in_a_scene_3_km_away_on_a_slope(self):
         dem = self.dem(crs="EPSG:32632")
-        grid = sar.map_grid(ORIGIN, (400, 400), 0.25, center=away(2200, -2100), dem=dem)
+        grid = sar.map_grid(ORIGIN, (400, 400), 0.25, center_llh=away(2200, -2100), dem=dem)
         self.assertEqual(grid.surface, "heights")
         lat, lon = away(2240.1, -2141.3)
         self.assertLess(self.miss(grid, 0.25, (lat, lon, hillside(lat, lon))), 0.1)

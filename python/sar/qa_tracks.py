@@ -268,7 +268,7 @@ class Nmea(FileCase):
         lines = [gga(f"12000{n}", quality=0 if n == 1 else 1) for n in range(5)]
         lines[2] = lines[2].replace("3330", "3331")
         lines[4] = lines[4][:44]
-        with self.assertWarnsRegex(UserWarning, "2 damaged sentences, the first on line 3"):
+        with self.assertWarnsRegex(RuntimeWarning, "2 damaged sentences, the first on line 3"):
             assert_array_equal(self.read("".join(lines)).times, [43200, 43203])
         self.assertUnread(lines[1], "no GGA sentence with a fix")
 

@@ -72,18 +72,11 @@ def cphd_grid(
         return choose_area(source, shape, spacing, extent, center).plane()
 
     if center_llh is not None:
-        if len(center_llh) not in (2, 3):
-            raise ValueError(
-                f"center_llh must be (latitude, longitude[, height]), not {center_llh}"
-            )
-        if len(center_llh) == 3:
-            if surface.keys() & {"height", "dem"}:
-                raise ValueError("the centre has a height, and so has the surface; give only one")
-            surface["height"] = center_llh[2]
         center = geodetic_to_local((*center_llh[:2], origin[2]), origin)
     area = choose_area(source, shape, spacing, extent, center)
-    place = local_to_geodetic(area.center, origin) if center_llh is None else center_llh
-    return map_grid(origin, area.shape, area.spacing, center=place[:2], **surface)
+    if center_llh is None:
+        center_llh = local_to_geodetic(area.center, origin)[:2]
+    return map_grid(origin, area.shape, area.spacing, center_llh=center_llh, **surface)
 
 
 def image_area(source: cphd_source) -> Box:
@@ -142,5 +135,6 @@ def _check_near(center: Sequence[float], whole: Box) -> None:
         warnings.warn(
             f"the centre is {beyond:.0f} m outside the file's image area, where the image may "
             "be empty or show ghosts",
+            RuntimeWarning,
             stacklevel=4,
         )

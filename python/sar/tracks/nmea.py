@@ -38,7 +38,7 @@ def read_nmea(text: str, qualities: Collection[int], name: object) -> Log:
         remedy = f"it has {damage}" if damage else "log GGA, or change fix_qualities"
         raise ValueError(f"it has no GGA sentence with a fix of quality {wanted}; {remedy}")
     if damaged:
-        warnings.warn(f"{name}: skipped {damage}", stacklevel=3)
+        warnings.warn(f"{name}: skipped {damage}", RuntimeWarning, stacklevel=3)
 
     lines, times_of_day, places = zip(*fixes, strict=True)
     seconds = _dated(times_of_day, dates) if dates else past_midnight(times_of_day)

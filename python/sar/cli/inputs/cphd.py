@@ -102,8 +102,6 @@ def open_input(options: argparse.Namespace) -> Input:
             dem_datum=options.dem_datum,
             tolerance=options.map_tolerance,
         )
-        if grid.surface == "points":
-            warn("this relief needs the slower kernel; a larger --map-tolerance keeps the fast one")
         _warn_of_ghosts(source, options.stride or 1)
     given = {option: getattr(options, option) for option in (*SELECTION, *SURFACE)}
     settings = "".join(
