@@ -8,6 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .sar_python import collection, geometry
 
+# Some columns of the table that describe_pulses() writes, which is quick to read where a list of
+# pulses is not.
+ANTENNAS, STEP, BAND = slice(2, 8), 13, slice(15, 17)
+
 
 def describe_pulses(
     positions: ArrayLike,

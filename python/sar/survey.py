@@ -10,13 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .pulses import ANTENNAS, BAND, STEP
 from .sar_python import geometry, grid, speed_of_light
 
 LARGEST_DEFAULT_SIDE = 4096
 PIXELS_A_CELL = 1.4
-
-# Columns of the sar_pulse tag. A table of them is quick where a list of pulses is not.
-ANTENNAS, STEP, BAND = slice(2, 8), 13, slice(15, 17)
 
 
 @dataclass(frozen=True)

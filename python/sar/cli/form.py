@@ -9,14 +9,13 @@ from pathlib import Path
 
 from .. import sar_python
 from ..errors import naming
+from ..radar.description import WINDOWS
 from . import arguments, partial
 from .describing import describe_grid, print_done
 from .inputs import cphd, open_input
 from .inputs.opened import grid_source
 from .outputs import check_names
 from .running import INTERRUPTED, Stopped, catching_signals, run_chain, warn
-
-WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,12 +65,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--window",
         choices=WINDOWS,
-        help="lowers sidelobes (default: the description's, or else taylor)",
+        help="lowers sidelobes (default: taylor, or with --radar the description's)",
     )
     add(
         "--aperture-window",
         choices=WINDOWS,
-        help="across the pulses (default: the description's, or else as --window)",
+        help="across the pulses (default: as --window, or with --radar the description's)",
     )
     add(
         "--interp",

@@ -17,9 +17,10 @@ from ..text import FileName
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
+WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
 
 _point = listed(number, 3)
-_window = word("none", "taylor", "hann", "hamming", "kaiser")
+_window = word(*WINDOWS)
 _coordinates = ("time", "x", "y", "z", "lat", "lon", "height")
 _table = {"time_unit": text, "decimal": text, "day_first": flag}
 
