@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from gnuradio import sar
 from numpy.typing import NDArray
 
 from . import scenes
@@ -26,7 +27,7 @@ class Scene(scenes.Scene):
 
     @property
     def bandwidth(self) -> float:
-        return 299792458 / (2 * self.bins_a_cell * self.bin_spacing)
+        return float(sar.speed_of_light) / (2 * self.bins_a_cell * self.bin_spacing)
 
     @cached_property
     def profiles(self) -> NDArray[np.complex64]:

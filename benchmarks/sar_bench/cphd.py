@@ -8,7 +8,6 @@ import os
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -92,9 +91,9 @@ def form_large(file: Path, side: int) -> dict[str, object]:
     output = file.with_suffix(".npy")
     command = [sys.executable, "-m", "gnuradio.sar.cli", "form", str(file), "-o", str(output)]
     command += ["--size", str(side), "--center", ",".join(map(str, TARGET))]
-    started = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
-    seconds = time.perf_counter() - started
+    (seconds,), (_, status, usage) = harness.timed(
+        lambda: os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
+    )
     if status != 0:
         raise RuntimeError("gr_sar form failed")
     image = sar.load_image(output)
@@ -109,9 +108,4 @@ def form_large(file: Path, side: int) -> dict[str, object]:
 
 
 def _best(action: Callable[[], object]) -> float:
-    def once() -> float:
-        started = time.perf_counter()
-        action()
-        return time.perf_counter() - started
-
-    return min(once() for _ in range(5))
+    return min(harness.timed(action, 5)[0])

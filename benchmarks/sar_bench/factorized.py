@@ -8,18 +8,16 @@ from __future__ import annotations
 
 import argparse
 import statistics
-import time
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gnuradio import sar
 from numpy.typing import NDArray
 
 from . import flowgraphs, harness, kernels
 from .band_limited import PLACES, SCENES, Scene
-from .results import HEADING, Result, table_row
+from .results import HEADING, Result
 from .scenes import ser
 
 RUNS = 3  # after one to warm up
@@ -32,12 +30,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     """The command line."""
     parser = argparse.ArgumentParser(prog="./dev bench factorized", description=__doc__)
     add = parser.add_argument
-    add(
-        "scenes",
-        nargs="*",
-        metavar="SCENE",
-        help=f"of {', '.join(SCENES)} (default: satellite-full, or on the CPU satellite-4096)",
-    )
+    harness.add_names(parser, "scene", SCENES, "satellite-full, or on the CPU satellite-4096")
     harness.add_backend(parser)
     add("--threads", type=int, default=0, help="on the CPU (default: one a core)")
     add(
@@ -68,38 +61,25 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if options.plot and len(options.plot) < 2:
         parser.error("--plot needs the picture's name, and then files that --json wrote")
-    if unknown := [name for name in options.scenes if name not in SCENES]:
-        parser.error(f"there is no scene '{unknown[0]}'; use {', '.join(SCENES)}")
     return options
 
 
-def _resident(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any], float]:
-    from sar_bench import resident  # type: ignore[attr-defined]
-
-    options = sar.sar_python.backprojection_options(**how)
-    timed: tuple[list[float], NDArray[Any], float] = resident.time_kernels(
-        scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
-    )
-    return timed
-
-
-def _called(scene: Scene, how: dict[str, Any]) -> tuple[list[float], NDArray[Any], float]:
-    seconds = []
+def _called(scene: Scene, runs: int, **how: Any) -> tuple[float, NDArray[Any], float]:
     report: dict[str, float] = {}
-    for _ in range(1 + RUNS):
-        started = time.perf_counter()
-        image = scene.backproject(scene.grid, report=report, **how)
-        seconds.append(time.perf_counter() - started)
-    return seconds, image.ravel()[scene.probes], report["decimation"]
+    seconds, image = harness.timed(
+        lambda: scene.backproject(scene.grid, report=report, **how), 1 + runs
+    )
+    return statistics.median(seconds[1:]), image.ravel()[scene.probes], report["decimation"]
 
 
 def time_method(scene: Scene, what: str, **how: Any) -> Result:
     """With the data resident on the GPU, or as whole calls of sar.backproject() on the CPU."""
-    seconds, values, decimation = (_resident if how["backend"] == "cuda" else _called)(scene, how)
+    timer = kernels.resident if how["backend"] == "cuda" else _called
+    seconds, values, decimation = timer(scene, RUNS, **how)
     factorized = how.get("method") == "factorized"
     truth = scene.truth() if factorized else scene.finer_truth
     accuracy = {place: ser(values[part], truth[part]) for place, part in PLACES.items()}
-    result = Result.of(scene, what, statistics.median(seconds[1:]), accuracy.pop("overall"))
+    result = Result.of(scene, what, seconds, accuracy.pop("overall"))
     if factorized:
         result.more = accuracy | {"decimation": decimation}
     return result
@@ -148,10 +128,6 @@ def main(arguments: list[str]) -> None:
         plot(options.plot[0], options.plot[1:])
         return
     usual = "satellite-full" if options.backend == "cuda" else "satellite-4096"
-    results = []
-    print(HEADING)
-    for name in options.scenes or [usual]:
-        for result in measure(replace(SCENES[name]), options):
-            print(table_row(result), flush=True)
-            results.append(asdict(result))
-    harness.write_json(options.json, results)
+    scenes = (replace(SCENES[name]) for name in options.scenes or [usual])
+    results = (result for scene in scenes for result in measure(scene, options))
+    harness.tabulate(HEADING, results, options.json)

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import resource
 import statistics
-import time
 from collections.abc import Iterator
 
 from gnuradio import sar
@@ -19,7 +18,7 @@ def host_to_host(
     scene: Scene, backend: str, laps: int = 1, runs: int = 3, ingest: bool = True, **options: object
 ) -> Result:
     """Times source, any ingest, backprojector and collector, from start to end of the run."""
-    seconds = []
+    seconds: list[float] = []
     for _ in range(runs):
         collector = sar.image_collector(reserve=scene.side**2)
         flowgraph = harness.chain(
@@ -28,9 +27,7 @@ def host_to_host(
             sar.backprojector(scene.grid, backend=backend, **options),
             collector,
         )
-        started = time.perf_counter()
-        flowgraph.run()
-        seconds.append(time.perf_counter() - started)
+        seconds += harness.timed(flowgraph.run)[0]
         (image,) = collector.take_images()
         values = image.pixels.ravel()[scene.probes] * scene.pulses
         del flowgraph, collector, image

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What every benchmark does alike: its common options, its flowgraphs and its peers."""
+"""What every benchmark does alike: its options, its timing, its flowgraphs and its peers."""
 
 from __future__ import annotations
 
@@ -8,13 +8,31 @@ import json
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from gnuradio import gr, sar
 from numpy.typing import DTypeLike, NDArray
+
+Value = TypeVar("Value")
+
+
+def add_names(
+    parser: argparse.ArgumentParser, what: str, known: Collection[str], default: str
+) -> None:
+    """Adds any number of names of `what`, such as a scene. They come out under its plural."""
+
+    def checked(name: str) -> str:
+        if name not in known:
+            raise argparse.ArgumentTypeError(f"there is no {what} '{name}'; use {', '.join(known)}")
+        return name
+
+    about = f"of {', '.join(known)} (default: {default})"
+    parser.add_argument(f"{what}s", nargs="*", type=checked, metavar=what.upper(), help=about)
 
 
 def add_backend(parser: argparse.ArgumentParser, about: str = "") -> None:
@@ -40,6 +58,28 @@ def write_json(path: Path | None, results: object) -> None:
     """Does what --json asked for, if it was given."""
     if path:
         path.write_text(json.dumps(results, indent=2) + "\n")
+
+
+def tabulate(heading: str, rows: Iterable[Any], path: Path | None) -> None:
+    """Prints dataclasses as they are measured, and then does what --json asked for."""
+    print(heading)
+    measured = []
+    for row in rows:
+        print(row, flush=True)
+        measured.append(asdict(row))
+    write_json(path, measured)
+
+
+def timed(
+    action: Callable[[], Value], runs: int = 1, clock: Callable[[], float] = time.perf_counter
+) -> tuple[list[float], Value]:
+    """The seconds that each run took, and what the last returned."""
+    seconds = []
+    for _ in range(runs):
+        started = clock()
+        value = action()
+        seconds.append(clock() - started)
+    return seconds, value
 
 
 def chain(*stages: gr.basic_block) -> gr.top_block:

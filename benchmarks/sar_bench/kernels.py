@@ -4,10 +4,11 @@
 from __future__ import annotations
 
 import statistics
-import time
 from collections.abc import Iterator
+from typing import Any
 
 from gnuradio import sar
+from numpy.typing import NDArray
 
 from . import harness
 from .results import Result
@@ -18,25 +19,30 @@ CPU_RUNS = 15
 USABLE_DB = 80
 
 
+def resident(scene: Scene, runs: int, **how: object) -> tuple[float, NDArray[Any], float]:
+    """The median seconds by CUDA events after a warm-up, the probed pixels, and the decimation."""
+    from sar_bench import resident as timer  # type: ignore[attr-defined]
+
+    options = sar.sar_python.backprojection_options(**how)
+    seconds, values, decimation = timer.time_kernels(
+        scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + runs
+    )
+    return statistics.median(seconds[1:]), values, decimation
+
+
 def on_cuda(
     scene: Scene, precisions: list[str], interpolation: str, peer: str | None, block_pulses: int = 0
 ) -> Iterator[Result]:
-    """With the data resident, by CUDA events."""
-    from sar_bench import resident  # type: ignore[attr-defined]
-
+    """With the data resident, beside any peer."""
     peers = list(run_peer(scene, peer)) if peer else []
     yield from peers
     fastest = max((p for p in peers if p.ser_db >= USABLE_DB), key=lambda p: p.gbps, default=None)
     truth = scene.truth(interpolation)
     for precision in precisions:
-        options = sar.sar_python.backprojection_options(
-            precision=precision, interpolation=interpolation, block_pulses=block_pulses
-        )
-        seconds, values, _ = resident.time_kernels(
-            scene.profiles, scene.geometry, scene.grid, options, scene.probes, 1 + RUNS
+        taken, values, _ = resident(
+            scene, RUNS, precision=precision, interpolation=interpolation, block_pulses=block_pulses
         )
         namesake = next((p for p in peers if p.what.split()[-1] == precision), fastest)
-        taken = statistics.median(seconds[1:])
         yield Result.of(scene, f"cuda {precision}", taken, ser(values, truth)).beside(namesake)
 
 
@@ -59,11 +65,9 @@ def on_cpu(
 
 
 def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -> Result:
-    seconds = []
-    for _ in range(CPU_RUNS):
-        started = time.perf_counter()
-        image = scene.backproject(scene.grid, interpolation=interpolation, **options)
-        seconds.append(time.perf_counter() - started)
+    seconds, image = harness.timed(
+        lambda: scene.backproject(scene.grid, interpolation=interpolation, **options), CPU_RUNS
+    )
     accuracy = ser(image.ravel()[scene.probes], scene.truth(interpolation))
     # The fastest, because other work on a shared host only ever adds time.
     return Result.of(scene, what, min(seconds), accuracy)

@@ -5,10 +5,9 @@ from __future__ import annotations
 
 import argparse
 import statistics
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from gnuradio import gr, sar
@@ -100,7 +99,10 @@ def whole_call(pair: Pair, backend: str, kernel: str, taps: int) -> Rate:
     options = {"kernel": kernel, "taps": taps, "doppler": pair.doppler, "backend": backend}
 
     def once() -> tuple[float, Values]:
-        return _timed(lambda: sar.resample(pair.slc, pair.az, pair.rg, threads=1, **options))
+        (seconds,), pixels = harness.timed(
+            lambda: sar.resample(pair.slc, pair.az, pair.rg, threads=1, **options)
+        )
+        return seconds, pixels
 
     return _median(pair, f"{backend} {kernel} {taps}, 1 thread", once, pair.truth(kernel, taps))
 
@@ -124,13 +126,8 @@ def copied(pair: Pair) -> Rate:
 def _stream(pair: Pair, *stages: gr.basic_block) -> tuple[float, Values]:
     collector = sar.image_collector(reserve=pair.slc.size)
     flowgraph = harness.chain(sar.image_source(pair.slc), *stages, collector)
-    return _timed(flowgraph.run)[0], collector.take_images()[0].pixels
-
-
-def _timed(action: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = action()
-    return time.perf_counter() - started, result
+    (seconds,), _ = harness.timed(flowgraph.run)
+    return seconds, collector.take_images()[0].pixels
 
 
 def _median(pair: Pair, what: str, once: Callable[[], tuple[float, Values]], truth: Values) -> Rate:

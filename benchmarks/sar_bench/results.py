@@ -35,16 +35,15 @@ class Result:
             self.against, self.ratio = peer.what, self.gbps / peer.gbps
         return self
 
+    def __str__(self) -> str:
+        """A line under HEADING."""
+        places = max(0, 2 - math.floor(math.log10(self.gbps)))
+        notes = [f"{self.ratio:.2f} x {self.against}"] if self.ratio else []
+        notes += [f"{name} {value:.4g}" for name, value in self.more.items()]
+        return (
+            f"{self.scene:<15}{self.side:>6}²{self.pulses:>7}  {self.what:<26}"
+            f"{self.gbps:>8.{places}f}{self.ser_db:>7.1f}  {', '.join(notes)}"
+        )
+
 
 HEADING = f"{'scene':<15}{'pixels':>7}{'pulses':>7}  {'what':<26}{'Gbp/s':>8}{'dB':>7}  ratio"
-
-
-def table_row(result: Result) -> str:
-    """A line under HEADING."""
-    places = max(0, 2 - math.floor(math.log10(result.gbps)))
-    notes = [f"{result.ratio:.2f} x {result.against}"] if result.ratio else []
-    notes += [f"{name} {value:.4g}" for name, value in result.more.items()]
-    return (
-        f"{result.scene:<15}{result.side:>6}²{result.pulses:>7}  {result.what:<26}"
-        f"{result.gbps:>8.{places}f}{result.ser_db:>7.1f}  {', '.join(notes)}"
-    )

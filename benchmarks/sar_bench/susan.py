@@ -7,7 +7,7 @@ import argparse
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -91,11 +91,9 @@ def measure(case: str, side: int, radius: int, backend: str, peer: str | None) -
         return result
 
     def seconds(pixels: Pixels, clock: Callable[[], float], runs: int, **how: Any) -> float:
-        taken = []
-        for _ in range(1 + runs):
-            started = clock()
-            call(pixels, mode == "corners", max_corners=1000, **how)
-            taken.append(clock() - started)
+        taken, _ = harness.timed(
+            lambda: call(pixels, mode == "corners", max_corners=1000, **how), 1 + runs, clock
+        )
         return statistics.median(taken[1:])
 
     # One core's rates go by its own clock, which other programs do not disturb.
@@ -134,24 +132,20 @@ def main(arguments: list[str]) -> None:
     """Prints the table as it is measured."""
     parser = argparse.ArgumentParser(prog="./dev bench susan", description=__doc__)
     add = parser.add_argument
-    add("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)} (default: all)")
+    harness.add_names(parser, "case", CASES, "all")
     harness.add_backend(parser)
     add("--side", type=int, help="of the image (default: 8192, or 2048 on the CPU)")
     add("--radius", type=int, choices=range(2, 10), default=3, metavar="2-9")
     add("--peer", metavar="COMMAND", help="also time COMMAND FOLDER RADIUS on the case corners")
     harness.add_json(parser)
     options = parser.parse_args(arguments)
-    if unknown := [case for case in options.cases if case not in CASES]:
-        parser.error(f"there is no case '{unknown[0]}'; use {', '.join(CASES)}")
     backend = options.backend
     side = options.side or (8192 if backend == "cuda" else 2048)
     if side < CHECKED:
         parser.error(f"--side must be at least {CHECKED}")
 
-    print(HEADING)
-    rows = []
-    for case in options.cases or CASES:
-        for row in measure(case, side, options.radius, backend, options.peer):
-            print(row, flush=True)
-            rows.append(asdict(row))
-    harness.write_json(options.json, rows)
+    cases = options.cases or CASES
+    rows = (
+        row for case in cases for row in measure(case, side, options.radius, backend, options.peer)
+    )
+    harness.tabulate(HEADING, rows, options.json)
