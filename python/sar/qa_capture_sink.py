@@ -1,22 +1,31 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """capture_sink: what it writes, and that capture_source plays the same run from it."""
 
-import contextlib
 import json
-import resource
 import time
 
 import numpy as np
 import pmt
 from gnuradio import blocks, sar
-from qa_support import Case, chain, main, noise, run, stream_from, tag, wait
+from qa_support import (
+    Case,
+    chain,
+    contents,
+    files_limited_to,
+    main,
+    noise,
+    radio_time,
+    run,
+    stream_from,
+    tag,
+    wait,
+)
 
 NOON = 1748779200  # 2025-06-01T12:00:00Z
 
 
 def rx_time(offset, seconds, fraction):
-    value = pmt.make_tuple(pmt.from_uint64(seconds), pmt.from_double(fraction))
-    return tag(offset, pmt.intern("rx_time"), value)
+    return tag(offset, pmt.intern("rx_time"), radio_time(seconds, fraction))
 
 
 def number(offset, key, value):
@@ -29,16 +38,6 @@ def times(tags):
 
 def radio(samples, tags=()):
     return blocks.vector_source_c(samples, tags=list(tags))
-
-
-@contextlib.contextmanager
-def files_limited_to(size):
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 class SinkCase(Case):
@@ -58,7 +57,7 @@ class SinkCase(Case):
         return np.fromfile(self.folder / "run.1.sigmf-data", dtype)
 
     def files(self):
-        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+        return contents(self.folder)
 
 
 class RoundTrip(SinkCase):

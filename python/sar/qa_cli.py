@@ -70,7 +70,7 @@ class Form(Command):
         found = []
         for goal in (30, 60):
             finished = qa.gr_sar(*form, "--method", "factorized", "--error-goal", goal)
-            self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+            self.assertQuiet(finished)
             found.append(qa.ser(np.load(self.output), direct))
         self.assertTrue(30 <= found[0] < found[1] and found[1] >= 60, found)
         self.assertRefused(qa.gr_sar(*form, "--error-goal", 40), "--method factorized")

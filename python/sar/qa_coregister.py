@@ -253,7 +253,7 @@ class Command(Case):
         outputs = [f"--{name}={self.folder / name}.npy" for name in names]
         inputs = self.save(reference, secondary * np.exp(-1j))
         finished = qa.gr_sar("coregister", *inputs, *outputs, "--looks", "8x4")
-        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+        self.assertQuiet(finished)
         self.assertRegex(finished.stdout, r"row offset: \+2\.(49|50)\d at the centre")
         aligned, product, phase, coherence = (np.load(self.folder / f"{n}.npy") for n in names)
         self.assertAligned(aligned, reference * np.exp(-1j), 25)

@@ -13,7 +13,7 @@ def coherence(first, second):
 class RealImages(qa.Case):
     def command(self, *arguments):
         finished = qa.gr_sar(*arguments)
-        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+        self.assertQuiet(finished)
 
     def test_the_arm_s_pair_with_no_offsets_given(self):
         paths = [self.folder / f"{name}.npy" for name in ("11", "12", "aligned")]

@@ -2,8 +2,6 @@
 """image_sink and the image files, read back with NumPy, json and Pillow."""
 
 import json
-import resource
-import signal
 
 import numpy as np
 import qa_support as qa
@@ -19,9 +17,6 @@ class Sink(qa.Case):
             qa.image_source(frames, **info), sar.image_sink(self.folder / name, **(levels or {}))
         )
         return self.folder / name
-
-    def names(self):
-        return sorted(path.name for path in self.folder.iterdir())
 
     def test_npy_and_sidecar(self):
         path = self.save("scène 1.npy", pulses=7, complete=True, backend="cpu")
@@ -80,16 +75,13 @@ class Sink(qa.Case):
 
     def test_a_failed_write_leaves_the_old_file(self):
         before = self.save("kept.npy").read_bytes()
-        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         sink = sar.image_sink(self.folder / "kept.npy")
         big = qa.image_source(np.ones((1, 600, 600)))
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
-        try:
-            with self.assertRaisesRegex(RuntimeError, "kept.npy: cannot write it"):
-                qa.run(big, sink)
-        finally:
-            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        with (
+            qa.files_limited_to(2**20),
+            self.assertRaisesRegex(RuntimeError, "kept.npy: cannot write it"),
+        ):
+            qa.run(big, sink)
         self.assertEqual((self.folder / "kept.npy").read_bytes(), before)
         self.assertEqual(self.names(), ["kept.json", "kept.npy"])
 

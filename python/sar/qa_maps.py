@@ -18,20 +18,8 @@ ORIGIN = (47.3, 11.4, 600.0)
 NO_GDAL = sar.gdal_unavailable_reason()
 
 
-def earth_centred(lat, lon, height):
-    lat, lon, squared = np.radians(lat), np.radians(lon), 6.69437999014e-3
-    normal = 6378137 / np.sqrt(1 - squared * np.sin(lat) ** 2)
-    out = (normal + height) * np.cos(lat)
-    up = (normal * (1 - squared) + height) * np.sin(lat)
-    return np.array([out * np.cos(lon), out * np.sin(lon), up])
-
-
 def local(place, origin=ORIGIN):
-    lat, lon = np.radians(origin[:2])
-    east = np.array([-np.sin(lon), np.cos(lon), 0])
-    up = np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
-    axes = np.array([east, np.cross(up, east), up])
-    return axes @ (earth_centred(*place) - earth_centred(*origin))
+    return qa.east_north_up([place], origin)[0]
 
 
 def crs_of(name):

@@ -25,10 +25,7 @@ class Writing(qa.Case):
         self.paths = [self.outputs / name for name in names]
         for path in self.paths:
             sar.save_image(path, sar.image([[1j, 2], [3, 4]]))
-        self.earlier = self.contents()
-
-    def contents(self):
-        return {path.name: path.read_bytes() for path in self.outputs.iterdir()}
+        self.earlier = qa.contents(self.outputs)
 
     def command(self, path, side):
         size = ["--size", f"{side}x{side}", "--spacing", str(20 / side)]
@@ -51,7 +48,7 @@ class Writing(qa.Case):
                     timeout=60,
                 )
                 self.assertRefused(finished, path.name, "cannot write")
-                self.assertEqual(self.contents(), self.earlier)
+                self.assertEqual(qa.contents(self.outputs), self.earlier)
 
     def test_an_unwritable_folder(self):
         self.outputs.chmod(0o555)
@@ -59,7 +56,7 @@ class Writing(qa.Case):
         command = [*UNPRIVILEGED, *self.command(self.paths[0], 16)]
         finished = subprocess.run(command, capture_output=True, text=True, timeout=60)
         self.assertRefused(finished, "a.npy", "Permission denied")
-        self.assertEqual(self.contents(), self.earlier)
+        self.assertEqual(qa.contents(self.outputs), self.earlier)
 
     def test_a_kill_during_the_write(self):
         def is_writing():
@@ -72,7 +69,7 @@ class Writing(qa.Case):
             while not is_writing():
                 self.assertIsNone(process.poll(), "the write was never seen")
             process.kill()
-        visible = {name: data for name, data in self.contents().items() if name[0] != "."}
+        visible = {name: data for name, data in qa.contents(self.outputs).items() if name[0] != "."}
         self.assertEqual(visible, self.earlier)
 
     def test_a_pipe_is_not_replaced_by_a_file(self):

@@ -7,19 +7,15 @@ import numpy as np
 import pmt
 from gnuradio import blocks, gr, pdu, sar
 from numpy.testing import assert_allclose, assert_array_equal
-from qa_support import Case, chain, data, main, noise, pulses_from, run, tag, wait
+from qa_support import Case, chain, data, main, noise, pulses_from, radio_time, run, tag, wait
 
 RATE = 1e6
 EPOCH = 1_700_000_000
 
 
-def rx_time(fraction, seconds=EPOCH):
-    return pmt.make_tuple(pmt.from_uint64(seconds), pmt.from_double(fraction))
-
-
 def radio_tags(offset, fraction, carrier=2.4e9, rate=RATE):
     values = {
-        "rx_time": rx_time(fraction),
+        "rx_time": radio_time(EPOCH, fraction),
         "rx_rate": pmt.from_double(rate),
         "rx_freq": pmt.from_double(carrier),
     }
@@ -95,7 +91,7 @@ class Pri(FramerCase):
 
     def test_an_overflow_drops_the_broken_pulses_and_no_others(self):
         tags = radio_tags(0, 0.995) + radio_tags(10_500, 0)
-        tags[3].value = rx_time(0.008, EPOCH + 1)
+        tags[3].value = radio_time(EPOCH + 1, 0.008)
         self.frame(without(np.arange(20_000), 10_500, 12_999), "pri", 1000, pri=1e-3, tags=tags)
         kept = without(np.arange(20), 10, 12)
         assert_array_equal(self.rows, rows_from(1000 * kept, 1000))

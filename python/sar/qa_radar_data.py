@@ -22,7 +22,7 @@ class Captures(qa.BackendCase):
             self.backend,
             *options,
         )
-        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+        self.assertQuiet(finished)
         return sar.load_image(output)
 
     def rail(self, track, *options):

@@ -2,8 +2,6 @@
 """GeoTIFF, ENVI and other rasters, against GDAL's own Python module and local files only."""
 
 import os
-import resource
-import signal
 import subprocess
 import sys
 import unittest
@@ -29,9 +27,6 @@ def placed(pixels=PIXELS, grid=None):
 
 @unittest.skipIf(NO_GDAL, NO_GDAL)
 class RasterCase(qa.Case):
-    def names(self):
-        return sorted(path.name for path in self.folder.iterdir())
-
     def open(self, name):
         return gdal.Open(str(self.folder / name))
 
@@ -122,19 +117,16 @@ class Writing(RasterCase):
 
     def test_a_failed_write_leaves_the_old_files(self):
         big = sar.image(np.ones((600, 600), complex))
-        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         # The GeoTIFF's second limit falls in its overviews, and ENVI's in its last rows.
         for name, most in (("a.tif", 1e6), ("a.tif", 5e6), ("a.img", 1e6), ("a.img", 2.879e6)):
             sar.save_image(self.folder / name, placed())
-            before = {path.name: path.read_bytes() for path in self.folder.iterdir()}
-            resource.setrlimit(resource.RLIMIT_FSIZE, (int(most), limits[1]))
-            try:
-                with self.assertRaisesRegex(RuntimeError, f"{name}: cannot write it"):
-                    sar.save_image(self.folder / name, big)
-            finally:
-                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-            self.assertTrue(before == {p.name: p.read_bytes() for p in self.folder.iterdir()})
+            before = qa.contents(self.folder)
+            with (
+                qa.files_limited_to(int(most)),
+                self.assertRaisesRegex(RuntimeError, f"{name}: cannot write it"),
+            ):
+                sar.save_image(self.folder / name, big)
+            self.assertTrue(qa.contents(self.folder) == before)
 
     def test_statistics_of_the_old_file_go(self):
         sar.save_image(self.folder / "a.tif", placed(PIXELS.real))

@@ -104,7 +104,7 @@ class Command(qa.Case):
 
     def assertGives(self, wanted, *arguments):
         finished = self.command(*arguments)
-        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+        self.assertQuiet(finished)
         self.assertGreater(np.isfinite(wanted).mean(), 0.5)
         np.testing.assert_array_equal(np.load(self.folder / "out.npy"), wanted)
 

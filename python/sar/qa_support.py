@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What the Python tests share. `qa_x.py --cuda` runs a file's BackendCases on the GPU."""
 
+import contextlib
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -12,6 +14,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import pmt
 from gnuradio import blocks, gr, gr_unittest, sar
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,9 +34,16 @@ class Case(gr_unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
+    def names(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
     def assertSer(self, result, reference, decibels):
         self.assertEqual(np.shape(result), np.shape(reference))
         self.assertGreaterEqual(ser(result, reference), decibels)
+
+    def assertQuiet(self, finished):
+        """A command succeeded, with no warning."""
+        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
 
     def assertRefused(self, finished, *words):
         """A command gave one line of error that has these words, and failed."""
@@ -62,6 +72,37 @@ def data(name):
     return folder / name
 
 
+@contextlib.contextmanager
+def files_limited_to(size):
+    """Stands in for a full disk. Python ignores the signal, so the write just fails."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def east_north_up(places, origin):
+    """From the definition of WGS 84."""
+
+    def earth_centred(place):
+        lat, lon, height = np.radians(place[0]), np.radians(place[1]), place[2]
+        up = np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+        e2 = 6.69437999014e-3
+        normal = 6378137 / np.sqrt(1 - e2 * up[2] ** 2)
+        return (normal + height) * up - (0, 0, e2 * normal * up[2]), up
+
+    centre, up = earth_centred(origin)
+    east = np.cross((0, 0, 1), up) / np.hypot(*up[:2])
+    axes = np.array([east, np.cross(up, east), up])
+    return [axes @ (earth_centred(place)[0] - centre) for place in places]
+
+
 def ser(result, reference):
     """The signal-to-error ratio in dB."""
     reference = np.asarray(reference, dtype=complex)
@@ -76,6 +117,11 @@ def noise(random, *shape):
 
 def tag(offset, key, value):
     return gr.python_to_tag({"offset": offset, "key": key, "value": value})
+
+
+def radio_time(seconds, fraction):
+    """The value of an rx_time tag."""
+    return pmt.make_tuple(pmt.from_uint64(seconds), pmt.from_double(fraction))
 
 
 def chain(*stages):

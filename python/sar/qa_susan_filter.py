@@ -157,7 +157,7 @@ class Command(qa.Case):
 
     def test_it_despeckles_by_default(self):
         finished = self.susan("slc.npy", "-o", "out.npy", "-o", "out.png")
-        self.assertEqual((finished.returncode, finished.stderr), (0, ""))
+        self.assertQuiet(finished)
         expected = sar.susan_despeckle(self.slc, backend="cpu")
         assert_array_equal(np.load(self.folder / "out.npy"), expected)
         self.assertEqual((self.folder / "out.png").read_bytes()[1:4], b"PNG")
@@ -181,7 +181,7 @@ class Command(qa.Case):
         self.assertRefused(self.susan("slc.npy", "-o", "a.csv", "-o", "out.jpg"), "out.jpg")
         self.assertRefused(self.susan("slc.npy", "-o", "out.npy", "--edge", 2), "--edge", "--mode")
         self.assertRefused(self.susan("slc.npy", "-o", self.folder / "slc.npy"), "already an input")
-        self.assertEqual([path.name for path in self.folder.iterdir()], ["slc.npy"])
+        self.assertEqual(self.names(), ["slc.npy"])
 
 
 if __name__ == "__main__":

@@ -14,22 +14,6 @@ POSITIONS = [(1.25, -2, 3), (2.25, -4, 3), (1003.5, -6, 3)]
 MARCH_18 = 1584489600  # 2020, at midnight UTC
 
 
-def east_north_up(places, origin):
-    """From the definition of WGS 84."""
-
-    def earth_centred(place):
-        lat, lon, height = np.radians(place[0]), np.radians(place[1]), place[2]
-        up = np.array([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
-        e2 = 6.69437999014e-3
-        normal = 6378137 / np.sqrt(1 - e2 * up[2] ** 2)
-        return (normal + height) * up - (0, 0, e2 * normal * up[2]), up
-
-    centre, up = earth_centred(origin)
-    east = np.cross((0, 0, 1), up) / np.hypot(*up[:2])
-    axes = np.array([east, np.cross(up, east), up])
-    return [axes @ (earth_centred(place)[0] - centre) for place in places]
-
-
 def sentence(body):
     return f"${body}*{reduce(int.__xor__, body.encode()):02X}\n"
 
@@ -121,7 +105,7 @@ class Tables(FileCase):
         places, origin = [(-33.5, 179.99, 20), (-33.4, -179.9, 900)], (-33.45, 180, 0)
         text = "Time,Latitude,Longitude,Alt (m)\n0,-33.5,179.99,20\n1,-33.4,-179.9,900\n"
         track = self.read(text, geodetic_origin=origin)
-        assert_allclose(track.positions, east_north_up(places, origin), rtol=0, atol=1e-6)
+        assert_allclose(track.positions, qa.east_north_up(places, origin), rtol=0, atol=1e-6)
         self.assertEqual(self.read(text).geodetic_origin, list(places[0]))
 
     def test_every_spelling_of_a_date_gives_the_same_time(self):
@@ -250,7 +234,7 @@ class Nmea(FileCase):
         assert_allclose(track.epoch + track.times, times, rtol=0, atol=1e-6)
         assert_allclose(track.geodetic_origin, places[0], rtol=0, atol=1e-9)
         # gpsd prints to 1e-9 of a degree, which is 0.1 mm.
-        assert_allclose(track.positions, east_north_up(places, places[0]), rtol=0, atol=2e-4)
+        assert_allclose(track.positions, qa.east_north_up(places, places[0]), rtol=0, atol=2e-4)
         self.assertEqual(len(sar.read_track(qa.data("tracks/nmea-rtk.log"), fix_qualities=[4])), 18)
 
     def test_midnight_with_a_date_on_either_side_or_none(self):
@@ -293,7 +277,7 @@ class Gpx(FileCase):
         )
         track = self.read(text, "utf-16")
         self.assertEqual((track.epoch, *track.times), (MARCH_18, 0, 2.5))
-        assert_allclose(track.positions[1:], east_north_up([(45.1, 13.1, 9)], (45, 13, 5)))
+        assert_allclose(track.positions[1:], qa.east_north_up([(45.1, 13.1, 9)], (45, 13, 5)))
         self.assertUnread(text[:-20], "not valid GPX")
 
 
