@@ -93,6 +93,12 @@ class Form(Command):
         ):
             self.assertIn(fact, facts)
 
+    def test_info_takes_files_of_several_kinds(self):
+        sar.save_image(self.output, sar.image(np.ones((2, 3))))
+        finished = qa.gr_sar("info", self.output, self.input, self.input, sar.sample_cphd())
+        self.assertQuiet(finished)
+        self.assertRegex(finished.stdout, "(?s)3x2 pixels.*128, of 64 frequency.*CPHD 1.1.0")
+
     def test_bad_input_gets_one_line_and_leaves_the_output(self):
         self.output.write_text("earlier")
         cut = self.folder / "cut.mat"

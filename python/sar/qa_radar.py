@@ -180,6 +180,10 @@ class Reading(qa.Case):
             path.write_bytes(saved)
             self.assertEqual(sar.load_radar(path), clean)
 
+    def test_a_radar_with_no_rig_is_simulated_only_with_positions(self):
+        with self.assertRaisesRegex(ValueError, "pulson440_rail.yml: .*give positions"):
+            sar.radar_simulator("pulson440_rail", [(0, 1, 0)])
+
     def test_the_command_names_what_is_missing(self):
         capture = self.folder / "scans.bin"
         capture.write_bytes(bytes(4 * 1000))
@@ -188,6 +192,8 @@ class Reading(qa.Case):
             (["--radar", self.folder / "none.yml"], ("none.yml",)),
             (["--radar", qa.RADARS / "awr1642_arc.yml"], (capture, "cut")),
             (["--track", "a.csv"], ("--radar",)),
+            (["--radar", "fmcw_dron"], ("fmcw_dron:", "coffee_can, fmcw_drone")),
+            (["--radar", "fmcw_drone", "--track-columns", "x=1"], ("--track FILE",)),
         ]:
             with self.subTest(words):
                 self.assertRefused(

@@ -4,13 +4,15 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
+from types import ModuleType
 
 from .. import sar_python
 from . import arguments
 from .describing import describe_grid, describe_origin, describe_size, print_facts
-from .inputs import capture, cphd, gotcha, kind_of
+from .inputs import cphd, gotcha, kind_of
 
 IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png")
 
@@ -36,20 +38,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Prints what the files hold."""
-    found: Iterable[dict[str, object]]
-    if all(file.suffix.lower() in IMAGE_SUFFIXES for file in options.files):
-        found = map(_image_facts, options.files)
-    elif (kind := kind_of(options.files[0], options)) is gotcha:
-        found = [gotcha.facts(options.files)]
-    elif kind is capture:
-        found = (capture.facts(file, options.radar) for file in options.files)
-    else:
-        found = (cphd.facts(file, options) for file in options.files)
-    for number, facts in enumerate(found):
+    for number, facts in enumerate(_facts(options)):
         if number > 0:
             print()
         print_facts(facts)
     return 0
+
+
+def _facts(options: argparse.Namespace) -> Iterator[dict[str, object]]:
+    def kind(file: Path) -> ModuleType | None:
+        return None if file.suffix.lower() in IMAGE_SUFFIXES else kind_of(file, options)
+
+    for module, files in groupby(options.files, kind):
+        if module is gotcha:
+            yield gotcha.facts(list(files))
+        elif module is None:
+            yield from map(_image_facts, files)
+        else:
+            yield from (module.facts(file, options) for file in files)
 
 
 def _image_facts(file: Path) -> dict[str, object]:

@@ -116,9 +116,7 @@ def load_radar(path: FileName | Radar) -> Radar:
     """
     if isinstance(path, Radar):
         return path
-    path = Path(path).expanduser()
-    if not path.exists():
-        path = {Path(each.stem): each for each in SHIPPED.glob("*.yml")}.get(path, path)
+    path = _located(Path(path).expanduser())
     with naming(path):
         found = read_yaml(path, SCHEMA, FORMAT_VERSION, "a radar description", "examples/radars")
         sections = {
@@ -133,6 +131,15 @@ def load_radar(path: FileName | Radar) -> Radar:
             raise ValueError("the track has both a rail and an arc; keep one")
         sar_python.waveform(**sections["waveform"])  # It checks itself.
         return Radar(path, found.get("name", path.stem), **sections)
+
+
+def _located(path: Path) -> Path:
+    if path.exists() or str(path) != path.stem:
+        return path
+    shipped = {each.stem: each for each in sorted(SHIPPED.glob("*.yml"))}
+    if path.stem not in shipped:
+        raise ValueError(f"{path}: there is no such file; name one, or one of {', '.join(shipped)}")
+    return shipped[path.stem]
 
 
 def _load_array(path: Path) -> NDArray[Any]:

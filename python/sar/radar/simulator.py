@@ -108,6 +108,8 @@ def _radio(radar: Radar) -> Settings:
 
 
 def _positions(radar: Radar, radio: Settings) -> NDArray[np.float64]:
+    if not radar.track.keys() & {"rail", "arc"}:
+        raise ValueError(f"{radar.path}: this radar has no rail or arc; give positions")
     track = track_of(radar)
     if track.by_pulse:
         return np.asarray(track.positions)

@@ -43,9 +43,10 @@ def open_input(options: argparse.Namespace) -> Input:
     )
 
 
-def facts(file: Path, radar: Path | None) -> dict[str, object]:
+def facts(file: Path, options: argparse.Namespace) -> dict[str, object]:
     """What gr_sar info says of one capture."""
-    source = _open_capture(file, load_radar(radar)) if radar else sar_python.capture_source(file)
+    radar = load_radar(options.radar) if options.radar else None
+    source = _open_capture(file, radar) if radar else sar_python.capture_source(file)
     rate, frequency = source.sample_rate(), source.frequency()
     return {
         "file": file,
@@ -94,6 +95,8 @@ def _with_options(radar: Radar, options: argparse.Namespace) -> Radar:
     processing = radar.processing | {key: value for key, value in windows.items() if value}
     track = dict(radar.track)
     if options.track_columns:
+        if not options.track:
+            raise ValueError("--track-columns is for a track file; add --track FILE")
         track["file"] = track.get("file", {}) | {"columns": options.track_columns}
     return replace(radar, processing=processing, track=track)
 
