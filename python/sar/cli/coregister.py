@@ -10,9 +10,10 @@ import numpy as np
 
 from .. import sar_python
 from ..coregistration import Alignment, coregister
+from ..errors import naming
 from ..interferometry import form_interferogram
 from . import arguments
-from .outputs import check_outputs
+from .outputs import check_names
 
 PRODUCTS = ("interferogram", "phase", "coherence")
 
@@ -63,9 +64,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Aligns the images, saves what was asked for and reports."""
     paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
-    check_outputs(list(paths.values()), [options.reference, options.secondary])
+    check_names(paths.values(), [options.reference, options.secondary])
+    for path in paths.values():
+        sar_python.image_sink(path)  # It refuses a file that could not be written.
     reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
-    try:
+    with naming(f"{options.reference} and {options.secondary}"):
         aligned, alignment = coregister(
             reference,
             secondary,
@@ -75,8 +78,6 @@ def run(options: argparse.Namespace) -> int:
             taps=options.taps,
             backend=options.backend,
         )
-    except ValueError as error:
-        raise ValueError(f"{options.reference} and {options.secondary}: {error}") from None
 
     results = {"output": aligned}
     if "interferogram" in paths or "phase" in paths:

@@ -11,14 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import sar_python
+from ..errors import naming
 from ..schema import Section, column, flag, listed, number, read_yaml, text, whole, word
-from ..text import FileName, naming
+from ..text import FileName
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
+WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
 
 _point = listed(number, 3)
-_window = word("none", "taylor", "hann", "hamming", "kaiser")
+_window = word(*WINDOWS)
 _coordinates = ("time", "x", "y", "z", "lat", "lon", "height")
 _table = {"time_unit": text, "decimal": text, "day_first": flag}
 
@@ -100,7 +102,7 @@ class Radar:
 
     @property
     def sample_rate(self) -> float | None:
-        """As stated, or as an impulse radar's range step implies."""
+        """As stated, or as an impulse radar's bin spacing implies."""
         step = self.waveform.get("bin_spacing")
         implied = sar_python.speed_of_light / (2 * step) if step else None
         rate: float | None = self.capture.get("sample_rate", implied)
@@ -114,9 +116,7 @@ def load_radar(path: FileName | Radar) -> Radar:
     """
     if isinstance(path, Radar):
         return path
-    path = Path(path).expanduser()
-    if not path.exists():
-        path = {Path(each.stem): each for each in SHIPPED.glob("*.yml")}.get(path, path)
+    path = _located(Path(path).expanduser())
     with naming(path):
         found = read_yaml(path, SCHEMA, FORMAT_VERSION, "a radar description", "examples/radars")
         sections = {
@@ -131,6 +131,15 @@ def load_radar(path: FileName | Radar) -> Radar:
             raise ValueError("the track has both a rail and an arc; keep one")
         sar_python.waveform(**sections["waveform"])  # It checks itself.
         return Radar(path, found.get("name", path.stem), **sections)
+
+
+def _located(path: Path) -> Path:
+    if path.exists() or str(path) != path.stem:
+        return path
+    shipped = {each.stem: each for each in sorted(SHIPPED.glob("*.yml"))}
+    if path.stem not in shipped:
+        raise ValueError(f"{path}: there is no such file; name one, or one of {', '.join(shipped)}")
+    return shipped[path.stem]
 
 
 def _load_array(path: Path) -> NDArray[Any]:

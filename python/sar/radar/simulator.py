@@ -10,7 +10,8 @@ from gnuradio import blocks, gr
 from numpy.typing import ArrayLike, NDArray
 
 from .. import sar_python
-from ..text import FileName, naming
+from ..errors import naming
+from ..text import FileName
 from .description import Radar, Settings, load_radar
 from .front_end import track_of
 
@@ -107,6 +108,8 @@ def _radio(radar: Radar) -> Settings:
 
 
 def _positions(radar: Radar, radio: Settings) -> NDArray[np.float64]:
+    if not radar.track.keys() & {"rail", "arc"}:
+        raise ValueError(f"{radar.path}: this radar has no rail or arc; give positions")
     track = track_of(radar)
     if track.by_pulse:
         return np.asarray(track.positions)
