@@ -27,6 +27,7 @@ public:
         set_blkd_input_timer_value(sample_pacer::burst_milliseconds);
     }
 
+    std::vector<std::filesystem::path> files() const override { return info().files; }
     std::string format() const override { return info().format; }
     int channels() const override { return info().channels; }
     std::optional<double> sample_rate() const override { return info().sample_rate; }

@@ -54,7 +54,8 @@ capture open_raw(const path& name, const capture_options& options)
                           channels,
                           options.sample_rate,
                           samples->frames(),
-                          { { 0, {}, options.frequency } } },
+                          { { 0, {}, options.frequency } },
+                          { name } },
                         std::move(samples) };
     });
 }
@@ -111,7 +112,8 @@ capture open_sigmf(const path& meta_name, const capture_options& options)
                meta.channels,
                meta.sample_rate,
                samples->frames(),
-               naming_file(meta_name, [&] { return segments_of(meta); }) },
+               naming_file(meta_name, [&] { return segments_of(meta); }),
+               { meta_name, data_name } },
              std::move(samples) };
 }
 

@@ -25,6 +25,7 @@ struct capture_info {
     std::optional<double> sample_rate;
     int64_t frames = 0;
     std::vector<capture_segment> segments; //!< In order, from frame 0; none is empty
+    std::vector<path> files;
 };
 
 class sample_reader

@@ -107,6 +107,13 @@ void save_image(const io::path& path, const image& formed, const save_options& o
     }
 }
 
+void save_bytes(const io::path& path, std::string_view contents)
+{
+    io::pending_file out(path);
+    out.write(contents.data(), contents.size());
+    out.commit();
+}
+
 image_info load_image_info(const io::path& path, const load_options& options)
 {
     return io::open_raster(path, options)->info;

@@ -109,10 +109,11 @@ wav_file open_wav(const path& name)
             held,
             promised);
         check_has_samples(info.frames);
-        return wav_file{ { { "wav", info.channels, info.samplerate, info.frames, {} },
-                           std::make_unique<wav_samples>(
-                               name, std::move(sound), info.channels) },
-                         stored.datatype };
+        return wav_file{
+            { { "wav", info.channels, info.samplerate, info.frames, {}, { name } },
+              std::make_unique<wav_samples>(name, std::move(sound), info.channels) },
+            stored.datatype
+        };
     });
 }
 

@@ -22,15 +22,8 @@ def unpack(image: ArrayLike | sar_python.image, role: str) -> tuple[Pixels, sar_
         raise ValueError(f"the {role} must have the shape (rows, columns), not {pixels.shape}")
     if not np.iscomplexobj(pixels):
         raise ValueError(f"the {role} is {pixels.dtype}, which has no phase; give a complex image")
-    info = described.info if described else plain_info(pixels.shape)
+    info = described.info if described else sar_python._plain_image_info(*pixels.shape)
     return pixels.astype(np.complex64, copy=False), info
-
-
-def plain_info(shape: tuple[int, ...]) -> sar_python.image_info:
-    """That of pixels which come with none: complete, with (r, c) at (c, -r, 0)."""
-    info = sar_python.image_info()
-    info.grid, info.complete = sar_python.grid((0, 0, 0), (0, -1, 0), (1, 0, 0), shape), True
-    return info
 
 
 def unmasked(values: NDArray[Any]) -> NDArray[Any]:

@@ -181,6 +181,8 @@ class Sigmf(CaptureCase):
             for most_items in (7, 1000):
                 expected = (ramp[::2] + 1j * ramp[1::2]) / 2**15
                 self.assertPlays(expected, self.folder / name, most_items)
+            files = sar.capture_source(self.folder / name).files()
+            self.assertEqual([file.name for file in files], ["rec.sigmf-meta", "rec.dat"])
 
     def test_a_gap_in_the_count(self):
         start = at(0, global_index=70, datetime="2025-06-01T12:00:00.9999Z")

@@ -125,7 +125,7 @@ class Source(qa.Case):
     def test_a_file_cut_during_the_run_fails_the_run(self):
         source = sar.image_source(self.saved(PIXELS))
         os.truncate(self.folder / "a.npy", 200)
-        with self.assertRaisesRegex(RuntimeError, "a.npy: the file is cut short"):
+        with self.assertRaisesRegex(RuntimeError, "a.npy: cannot read it to its end"):
             streamed(source)
 
 

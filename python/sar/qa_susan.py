@@ -277,7 +277,7 @@ class Arguments(qa.Case):
         for image, words in (
             (np.ones(5), "shape"),
             (np.ones((5, 5, 3)), "shape"),
-            (np.ones((0, 5)), "0 by 5"),
+            (np.ones((0, 5)), "0 rows of 5"),
             ([["a"]], "numbers"),
             (np.full((2, 2), 1e60), "float32"),
             (np.full((2, 2), 1e-60), "float32"),

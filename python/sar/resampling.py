@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
-from .arrays import plain_info, unmasked
+from .arrays import unmasked
 from .sampling import address_mode
 
 __all__ = ["resample", "slc_resampler"]
@@ -97,7 +97,7 @@ def resample(
             raise ValueError(f"slc must have the shape (rows, columns), not {pixels.shape}")
         if isinstance(settings.onto, sar_python.image_info):
             raise ValueError("an array has no grid to resample from; give slc as a sar.image")
-        info = plain_info(pixels.shape)
+        info = sar_python._plain_image_info(*pixels.shape)
 
     pixels, info, notes = sar_python._resample(pixels, info, settings)
     for note in notes:

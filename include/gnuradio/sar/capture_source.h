@@ -5,6 +5,7 @@
 #include <gnuradio/sar/stream_block.h>
 
 #include <filesystem>
+#include <vector>
 
 namespace gr::sar {
 
@@ -37,6 +38,9 @@ public:
                      const capture_options& options = {},
                      bool real_time = false,
                      int64_t laps = 1);
+
+    //! Those that it reads: for SigMF, the metadata and then the samples.
+    virtual std::vector<std::filesystem::path> files() const = 0;
 
     //! A SigMF datatype, `dca1000` or `wav`.
     virtual std::string format() const = 0;

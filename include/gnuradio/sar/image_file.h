@@ -59,6 +59,9 @@ SAR_API void save_image(const std::filesystem::path& path,
                         const image& formed,
                         const save_options& options = {});
 
+//! Writes any other file, such as a plot, whole or not at all.
+SAR_API void save_bytes(const std::filesystem::path& path, std::string_view contents);
+
 /*!
  * \brief Reads a two-dimensional .npy of any numeric type, or any raster that GDAL reads.
  *

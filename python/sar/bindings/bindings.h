@@ -71,6 +71,7 @@ inline warning_handler kept_in(std::vector<std::string>& warnings)
     return [&warnings](const std::string& message) { warnings.push_back(message); };
 }
 
+void bind_names(py::module& m);
 void bind_grid(py::module& m);
 void bind_pulse(py::module& m);
 void bind_image(py::module& m);

@@ -35,6 +35,7 @@ void bind_capture_source(py::module& m)
              "header_bytes"_a = 0,
              "real_time"_a = false,
              "laps"_a = 1)
+        .def("files", &capture_source::files, "The paths that it reads.")
         .def("format", &capture_source::format, "A SigMF datatype, dca1000 or wav.")
         .def("channels", &capture_source::channels)
         .def(

@@ -46,6 +46,11 @@ void bind_image_file(py::module& m)
           &gdal_unavailable_reason,
           "Why GeoTIFF, ENVI and DEMs cannot be used here, "
           "or an empty string if they can.");
+    m.def("_check_image_path",
+          [](const std::filesystem::path& path) { check_image_path(path); });
+    m.def("_plain_image_info", &plain_image_info);
+    m.def("_save_bytes", &save_bytes);
+
     const save_options usual;
     m.def(
         "save_image",

@@ -16,6 +16,7 @@ PYBIND11_MODULE(sar_python, m)
           &gr::sar::cuda_unavailable_reason,
           "Why CUDA cannot be used here, or an empty string if it can.");
 
+    bind_names(m);
     bind_grid(m);
     bind_pulse(m);
     bind_image(m);

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..sar_python import grid
+from ..sar_python import CHOICES, grid
 
 
 class Parser(argparse.ArgumentParser):
@@ -32,7 +32,7 @@ def add_backend(
     """Adds --backend."""
     parser.add_argument(
         "--backend",
-        choices=("auto", "cuda", "cpu", "reference"),
+        choices=CHOICES["backend"],
         default="auto",
         help=f"auto {automatic} (default: auto)",
     )

@@ -66,7 +66,7 @@ def run(options: argparse.Namespace) -> int:
     paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
     check_names(paths.values(), [options.reference, options.secondary])
     for path in paths.values():
-        sar_python.image_sink(path)  # It refuses a file that could not be written.
+        sar_python._check_image_path(path)
     reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
     with naming(f"{options.reference} and {options.secondary}"):
         aligned, alignment = coregister(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .. import sar_python
 from ..errors import naming
-from ..radar.description import WINDOWS
+from ..sar_python import CHOICES
 from . import arguments, partial
 from .describing import describe_grid, print_done
 from .inputs import cphd, open_input
@@ -64,17 +64,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("processing").add_argument
     add(
         "--window",
-        choices=WINDOWS,
+        choices=CHOICES["window"],
         help="lowers sidelobes (default: taylor, or with --radar the description's)",
     )
     add(
         "--aperture-window",
-        choices=WINDOWS,
+        choices=CHOICES["window"],
         help="across the pulses (default: as --window, or with --radar the description's)",
     )
     add(
         "--interp",
-        choices=("linear", "cubic"),
+        choices=CHOICES["interpolation"],
         default="linear",
         help="between range bins (default: linear)",
     )
@@ -93,13 +93,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--precision",
-        choices=("auto", "double", "mixed", "float_float", "float"),
+        choices=CHOICES["precision"],
         default="auto",
         help="of the range arithmetic (default: auto)",
     )
     add(
         "--method",
-        choices=("direct", "factorized"),
+        choices=CHOICES["method"],
         default="direct",
         help="factorized is faster for large images, and interpolates cubically (default: direct)",
     )

@@ -7,7 +7,6 @@ import argparse
 import cmath
 import io
 import math
-import os
 from pathlib import Path
 
 from .. import sar_python
@@ -86,16 +85,4 @@ def _plot(target: PointTarget, path: Path) -> None:
     figure.axes[0].set_ylabel("Relative power (dB)")
     drawn = io.BytesIO()
     figure.savefig(drawn, format=kind)
-    _replace(path, drawn.getvalue())
-
-
-def _replace(path: Path, contents: bytes) -> None:
-    temporary = path.with_name(f".gr-sar-{os.getpid()}.tmp")
-    try:
-        temporary.write_bytes(contents)
-        temporary.replace(path)
-    except OSError as error:
-        temporary.unlink(missing_ok=True)
-        raise RuntimeError(
-            f"{path}: cannot write it ({error.strerror}); choose another place"
-        ) from None
+    sar_python._save_bytes(path, drawn.getvalue())

@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("processing").add_argument
     add(
         "--kernel",
-        choices=("kaiser", "knab", "isce3", "linear", "nearest"),
+        choices=sar_python.CHOICES["resampling_kernel"],
         help="(default: kaiser)",
     )
     add("--taps", type=arguments.whole, metavar="N", help="even, from 4 to 16 (default: 8)")
@@ -66,7 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--prf", type=arguments.positive, metavar="HZ", help="rows a second; --doppler needs it")
     add(
         "--address",
-        choices=("fill", "clamp", "clamp_to_edge", "repeat", "mirror"),
+        choices=sar_python.CHOICES["address_mode"],
         help="what lies beyond INPUT (default: fill)",
     )
     add("--fill", type=float, metavar="VALUE", help="for pixels that have none (default: nan)")

@@ -13,7 +13,7 @@ from .describing import describe_size, print_done
 from .outputs import check_names
 from .running import Progress, run_chain
 
-SCALES = ("intensity", "amplitude", "db")
+SCALES = sar_python.CHOICES["pixel_scale"]
 AVERAGING = ("despeckle", "smooth")
 RESPONDING = ("edges", "corners")
 

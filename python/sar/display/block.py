@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from gnuradio import gr
 
 from ..errors import Fallible, unnoticed
-from ..sar_python import stream_block
+from ..sar_python import CHOICES, stream_block
 from .feed import Feed, State
 from .image_feed import ImageFeed
 from .profile_feed import ProfileFeed
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # However large the picture, the window rests this many times as long as it took to draw.
 REST_RATIO = 2
-VALUES = ("amplitude", "intensity", "db", "linear")
+VALUES = CHOICES["pixel_values"]
 
 
 class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 
 from .. import sar_python
 from ..errors import naming
+from ..sar_python import CHOICES
 from ..schema import Section, column, flag, listed, number, read_yaml, text, whole, word
 from ..text import FileName
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
-WINDOWS = ("none", "taylor", "hann", "hamming", "kaiser")
+
 
 _point = listed(number, 3)
-_window = word(*WINDOWS)
+_window = word(*CHOICES["window"])
+_method = word(*(name for name in CHOICES["pulse_boundary"] if name != "pdu"))  # It has no stream.
 _coordinates = ("time", "x", "y", "z", "lat", "lon", "height")
 _table = {"time_unit": text, "decimal": text, "day_first": flag}
 
@@ -34,21 +36,21 @@ SCHEMA = Section({
         "header_bytes": whole,
     }),
     "pulses": Section({
-        "method": word("pri", "count", "sync", "direct_path"), "samples": whole, "pri": number,
+        "method": _method, "samples": whole, "pri": number,
         "delay": number, "echo_channel": whole, "reference_channel": whole, "start_time": number,
-        "sync_channel": whole, "edge": word("rising", "falling"), "average_stops": flag,
+        "sync_channel": whole, "edge": word(*CHOICES["sync_edge"]), "average_stops": flag,
         "silence": number, "times": Section({"column": column, **_table}),
     }, required=("method", "samples")),
     "waveform": Section({
-        "kind": word("pulsed", "fmcw", "impulse"), "carrier": number, "bandwidth": number,
-        "duration": number, "ramp": word("up", "down"), "replica": text,
+        "kind": word(*CHOICES["waveform_kind"]), "carrier": number, "bandwidth": number,
+        "duration": number, "ramp": word(*CHOICES["ramp"]), "replica": text,
         "start_frequency": number, "slope": number, "sampling_start": number, "real": flag,
         "first_range": number, "bin_spacing": number,
     }, required=("kind",)),
     "processing": Section({
         "window": _window, "aperture_window": _window, "taylor_sidelobes": number,
         "kaiser_beta": number, "phase_sign": whole, "background": text,
-        "background_estimate": word("none", "running", "initial"), "background_pulses": whole,
+        "background_estimate": word(*CHOICES["background_estimate"]), "background_pulses": whole,
         "range_bias": number, "loopback_delay": number, "range_corrections": text,
         "phase_corrections": text, "min_range": number, "max_range": number,
         "range_gain": number, "presum": whole,
@@ -67,7 +69,7 @@ SCHEMA = Section({
             "fix_qualities": listed(whole), **_table,
         }),
         "geodetic_origin": _point, "clock_offset": number, "align_start": flag, "max_gap": number,
-        "lever_arm": _point, "rx_lever_arm": _point, "look": word("none", "left", "right"),
+        "lever_arm": _point, "rx_lever_arm": _point, "look": word(*CHOICES["look"]),
         "depression": number, "boresight": _point, "min_speed": number, "motion_window": number,
         "max_wait": number,
     }),

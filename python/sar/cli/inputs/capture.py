@@ -18,8 +18,7 @@ from ...survey import surrounding_grid
 from ..running import Progress
 from .opened import Input, fingerprint, grid_source
 
-SIGMF = (".sigmf-meta", ".sigmf-data")
-SUFFIXES = (*SIGMF, ".wav")
+SUFFIXES = (".sigmf-meta", ".sigmf-data", ".wav")
 OPTIONS = ("track", "track_columns", "pulse_times")
 MISPLACED = "is for captures; add --radar FILE.yml"
 
@@ -37,7 +36,7 @@ def open_input(options: argparse.Namespace) -> Input:
         [source, front_end],
         lambda _: Progress(source.frames_sent, source.frames(), "samples"),
         _grid(radar, options),
-        f"description and track {_digest(radar, options)}, input {fingerprint(_files_of(file))}",
+        f"description and track {_digest(radar, options)}, input {fingerprint(source.files())}",
         radar.image.get("beamwidth", 360.0),
         f"{file}: ",
     )
@@ -70,15 +69,6 @@ def _open_capture(file: Path, radar: Radar) -> sar_python.capture_source:
     elif "format" in settings:
         settings |= {"channels": radar.channels, "sample_rate": radar.sample_rate}
     return sar_python.capture_source(file, **settings)
-
-
-def _files_of(capture: Path) -> list[Path]:
-    """A SigMF recording has two, and goes by the name of either or by what they start with."""
-    if capture.suffix.lower() in SIGMF:
-        capture = capture.with_suffix("")
-    elif capture.is_file():
-        return [capture]
-    return [file for suffix in SIGMF if (file := Path(f"{capture}{suffix}")).is_file()]
 
 
 def _digest(radar: Radar, options: argparse.Namespace) -> str:

@@ -72,7 +72,7 @@ def add_area(parser: argparse.ArgumentParser) -> None:
     add("--dem", type=arguments.path, metavar="FILE", help="a raster of heights that GDAL reads")
     add(
         "--dem-datum",
-        choices=("ellipsoid", "egm96"),
+        choices=sar_python.CHOICES["vertical_datum"],
         help="what the DEM's heights are above; egm96 is sea level (default: ellipsoid)",
     )
     add(
