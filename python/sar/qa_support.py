@@ -25,7 +25,10 @@ GOTCHA_TARGET = (-3.0, 5.0, 0.0)
 GR_SAR = [sys.executable, "-m", "gnuradio.sar.cli"]
 SANITIZED = "libasan" in os.environ.get("LD_PRELOAD", "")
 
-measures_memory = unittest.skipIf(SANITIZED, "AddressSanitizer holds on to freed memory")
+measures_memory = unittest.skipIf(
+    SANITIZED or any(name.startswith("NV_SANITIZER") for name in os.environ),
+    "it would measure the sanitizer's own memory",
+)
 
 
 class Case(gr_unittest.TestCase):
