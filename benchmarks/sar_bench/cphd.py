@@ -16,7 +16,6 @@ from gnuradio import blocks, gr, sar
 from gnuradio.sar.cphd.synthetic import PARTS, SyntheticPass
 
 from . import harness
-from .scenes import ser
 
 TARGET = (10.0, -6.0, 0.0)
 SAMPLES = 8192
@@ -81,7 +80,9 @@ def read(file: Path, sample_format: str, megabytes: int) -> dict[str, object]:
         "GB/s of the file": size / seconds / 1e9,
         "MS/s": vectors * SAMPLES / seconds / 1e6,
         "ratio to NumPy": numpy_seconds / seconds,
-        "dB, with its quantisation": ser(np.array(last.data()), truth[::2] + 1j * truth[1::2]),
+        "dB, with its quantisation": harness.ser(
+            np.array(last.data()), truth[::2] + 1j * truth[1::2]
+        ),
     }
 
 
@@ -103,7 +104,9 @@ def form_large(file: Path, side: int) -> dict[str, object]:
         "seconds": seconds,
         "peak memory, MB": usage.ru_maxrss * 1024 / 1e6,
         "of which the image, MB": image.pixels.nbytes / 1e6,
-        "dB at the target": ser(image.pixels[side // 2, side // 2], np.ones((), np.complex64)),
+        "dB at the target": harness.ser(
+            image.pixels[side // 2, side // 2], np.ones((), np.complex64)
+        ),
     }
 
 

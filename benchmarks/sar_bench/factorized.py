@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from . import flowgraphs, harness, kernels
 from .band_limited import PLACES, SCENES, Scene
 from .results import HEADING, Result
-from .scenes import ser
 
 RUNS = 3  # after one to warm up
 DIRECT_PULSES = {"cuda": 256, "cpu": 64}  # Its rate does not depend on their number.
@@ -78,7 +77,7 @@ def time_method(scene: Scene, what: str, **how: Any) -> Result:
     seconds, values, decimation = timer(scene, RUNS, **how)
     factorized = how.get("method") == "factorized"
     truth = scene.truth() if factorized else scene.finer_truth
-    accuracy = {place: ser(values[part], truth[part]) for place, part in PLACES.items()}
+    accuracy = {place: harness.ser(values[part], truth[part]) for place, part in PLACES.items()}
     result = Result.of(scene, what, seconds, accuracy.pop("overall"))
     if factorized:
         result.more = accuracy | {"decimation": decimation}

@@ -11,7 +11,7 @@ from gnuradio import sar
 
 from . import harness
 from .results import Result
-from .scenes import Scene, ser
+from .scenes import Scene
 
 
 def host_to_host(
@@ -35,7 +35,7 @@ def host_to_host(
         scene,
         f"{backend} flowgraph",
         statistics.median(seconds),
-        ser(values, scene.truth("linear")),
+        harness.ser(values, scene.truth("linear")),
     )
     result.pulses *= laps
     result.gbps *= laps

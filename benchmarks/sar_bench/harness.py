@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from gnuradio import gr, sar
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Value = TypeVar("Value")
 
@@ -98,3 +98,11 @@ def run_peer(
         printed = subprocess.check_output([*shlex.split(command), folder, *more], text=True)
         for mode in map(json.loads, printed.splitlines()):
             yield mode["name"], mode["seconds"], np.fromfile(Path(folder, mode["values"]), dtype)
+
+
+def ser(values: ArrayLike, truth: NDArray[np.complex64]) -> float:
+    """The signal-to-error ratio in dB, up to the 150 that single precision can show."""
+    error = np.sum(np.abs(np.asarray(values, dtype=complex) - truth) ** 2) / np.sum(
+        np.abs(truth) ** 2
+    )
+    return float(-10 * np.log10(max(error, 1e-15)))

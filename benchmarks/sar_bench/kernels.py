@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from . import harness
 from .results import Result
-from .scenes import Scene, ser
+from .scenes import Scene
 
 RUNS = 5  # after one to warm up
 CPU_RUNS = 15
@@ -43,7 +43,9 @@ def on_cuda(
             scene, RUNS, precision=precision, interpolation=interpolation, block_pulses=block_pulses
         )
         namesake = next((p for p in peers if p.what.split()[-1] == precision), fastest)
-        yield Result.of(scene, f"cuda {precision}", taken, ser(values, truth)).beside(namesake)
+        yield Result.of(scene, f"cuda {precision}", taken, harness.ser(values, truth)).beside(
+            namesake
+        )
 
 
 def on_cpu(
@@ -68,7 +70,7 @@ def _time_call(scene: Scene, what: str, interpolation: str, **options: object) -
     seconds, image = harness.timed(
         lambda: scene.backproject(scene.grid, interpolation=interpolation, **options), CPU_RUNS
     )
-    accuracy = ser(image.ravel()[scene.probes], scene.truth(interpolation))
+    accuracy = harness.ser(image.ravel()[scene.probes], scene.truth(interpolation))
     # The fastest, because other work on a shared host only ever adds time.
     return Result.of(scene, what, min(seconds), accuracy)
 
@@ -77,4 +79,4 @@ def run_peer(scene: Scene, command: str, judged: slice = slice(None)) -> Iterato
     """The modes that a command reports on the exported scene, judged on some of its probes."""
     truth = scene.truth("linear")
     for name, seconds, values in harness.run_peer(command, scene.export):
-        yield Result.of(scene, name, seconds, ser(values[judged], truth[judged]))
+        yield Result.of(scene, name, seconds, harness.ser(values[judged], truth[judged]))

@@ -14,7 +14,6 @@ import numpy as np
 from gnuradio import blocks, gr, sar
 
 from . import harness
-from .scenes import ser
 
 SAMPLES = 8192
 LAP = 256  # Pulses in the capture, which repeats
@@ -117,7 +116,7 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         "between frames, ms": 1e3 * every * pri,
         "memory in the first half, MiB": max(settled[: len(settled) // 2 + 1]),
         "memory in the second half, MiB": max(settled[len(settled) // 2 :]),
-        "dB": ser(last.pixels[chip, chip], truth.take_images()[0].pixels),
+        "dB": harness.ser(last.pixels[chip, chip], truth.take_images()[0].pixels),
     }
 
 

@@ -15,7 +15,6 @@ from gnuradio.sar.resampling import resampling_options
 from numpy.typing import NDArray
 
 from . import harness
-from .scenes import ser
 
 RUNS = 5  # after one to warm up
 KERNELS = (("kaiser", 8), ("isce3", 8), ("kaiser", 16))
@@ -85,13 +84,15 @@ def resident(pair: Pair, kernel: str, taps: int) -> Rate:
         pair.slc, pair.rows + pair.az, pair.cols + pair.rg, options, pair.probes, 1 + RUNS
     )
     rate = pair.slc.size / statistics.median(seconds[1:])
-    return Rate(f"cuda {kernel} {taps}, resident", rate, ser(values, pair.truth(kernel, taps)))
+    return Rate(
+        f"cuda {kernel} {taps}, resident", rate, harness.ser(values, pair.truth(kernel, taps))
+    )
 
 
 def peers(pair: Pair, command: str) -> Iterator[Rate]:
     """What the command prints, held to the isce3 kernel."""
     for name, seconds, values in harness.run_peer(command, pair.export):
-        yield Rate(name, pair.slc.size / seconds, ser(values, pair.truth("isce3", 8)))
+        yield Rate(name, pair.slc.size / seconds, harness.ser(values, pair.truth("isce3", 8)))
 
 
 def whole_call(pair: Pair, backend: str, kernel: str, taps: int) -> Rate:
@@ -135,7 +136,9 @@ def _median(pair: Pair, what: str, once: Callable[[], tuple[float, Values]], tru
     for _ in range(3):
         taken, pixels = once()
         seconds.append(taken)
-    return Rate(what, pair.slc.size / statistics.median(seconds), ser(pixels[pair.probed], truth))
+    return Rate(
+        what, pair.slc.size / statistics.median(seconds), harness.ser(pixels[pair.probed], truth)
+    )
 
 
 def main(arguments: list[str]) -> None:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 from gnuradio import sar
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 TRACK_TURN = math.radians(30)
 PROBES = 4096
@@ -130,14 +130,6 @@ class Scene:
         }
         fields |= {key: getattr(self, key) for key in ("carrier", "bin_spacing", "first_range")}
         (folder / "scene.json").write_text(json.dumps(fields, indent=2) + "\n")
-
-
-def ser(values: ArrayLike, truth: NDArray[np.complex64]) -> float:
-    """The signal-to-error ratio in dB, up to the 150 that single precision can show."""
-    error = np.sum(np.abs(np.asarray(values, dtype=complex) - truth) ** 2) / np.sum(
-        np.abs(truth) ** 2
-    )
-    return float(-10 * np.log10(max(error, 1e-15)))
 
 
 _SATELLITE = Scene("satellite", 8192, 0.703125, 16384, 0.35, 9.6e9, 770e3, 43, 1, 2048)

@@ -15,7 +15,6 @@ from gnuradio import sar
 from numpy.typing import NDArray
 
 from . import harness
-from .scenes import ser
 
 Pixels = NDArray[np.float32]
 
@@ -105,7 +104,7 @@ def measure(case: str, side: int, radius: int, backend: str, peer: str | None) -
 
     def row(what: str, taken: float, result: Pixels, like_peer: bool = False) -> Row:
         rate = image.size / taken / 1e9
-        accuracy = ser(result[compared].astype(complex), truth.astype(complex))
+        accuracy = harness.ser(result[compared].astype(complex), truth.astype(complex))
         lead = rival[1] / taken if rival and like_peer else None
         return Row(case, side, radius, what, rate, accuracy, rate / slowest, lead)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from . import sar_python
 from .arrays import Reals
+from .carrier import RangeCarrier
 
 SIDELOBE_REACH = 10  # in half-widths of the main lobe, null to peak
 SMALLEST_CHIP = 32  # pixels each side of the peak
@@ -106,9 +107,9 @@ class _Chip:
         return np.asarray(self._info.grid.origin + places @ self._steps)
 
     def _carrier(self, places: Reals) -> NDArray[np.complex128]:
-        ranges = np.linalg.norm(self.position(places) - self._info.aperture_center, axis=-1)
-        phase = 4 * np.pi * self._info.carrier / sar_python.speed_of_light * ranges
-        return np.asarray(np.exp(1j * phase))
+        carrier = RangeCarrier.of(self._info)
+        cycles = carrier.cycles(places[..., 0], places[..., 1]) if carrier else 0
+        return np.asarray(np.exp(2j * np.pi * cycles))
 
     def _baseband(self, places: Reals) -> NDArray[np.complex128]:
         down, across = (

@@ -9,13 +9,14 @@ is measured from the phase between neighbouring pixels.
 from __future__ import annotations
 
 import heapq
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import sar_python
 from ..arrays import Pixels, Reals
+from ..carrier import RangeCarrier, phasors, quadratic
 from .boxes import read_box
 from .field import Field, Flags, axes_of, lattice
 from .fitting import fit_robustly
@@ -23,40 +24,6 @@ from .fitting import fit_robustly
 CELL = 32  #: The side of the squares in which the spectrum's centre is measured
 MOST_CELLS_A_SIDE = 32
 SIGNIFICANT = 4.0  #: Standard deviations of a white image's correlation between neighbours
-
-
-@dataclass(frozen=True, eq=False)
-class RangeCarrier:
-    """The phase that grows with distance from the antenna. Lengths are in half wavelengths."""
-
-    origin: Reals  #: Pixel (0, 0), seen from the antenna
-    steps: Reals  #: To the next row and the next column
-
-    @staticmethod
-    def of(info: sar_python.image_info) -> RangeCarrier | None:
-        """None unless the image was backprojected onto a regular grid."""
-        if not info.carrier > 0 or not np.cross(info.grid.row_step, info.grid.col_step).any():
-            return None
-        scale = 2 * info.carrier / sar_python.speed_of_light
-        return RangeCarrier(
-            scale * np.subtract(info.grid.origin, info.aperture_center),
-            scale * np.array([info.grid.row_step, info.grid.col_step]),
-        )
-
-    def cycles(self, rows: Reals, cols: Reals) -> Reals:
-        """Its phase at these places."""
-        rise = _quadratic(2 * self.steps @ self.origin, self.steps @ self.steps.T, rows, cols)
-        distances: Reals = np.sqrt(np.abs(self.origin @ self.origin + rise))
-        return distances
-
-    def frequency(self, places: Reals) -> Reals:
-        """In cycles a row and a column, at places of shape (count, 2)."""
-        along = (self.origin + places @ self.steps) @ self.steps.T
-        return np.asarray(along / np.maximum(self.cycles(*places.T), 1)[:, None])
-
-    def moved(self, pixels: Reals) -> RangeCarrier:
-        """With the antenna that many rows and columns away."""
-        return replace(self, origin=self.origin - pixels @ self.steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,23 +67,8 @@ class Spectrum:
         the slope of anything.
         """
         here, *beside = self.centre(about + np.array([(0, 0), (1, 0), (0, 1)]))
-        local = _quadratic(here, (np.array(beside) - here) / 2, rows - about[0], cols - about[1])
+        local = quadratic(here, (np.array(beside) - here) / 2, rows - about[0], cols - about[1])
         return local + self.carrier.cycles(rows, cols) if self.carrier else local
-
-
-def phasors(cycles: Reals) -> Pixels:
-    """exp(2j pi cycles), for any number of cycles."""
-    angles = (2 * np.pi * (cycles - np.rint(cycles))).astype(np.float32)
-    result = np.empty(angles.shape, dtype=np.complex64)
-    result.real, result.imag = np.cos(angles), np.sin(angles)
-    return result
-
-
-def _quadratic(linear: Reals, square: Reals, rows: Reals, cols: Reals) -> Reals:
-    down = rows * (linear[0] + square[0, 0] * rows)
-    across = cols * (linear[1] + square[1, 1] * cols)
-    total: Reals = down + across + (square[0, 1] + square[1, 0]) * rows * cols
-    return total
 
 
 def _measure_centres(image: Spectrum) -> tuple[Reals, Reals]:

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Pixels, Reals
+from ..carrier import phasors
 from ..resampling import resample
 from .boxes import holes_in
 from .field import Field, axes_of, lattice
-from .spectrum import Spectrum, phasors
+from .spectrum import Spectrum
 
 TILE = 192  #: Small enough for the spectrum's centre to move in a straight line across it
 
