@@ -108,7 +108,8 @@ class _Chip:
 
     def _carrier(self, places: Reals) -> NDArray[np.complex128]:
         carrier = RangeCarrier.of(self._info)
-        cycles = carrier.cycles(places[..., 0], places[..., 1]) if carrier else 0
+        rows, cols = places[..., 0], places[..., 1]
+        cycles = carrier.cycles(rows, cols) if carrier else np.zeros(rows.shape)
         return np.asarray(np.exp(2j * np.pi * cycles))
 
     def _baseband(self, places: Reals) -> NDArray[np.complex128]:

@@ -23,8 +23,7 @@ public:
     //! Uploads the height map or points, if any. The shape must not change.
     void set_scene(const scene& surface);
 
-    //! Queues a block whose pulses, staged samples and filter's weights are on the
-    //! device.
+    //! Queues a block. Its pulses, samples and filter weights are on the device.
     void add(const pulse_block& block,
              const staged_pulse* pulses,
              const float2* samples,
@@ -46,8 +45,7 @@ public:
         return pixels * d_layers >= d_processors * largest_tile * largest_tile;
     }
 
-    //! Queues listed tiles. Their pulses and oversampled profiles were made from \p
-    //! block's.
+    //! Queues listed tiles. Their pulses and oversampled profiles came from \p block.
     void add(const pulse_block& block,
              const task_list& listed,
              const staged_pulse* pulses,

@@ -5,8 +5,7 @@
 
 namespace gr::sar::bp {
 
-//! Fills one pulse's fine bins, padding included. This is one of \p threads that share
-//! them.
+//! Fills one pulse's fine bins, padding included, as one of \p threads that share them.
 __device__ inline void oversample(const staged_pulse& pulse,
                                   const float2* coarse,
                                   device_filter filter,

@@ -43,7 +43,6 @@ public:
           d_spectra(gpu::place::device,
                     size(shape.forward_length, rows * shape.channels)),
           d_filtered(gpu::place::device, size(shape.inverse_length, rows)),
-
           d_forward(shape.forward_length, rows * shape.channels, d_stream),
           d_inverse(shape.inverse_length, rows, d_stream)
     {

@@ -21,8 +21,7 @@ py::tuple choices_of()
 
 } // namespace
 
-// For the command line and the radar description, which refuse a name before any block
-// does.
+// The command line and the radar description refuse a name before any block does.
 void bind_names(py::module& m)
 {
     m.attr("CHOICES") =

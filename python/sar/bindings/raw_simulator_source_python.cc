@@ -67,8 +67,8 @@ void bind_raw_simulator_source(py::module& m)
             m,
             "raw_simulator_source",
             "Simulates the unbroken samples of a radio that sends `waveform` once from "
-            "each "
-            "position.\n\nTargets are (x, y, z[, amplitude]). Times are in seconds."),
+            "each position.\n\n"
+            "Targets are (x, y, z[, amplitude]). Times are in seconds."),
         +make,
         "waveform"_a,
         "positions"_a,

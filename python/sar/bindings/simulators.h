@@ -30,8 +30,8 @@ inline std::vector<target> to_targets(const py::object& rows)
     return targets;
 }
 
-//! Gives \p block a constructor with its own \p keywords, for the last arguments of \p
-//! make, and then those of the scene and the laps.
+//! Gives \p block a constructor that takes \p keywords, and then those of the scene and
+//! the laps. \p keywords name the last arguments of \p make.
 template <class Block, class Made, class... Own, class... Keywords>
 void def_simulator(Block block,
                    Made (*make)(simulated_scene, int64_t, Own...),

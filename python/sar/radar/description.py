@@ -19,7 +19,6 @@ from ..text import FileName
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
 
-
 _point = listed(number, 3)
 _window = word(*CHOICES["window"])
 _method = word(*(name for name in CHOICES["pulse_boundary"] if name != "pdu"))  # It has no stream.
