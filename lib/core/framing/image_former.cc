@@ -248,12 +248,17 @@ void image_former::clear()
     d_resumed.reset();
 }
 
+void image_former::copy_sum()
+{
+    d_sum.resize(d_grid.size());
+    d_engine->read(0, d_sum.size(), d_sum.data());
+}
+
 void image_former::slide()
 {
-    std::vector<complex> newest(d_grid.size());
-    d_engine->read(0, newest.size(), newest.data());
+    copy_sum();
     d_engine->assign(nullptr);
-    d_earlier.push(std::move(newest), std::exchange(d_tally, {}));
+    d_sum = d_earlier.push(std::move(d_sum), std::exchange(d_tally, {}));
 }
 
 void image_former::scroll()
@@ -263,12 +268,12 @@ void image_former::scroll()
     const pixel_shift step{ total.rows - d_scrolled.rows, total.cols - d_scrolled.cols };
     if (step.rows == 0 && step.cols == 0)
         return;
-    std::vector<complex> sum(d_grid.size());
-    d_engine->read(0, sum.size(), sum.data());
+    copy_sum();
     d_scrolled = total;
     d_grid = shifted(d_home, total);
     d_engine->move_to(d_grid);
-    d_engine->assign(shifted(sum, d_grid, step).data());
+    shift(d_sum, d_grid, step);
+    d_engine->assign(d_sum.data());
     d_probes.scroll(d_grid, step.rows, step.cols, d_tally);
 }
 

@@ -66,6 +66,7 @@ private:
     std::unique_ptr<backprojection_engine> make_engine(const grid& pixels) const;
     void do_chore();
     void clear();
+    void copy_sum();
     void slide();
     void scroll();
     void count_gap(int64_t lost, int64_t next_index);
@@ -86,8 +87,9 @@ private:
     std::unique_ptr<backprojection_engine> d_engine;
     std::unique_ptr<backprojection_engine> d_next_engine; //!< For a new d_home
     probe_lattice d_probes;
-    tally d_tally;         //!< Of the pulses in the engine
-    sliding_sum d_earlier; //!< The rest of a sliding window
+    tally d_tally;              //!< Of the pulses in the engine
+    sliding_sum d_earlier;      //!< The rest of a sliding window
+    std::vector<complex> d_sum; //!< Kept between frames, as fresh memory is slow to touch
 
     std::optional<collection> d_aperture;
     map_placer d_placer;

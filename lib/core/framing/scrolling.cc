@@ -4,6 +4,7 @@
 #include "core/require.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gr::sar {
 
@@ -30,22 +31,26 @@ grid shifted(const grid& pixels, pixel_shift by)
     return { origin, pixels.row_step(), pixels.col_step(), pixels.rows(), pixels.cols() };
 }
 
-std::vector<complex>
-shifted(const std::vector<complex>& image, const grid& pixels, pixel_shift by)
+void shift(std::vector<complex>& image, const grid& pixels, pixel_shift by)
 {
     const int64_t rows = pixels.rows();
     const int64_t cols = pixels.cols();
     const int64_t kept_cols = cols - std::abs(by.cols);
     const int64_t first_col = std::max<int64_t>(-by.cols, 0);
-    std::vector<complex> moved(image.size());
-    for (int64_t row = 0; row < rows && kept_cols > 0; ++row) {
+    for (int64_t done = 0; done < rows; ++done) {
+        // In the order that reads each row before it is overwritten.
+        const int64_t row = by.rows >= 0 ? done : rows - 1 - done;
         const int64_t from = row + by.rows;
-        if (from >= 0 && from < rows)
-            std::copy_n(&image[from * cols + first_col + by.cols],
-                        kept_cols,
-                        &moved[row * cols + first_col]);
+        complex* to = &image[row * cols];
+        if (from < 0 || from >= rows || kept_cols <= 0) {
+            std::fill_n(to, cols, complex());
+            continue;
+        }
+        std::memmove(to + first_col,
+                     &image[from * cols + first_col + by.cols],
+                     kept_cols * sizeof(complex));
+        std::fill_n(by.cols > 0 ? to + kept_cols : to, cols - kept_cols, complex());
     }
-    return moved;
 }
 
 } // namespace gr::sar

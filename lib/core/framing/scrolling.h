@@ -20,8 +20,7 @@ pixel_shift nearest_shift(const grid& pixels, vec3 travel);
 
 grid shifted(const grid& pixels, pixel_shift by);
 
-//! An image after its grid has moved, with zeros on the new ground.
-std::vector<complex>
-shifted(const std::vector<complex>& image, const grid& pixels, pixel_shift by);
+//! Makes an image follow its grid's move, with zeros on the new ground.
+void shift(std::vector<complex>& image, const grid& pixels, pixel_shift by);
 
 } // namespace gr::sar

@@ -14,23 +14,25 @@ void add(const complex* from, size_t count, complex* to)
 
 } // namespace
 
-void sliding_sum::push(std::vector<complex> pixels, const tally& counted)
+std::vector<complex> sliding_sum::push(std::vector<complex> pixels, const tally& counted)
 {
     const size_t size = pixels.size();
     d_newer_sum.resize(size);
     add(pixels.data(), size, d_newer_sum.data());
     d_parts.push_back({ std::move(pixels), counted });
     if (d_parts.size() <= d_most_parts)
-        return;
+        return {};
+    std::vector<complex> forgotten = std::move(d_parts.front().pixels);
     d_parts.pop_front();
     if (d_older > 0) {
         --d_older;
-        return;
+        return forgotten;
     }
     d_older = d_parts.size();
     d_newer_sum.clear();
     for (size_t later = d_older; later-- > 1;)
         add(d_parts[later].pixels.data(), size, d_parts[later - 1].pixels.data());
+    return forgotten;
 }
 
 void sliding_sum::add_to(size_t first, size_t count, complex* out) const

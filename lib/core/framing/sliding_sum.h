@@ -21,8 +21,8 @@ public:
 
     bool is_full() const { return d_parts.size() == d_most_parts; }
 
-    //! Forgets the oldest part if there would be too many.
-    void push(std::vector<complex> pixels, const tally& counted);
+    //! Forgets the oldest part if there would be too many, and returns its memory.
+    std::vector<complex> push(std::vector<complex> pixels, const tally& counted);
 
     void add_to(size_t first, size_t count, complex* out) const;
     void add_to(tally& counted) const;
