@@ -6,6 +6,8 @@
 #include <gnuradio/io_signature.h>
 #include <gnuradio/sar/stream_block.h>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <atomic>
 #include <utility>
@@ -42,6 +44,16 @@ bool is_only_reader(const buffer_reader_sptr& reader)
         if (!is_only_reader(writer->input(port)))
             return false;
     return true;
+}
+
+//! Left alone, its pages would fault in one by one while a radio's first samples wait.
+void map_now([[maybe_unused]] gr::buffer& output)
+{
+#ifdef MADV_POPULATE_WRITE // A kernel before 5.14 refuses, and only that time is lost.
+    madvise(const_cast<char*>(output.base()),
+            output.bufsize() * output.get_sizeof_item(),
+            MADV_POPULATE_WRITE);
+#endif
 }
 
 int size_of(item_type type) { return static_cast<int>(floats_in(type) * sizeof(float)); }
@@ -225,6 +237,8 @@ bool stream_block::start()
     const std::lock_guard lock(d_work_mutex);
     d_finished = false; // lock() and unlock() come here too, so all other state stays.
     d_ended_ports.clear();
+    if (detail() && detail()->noutputs() > 0)
+        map_now(*detail()->output(0));
     return true;
 }
 
