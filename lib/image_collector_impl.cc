@@ -23,37 +23,62 @@ public:
         return std::exchange(d_images, {});
     }
 
+    void recycle(image used) override
+    {
+        const std::lock_guard lock(d_images_mutex);
+        keep_as_spare(used);
+    }
+
 private:
     size_t take(const input_span& in) override
     {
         d_reader.read(in, [this](image& formed) {
-            const bool is_series = !formed.info.complete || formed.info.frame > 0;
             const size_t pixels = formed.pixels.size();
             hand_over(formed);
-            // Fresh memory is slow to touch, so the next frame's is touched early.
-            if (is_series)
+            // Where there was no spare, the next frame's memory is touched early.
+            if (d_in_series)
                 d_reader.reserve(pixels);
         });
         return in.count;
     }
 
-    //! Leaves \p formed with the memory of an image that nobody took, or with none.
+    //! Leaves \p formed with spare memory, or with none.
     void hand_over(image& formed)
     {
         const std::lock_guard lock(d_images_mutex);
+        d_in_series = !formed.info.complete || formed.info.frame > 0;
         d_images.push_back(std::exchange(formed, {}));
         if (d_keep > 0 && d_images.size() > d_keep) {
-            formed = std::move(d_images.front());
+            keep_as_spare(d_images.front());
             d_images.erase(d_images.begin());
+        }
+        if (!d_spares.empty()) {
+            formed.pixels = std::move(d_spares.back());
+            d_spares.pop_back();
         }
     }
 
-    void finish() override { d_reader.finish(); }
+    void keep_as_spare(image& used)
+    {
+        constexpr size_t most_spares = 2;
+        if (d_in_series && d_spares.size() < most_spares)
+            d_spares.push_back(std::move(used.pixels));
+    }
+
+    void finish() override
+    {
+        d_reader.finish();
+        const std::lock_guard lock(d_images_mutex);
+        d_in_series = false;
+        d_spares.clear();
+    }
 
     size_t d_keep;
     image_reader d_reader;
     std::mutex d_images_mutex;
     std::vector<image> d_images;
+    std::vector<std::vector<complex>> d_spares;
+    bool d_in_series = false; //!< More frames are likely
 };
 
 } // namespace

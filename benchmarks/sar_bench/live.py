@@ -91,7 +91,7 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         every = LAP // 4 if asked.sliding else max(round(1 / asked.frames / pri), 1)
         mode = "sliding" if asked.sliding else "running"
         accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
-        collector = sar.image_collector(keep=1)
+        collector = sar.image_collector(keep=1, reserve=side**2)
         line = [*stages(capture, backend, laps, True), accumulator, collector]
         last, arrivals, memory, backlog = _watch(line, pri, every, laps * LAP)
 

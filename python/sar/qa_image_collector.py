@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """image_collector, and the rules of the image stream."""
 
+import resource
+
 import numpy as np
 import qa_support as qa
 from gnuradio import blocks, sar
@@ -33,6 +35,51 @@ class Collector(qa.Case):
         ]:
             with self.subTest(words), self.assertRaisesRegex(RuntimeError, words):
                 qa.images_from(qa.image_source(FRAMES), stage)
+
+
+class LiveSeries(qa.Case):
+    def frames(self, count, side, **mode):
+        """The frames that are taken while a radar that moves a pixel a pulse runs."""
+        positions = np.outer(np.arange(count), (0, 1, 0)) + np.array((-80, 0, 60))
+        geometry = sar.describe_pulses(positions, samples=8, first=0, step=500, carrier=5e9)
+        grid = sar.grid.north_up((side, side), 1)
+        collector = sar.image_collector(keep=1)
+        flowgraph = qa.chain(
+            sar.pulse_source(np.ones((count, 8), np.complex64), geometry),
+            sar.backprojector(grid, every=1, backend="cpu", **mode),
+            collector,
+        )
+        flowgraph.start()
+        frame = -1
+        while frame < count - 1:
+            (image,) = qa.wait_until(collector.take_images)
+            frame = image.info.frame
+            yield image
+        qa.wait(flowgraph)
+
+    def test_a_view_that_is_held_is_never_reused(self):
+        held = []
+        for taken, image in enumerate(self.frames(100, 512, mode="running")):
+            if taken % 2 == 0:
+                held.append((image.pixels[::16], image.pixels[::16].copy()))
+        self.assertGreater(len(held), 1)
+        for view, copy in held:
+            np.testing.assert_array_equal(view, copy)
+
+    @qa.measures_memory
+    def test_later_frames_touch_no_fresh_memory(self):
+        # From this size up, malloc maps each allocation afresh.
+        side = 2048
+        pages = 8 * side**2 / resource.getpagesize()
+        for mode in ("running", "sliding", "strip"):
+            with self.subTest(mode):
+                faults = [
+                    resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+                    for image in self.frames(24, side, mode=mode, window=2)
+                    if image.info.frame >= 8
+                ]
+                # Fresh memory for each would be 15 frames' worth.
+                self.assertLess(faults[-1] - faults[0], 3 * pages)
 
 
 if __name__ == "__main__":

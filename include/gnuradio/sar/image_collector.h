@@ -21,6 +21,10 @@ public:
 
     //! Hands over the images it holds, oldest first.
     virtual std::vector<image> take_images() = 0;
+
+    //! Takes back an image's memory for a later frame. A live series of large frames
+    //! needs this, as fresh memory is slow to touch. Python does it unasked.
+    virtual void recycle(image used) = 0;
 };
 
 } // namespace gr::sar

@@ -4,6 +4,23 @@
 #include <gnuradio/sar/image_collector.h>
 
 namespace gr::sar::bindings {
+namespace {
+
+// Each goes back to the collector once Python holds neither it nor a view of its pixels.
+std::vector<std::shared_ptr<image>> take_images(const image_collector::sptr& collector)
+{
+    const auto give_back = [lender = std::weak_ptr(collector)](image* done) {
+        const std::unique_ptr<image> used(done);
+        if (const image_collector::sptr alive = lender.lock())
+            alive->recycle(std::move(*used));
+    };
+    std::vector<std::shared_ptr<image>> lent;
+    for (image& taken : collector->take_images())
+        lent.emplace_back(new image(std::move(taken)), give_back);
+    return lent;
+}
+
+} // namespace
 
 void bind_image_collector(py::module& m)
 {
@@ -15,7 +32,7 @@ void bind_image_collector(py::module& m)
              "reserve"_a = 0,
              "type"_a = item_type::complex64)
         .def("take_images",
-             &image_collector::take_images,
+             &take_images,
              without_gil(),
              "Hands over the images it holds, oldest first.");
 }

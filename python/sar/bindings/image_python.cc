@@ -94,7 +94,8 @@ void bind_image_info(py::module& m)
 void bind_image(py::module& m)
 {
     bind_image_info(m);
-    py::class_<image>(m, "image", "Complex or float pixels, and their image_info.")
+    py::class_<image, std::shared_ptr<image>>(
+        m, "image", "Complex or float pixels, and their image_info.")
         .def(py::init(&image_of_array), "pixels"_a, "info"_a = py::none())
         .def_readwrite("info", &image::info)
         .def_readonly("type", &image::type)
