@@ -282,6 +282,38 @@ class qa_profiles_view(DisplayCase):
         np.testing.assert_array_equal(np.nanmax(self.canvas.picture.power, axis=1), 1)
 
 
+class qa_window_size(Case):
+    def open_as_grc_does(self, size=None):
+        self.display = sar.image_display()
+        content, area, self.window = (
+            QtWidgets.QWidget(),
+            QtWidgets.QScrollArea(),
+            QtWidgets.QWidget(),
+        )
+        row = QtWidgets.QHBoxLayout(content)
+        row.addWidget(QtWidgets.QLabel(minimumWidth=200))
+        row.addWidget(self.display.qwidget())
+        area.setWidgetResizable(True)
+        area.setWidget(content)
+        QtWidgets.QVBoxLayout(self.window).addWidget(area)
+        if size:
+            self.window.resize(size)
+        self.window.show()
+        self.addCleanup(self.window.close)
+        APPLICATION.processEvents()
+
+    def test_it_opens_whole_and_within_the_screen(self):
+        self.open_as_grc_does()
+        widget = self.display.qwidget()
+        self.assertEqual(widget.visibleRegion().boundingRect(), widget.rect())
+        size = self.window.size()
+        self.assertEqual(size.boundedTo(self.window.screen().availableSize()), size)
+
+    def test_a_chosen_size_is_kept(self):
+        self.open_as_grc_does(QtCore.QSize(300, 200))
+        self.assertEqual(self.window.size(), QtCore.QSize(300, 200))
+
+
 class qa_failures(DisplayCase):
     def assertShows(self, words):
         self.assertTrue(self.window.failure.isVisible())

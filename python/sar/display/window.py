@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from PyQt5 import QtCore, QtWidgets
+from PyQt5 import QtCore, QtGui, QtWidgets
 
 from .canvas import ALARM, BACKGROUND, FOREGROUND, Canvas
 from .feed import State
@@ -89,6 +89,10 @@ class Window(QtWidgets.QFrame):
     def sizeHint(self) -> QtCore.QSize:
         return QtCore.QSize(800, 760)
 
+    def showEvent(self, event: QtGui.QShowEvent) -> None:
+        super().showEvent(event)
+        _make_room_for(self)
+
     def show_counts(self, counts: dict[str, int], state: State) -> None:
         self.counts.setText(
             "    ".join(
@@ -117,6 +121,21 @@ class Window(QtWidgets.QFrame):
         low = self.low.value()
         levels: Levels = low, max(self.high.value(), low + self.low.singleStep())
         self.canvas.set_levels(None if self.automatic.isChecked() else levels)
+
+
+def _make_room_for(display: QtWidgets.QWidget) -> None:
+    """Enlarges the window around a scroll area, which asks for little whatever it holds.
+
+    GRC puts its widgets in one. A size that the program set or restored is left alone.
+    """
+    window, area = display.window(), display.parentWidget()
+    while area is not None and not isinstance(area, QtWidgets.QScrollArea):
+        area = area.parentWidget()
+    if area is None or window.testAttribute(QtCore.Qt.WidgetAttribute.WA_Resized):
+        return
+    wanted = window.size() - area.size() + area.widget().sizeHint()
+    most = window.screen().availableSize() * 0.9
+    window.resize(wanted.boundedTo(most).expandedTo(window.size()))
 
 
 def _label(name: str = "") -> QtWidgets.QLabel:
