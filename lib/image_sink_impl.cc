@@ -27,9 +27,10 @@ public:
           d_type(type)
     {
         check_image_path(d_pattern, options);
-        require(type == item_type::float32 || options.values == pixel_values::amplitude,
+        const pixel_values values = options.values.value_or(pixel_values::amplitude);
+        require(type == item_type::float32 || values == pixel_values::amplitude,
                 "values '{}' is for a float image; set the type to float",
-                name_of(options.values));
+                name_of(values));
     }
 
     int64_t saved() const override { return d_saved; }
@@ -53,8 +54,9 @@ private:
         constexpr size_t most_held = 1 << 24;
         if (piece.starts() && piece.info.grid.size() > most_held && !d_options.db &&
             io::extension_of(d_pattern) == ".npy")
-            d_file.emplace(
-                path_for(piece.info), io::as_stored(piece.info, d_options), d_type);
+            d_file.emplace(path_for(piece.info),
+                           io::as_stored(piece.info, d_type, d_options),
+                           d_type);
         if (!d_file)
             return false;
         d_file->write(pixels, piece.count);

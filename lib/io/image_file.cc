@@ -31,7 +31,7 @@ image_format image_format_of(const io::path& path)
     return is_geotiff ? image_format::geotiff : image_format::envi;
 }
 
-void check_save_options(const save_options& options)
+void check_save_options(const save_options& options, std::optional<pixel_values> values)
 {
     require(options.black >= 0 && options.black < options.white && options.white <= 100,
             "the stretch must be two rising percentiles from 0 to 100, not {} and {}",
@@ -42,7 +42,7 @@ void check_save_options(const save_options& options)
                 "the levels must be two numbers, lower first, not {} and {}",
                 (*levels)[0],
                 (*levels)[1]);
-    require(!options.db || options.values != pixel_values::linear,
+    require(!options.db || values != pixel_values::linear,
             "linear values have no dB; leave out db, or say what else they are");
 }
 
@@ -69,7 +69,7 @@ std::vector<Pixel> room_for_file(const io::path& path, const grid& pixels)
 void check_image_path(const io::path& path, const save_options& options)
 {
     const image_format format = image_format_of(path);
-    check_save_options(options);
+    check_save_options(options, options.values);
     const io::pending_file trial(path);
     if (format == image_format::npy)
         const io::pending_file sidecar_trial(io::sidecar_to_write(path));
@@ -85,12 +85,12 @@ void save_image(const io::path& path, const image& formed, const save_options& o
             formed.pixels.size(),
             formed.info.grid.size());
     const image_format format = image_format_of(path);
-    check_save_options(options);
-    require(formed.type == item_type::float32 ||
-                options.values == pixel_values::amplitude,
+    const pixel_values values = io::values_of(formed, options);
+    check_save_options(options, values);
+    require(formed.type == item_type::float32 || values == pixel_values::amplitude,
             "{}: complex pixels are amplitudes; values '{}' is for a float image",
             path.string(),
-            name_of(options.values));
+            name_of(values));
 
     if (format == image_format::png) {
         io::pending_file out(path);
@@ -100,8 +100,8 @@ void save_image(const io::path& path, const image& formed, const save_options& o
         io::write_geotiff(path, formed, options);
     } else if (format == image_format::envi) {
         io::write_envi(path, formed, options);
-    } else if (options.db && options.values != pixel_values::db) {
-        io::save_npy(path, in_decibels(formed, options.values), options);
+    } else if (options.db && values != pixel_values::db) {
+        io::save_npy(path, in_decibels(formed, values), options);
     } else {
         io::save_npy(path, formed, options);
     }

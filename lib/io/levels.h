@@ -7,6 +7,15 @@
 
 namespace gr::sar::io {
 
+inline pixel_values values_of(const image& formed, const save_options& options)
+{
+    if (options.values)
+        return *options.values;
+    return formed.type == item_type::float32 && !formed.info.values.empty()
+               ? from_name<pixel_values>(formed.info.values)
+               : pixel_values::amplitude;
+}
+
 //! What a pixel is shown as: dB, unless it is linear. NaN if there is nothing to show.
 inline double level_of(complex pixel, pixel_values values)
 {

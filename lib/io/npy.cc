@@ -257,7 +257,7 @@ void npy_writer::commit()
 
 void save_npy(const path& name, const image& formed, const save_options& options)
 {
-    npy_writer out(name, as_stored(formed.info, options), formed.type);
+    npy_writer out(name, as_stored(formed.info, formed.type, options), formed.type);
     if (formed.type == item_type::complex64) {
         out.write(formed.pixels.data(), formed.pixels.size());
     } else {

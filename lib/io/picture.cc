@@ -24,19 +24,20 @@ struct grey_scale {
     }
 };
 
-grey_scale fit(const std::vector<complex>& pixels, const save_options& options)
+grey_scale fit(const image& formed, const save_options& options)
 {
+    const std::vector<complex>& pixels = formed.pixels;
+    const pixel_values values = values_of(formed, options);
     if (options.levels)
-        return { options.values, (*options.levels)[0], (*options.levels)[1] };
+        return { values, (*options.levels)[0], (*options.levels)[1] };
     // A few million pixels fix a percentile; an odd stride does not follow the columns.
     const size_t stride = pixels.size() >> 22 | 1;
     std::vector<double> sample;
     for (size_t i = 0; i < pixels.size(); i += stride)
-        if (const double level = level_of(pixels[i], options.values);
-            std::isfinite(level))
+        if (const double level = level_of(pixels[i], values); std::isfinite(level))
             sample.push_back(level);
     if (sample.empty())
-        return { options.values, -1, 0 };
+        return { values, -1, 0 };
     const auto percentile = [&](double percent) {
         const auto nth =
             sample.begin() +
@@ -46,17 +47,15 @@ grey_scale fit(const std::vector<complex>& pixels, const save_options& options)
     };
     const double black = percentile(options.black);
     const double white = percentile(options.white);
-    if (options.values == pixel_values::linear) {
+    if (values == pixel_values::linear) {
         // Where most pixels are equal, as in a corner response, the rest must still show.
         const double top = white > black ? white : percentile(100);
-        return { options.values, black, top > black ? top : black + 1 };
+        return { values, black, top > black ? top : black + 1 };
     }
     // Without clutter the low percentile is rounding error, which is not worth showing.
     constexpr double widest = 60;
     constexpr double narrowest = 1e-3;
-    return { options.values,
-             std::clamp(black, white - widest, white - narrowest),
-             white };
+    return { values, std::clamp(black, white - widest, white - narrowest), white };
 }
 
 // libpng reports errors by longjmp, so nothing with a destructor lives in here.
@@ -105,10 +104,10 @@ bool encode(const image& formed,
 
 void write_png(pending_file& out, const image& formed, const save_options& options)
 {
-    const grey_scale grey = fit(formed.pixels, options);
+    const grey_scale grey = fit(formed, options);
     const auto describe = [&](double level) {
-        return options.values == pixel_values::linear ? fmt::format("{:.4g}", level)
-                                                      : fmt::format("{:.1f} dB", level);
+        return grey.values == pixel_values::linear ? fmt::format("{:.4g}", level)
+                                                   : fmt::format("{:.1f} dB", level);
     };
     std::string key = "Comment";
     std::string text = fmt::format("{} image of {} pulses; black is {} and white {}",

@@ -133,11 +133,14 @@ path sidecar_to_write(const path& image)
     return name;
 }
 
-image_info as_stored(image_info info, const save_options& options)
+image_info as_stored(image_info info, item_type type, const save_options& options)
 {
-    // Amplitude is what a caller says by saying nothing.
-    if (options.db || options.values != pixel_values::amplitude)
-        info.values = name_of(options.db ? pixel_values::db : options.values);
+    if (options.db)
+        info.values = name_of(pixel_values::db);
+    else if (type == item_type::complex64)
+        info.values.clear();
+    else if (options.values)
+        info.values = name_of(*options.values);
     return info;
 }
 

@@ -16,7 +16,7 @@ std::string to_json(const image_info& info, int indent);
 image_info from_json(const std::string& text, const path& name);
 
 //! Adds what the file's values will be.
-image_info as_stored(image_info info, const save_options& options);
+image_info as_stored(image_info info, item_type type, const save_options& options);
 
 path sidecar_of(path image);
 

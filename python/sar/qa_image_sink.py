@@ -117,6 +117,20 @@ class Sink(qa.Case):
         np.testing.assert_allclose(np.load(smoothed), 1e-4, rtol=1e-4)
         self.assertRefused(qa.gr_sar("quality", self.folder / name), "real")
 
+    def test_saving_again_goes_by_what_the_file_said(self):
+        first, again = self.folder / "a.npy", self.folder / "b.npy"
+        for values, pixel in (("amplitude", 0.01), ("intensity", 1e-4), ("db", -40)):
+            with self.subTest(values):
+                sar.save_image(first, sar.image(np.full((9, 9), pixel)), values=values)
+                self.assertEqual(sar.load_image_info(first).values, values)
+                sar.save_image(again, sar.load_image(first), db=True)
+                np.testing.assert_allclose(np.load(again), -40, atol=1e-4)
+                qa.gr_sar("susan", first, "-o", again, "--scale", "db", check=True)
+                np.testing.assert_allclose(np.load(again), -40, atol=1e-3)
+        sar.save_image(first, sar.image([[-40, 0]]), values="db")
+        sar.save_image(self.folder / "a.png", sar.load_image(first))
+        self.assertEqual(np.asarray(Image.open(self.folder / "a.png")).tolist(), [[0, 255]])
+
     def test_a_link_is_written_through(self):
         (self.folder / "link.png").symlink_to(self.save("real.png", FRAMES[:1, :2]))
         self.assertTrue(self.save("link.png").is_symlink())

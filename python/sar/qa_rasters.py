@@ -105,6 +105,14 @@ class Writing(RasterCase):
             self.assertEqual(info.pulses, 0)
             np.testing.assert_allclose(info.grid.origin, (left + width / 2, top + height / 2, 0))
 
+    def test_a_crop_is_still_db_and_still_incomplete(self):
+        image = placed()
+        image.info.complete = False
+        sar.save_image(self.folder / "a.tif", image, db=True)
+        gdal.Translate(str(self.folder / "b.tif"), self.open("a.tif"), srcWin=(2, 3, 10, 10))
+        info = sar.load_image_info(self.folder / "b.tif")
+        self.assertEqual((info.values, info.complete), ("db", False))
+
     def test_what_cannot_be_placed_is_refused(self):
         sheared = sar.grid((0, 0, 0), (0.5, -1, 0), (1, 0, 0), PIXELS.shape)
         with self.assertRaisesRegex(ValueError, "a.img: .*save it as .tif"):

@@ -41,7 +41,7 @@ struct image_info {
     std::optional<geodetic> geodetic_origin; //!< Of the point (0, 0, 0)
     std::optional<map_placement> map;
     std::string backend;
-    //! What a real image's file says that it holds: intensity, db or linear. Not in tags.
+    //! What a real image's file says that it holds: a pixel_values name. Not in tags.
     std::string values;
     //! Free text: how it was formed, for whoever resumes it. Tags do not hold this.
     std::string settings;

@@ -27,7 +27,8 @@ struct save_options {
     double white = 99.9;
     //! Black and white themselves, in dB or as linear values, instead of the percentiles.
     std::optional<std::array<double, 2>> levels = std::nullopt;
-    pixel_values values = pixel_values::amplitude;
+    //! By default what the image's info says, or else amplitude.
+    std::optional<pixel_values> values = std::nullopt;
     //! Writes float dB in place of the pixels, with NaN for zero. Pictures ignore it.
     bool db = false;
 };

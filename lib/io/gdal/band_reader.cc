@@ -146,16 +146,16 @@ void band_reader::describe()
     });
     if (d_placement && !d_crs.empty())
         info.map = map_placement{ d_crs };
-    info = stored_info().value_or(info);
+    take_stored_info();
 }
 
-std::optional<image_info> band_reader::stored_info() const
+void band_reader::take_stored_info()
 {
     const char* text = api().GDALGetMetadataItem(d_file.get(), info_key, nullptr);
     if (!text)
         text = api().GDALGetMetadataItem(d_file.get(), info_key, "ENVI");
     if (!text)
-        return std::nullopt;
+        return;
     // GDAL's tools copy it unchanged when they crop or warp the raster.
     const image_info stored = from_json(text, d_name);
     const bool still_true =
@@ -163,7 +163,11 @@ std::optional<image_info> band_reader::stored_info() const
         stored.grid.cols() == info.grid.cols() &&
         stored.map.has_value() == info.map.has_value() &&
         (!d_placement || agree(d_placement, geotransform_of(stored), info.grid));
-    return still_true ? std::optional(stored) : std::nullopt;
+    if (still_true)
+        info = stored;
+    // These hold for any part of it, wherever that lies.
+    info.values = stored.values;
+    info.complete = stored.complete;
 }
 
 template <class Number>

@@ -38,7 +38,7 @@ private:
     std::string layer_named(const std::string& ending) const;
     void require_whole() const;
     void describe();
-    std::optional<image_info> stored_info() const;
+    void take_stored_info();
 
     path d_name;
     dataset d_file;

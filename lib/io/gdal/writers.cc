@@ -43,7 +43,8 @@ public:
                   const save_options& options,
                   const char* driver,
                   std::vector<const char*> layout)
-        : d_errors(name), d_info(info_to_store(as_stored(formed.info, options)))
+        : d_errors(name),
+          d_info(info_to_store(as_stored(formed.info, formed.type, options)))
     {
         const GDALDataType type =
             is_stored_as_float(formed, options) ? GDT_Float32 : GDT_CFloat32;
@@ -70,7 +71,8 @@ public:
             const complex* first = &formed.pixels[static_cast<size_t>(top) * cols];
             if (options.db) {
                 decibels.resize(static_cast<size_t>(count) * cols);
-                to_levels(first, decibels.size(), options.values, decibels.data());
+                to_levels(
+                    first, decibels.size(), values_of(formed, options), decibels.data());
                 first = decibels.data();
             }
             check(api().GDALRasterIOEx(band,
@@ -222,8 +224,8 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
     for (int factor = 1; side > tile * factor; factor *= 2)
         factors.push_back(2 * factor);
     // Phases have no mean.
-    const bool can_average =
-        is_stored_as_float(formed, options) && options.values != pixel_values::linear;
+    const bool can_average = is_stored_as_float(formed, options) &&
+                             values_of(formed, options) != pixel_values::linear;
     if (!factors.empty()) {
         const small_cache while_building;
         tiff.check(api().GDALBuildOverviews(tiff.file(),

@@ -59,7 +59,7 @@ void bind_image_file(py::module& m)
            double black,
            double white,
            optional_levels levels,
-           pixel_values values,
+           std::optional<pixel_values> values,
            bool db) {
             save_image(path, formed, { black, white, levels, values, db });
         },

@@ -12,7 +12,7 @@ void bind_image_sink(py::module& m)
                          double black,
                          double white,
                          optional_levels levels,
-                         pixel_values values,
+                         std::optional<pixel_values> values,
                          bool db) {
         return image_sink::make(path, { black, white, levels, values, db }, type);
     };
