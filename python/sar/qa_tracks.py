@@ -108,6 +108,23 @@ class Tables(FileCase):
         assert_allclose(track.positions, qa.east_north_up(places, origin), rtol=0, atol=1e-6)
         self.assertEqual(self.read(text).geodetic_origin, list(places[0]))
 
+    def test_hemispheres_apart_from_the_numbers(self):
+        for header, row, origin in (
+            ("lat,NS,lon,EW", "33.9,S,70.6,W", (-33.9, -70.6)),
+            ("NS,lat,EW,lon", "north,33.9,West,70.6", (33.9, -70.6)),
+            ("lat,lon,NS,EW", "-33.9,70.6,s,e", (-33.9, 70.6)),
+            ("lat,lon,fault", "-33.9,-70.6,N", (-33.9, -70.6)),
+            ("Lat (\xb0S),Longitude West", "33.9,70.6", (-33.9, -70.6)),
+            ("Lat (\xb0N/S),Lon (\xb0E/W)", "33.9,70.6", (33.9, 70.6)),
+        ):
+            with self.subTest(header):
+                track = self.read(f"time,{header},alt\n0,{row},5\n1,{row},5\n")
+                self.assertEqual(track.geodetic_origin, [*origin, 5])
+        rows = "".join(f"{n},33.9,70.6,S,S\n" for n in range(3))
+        self.assertUnread("time,lat,lon,a,b\n" + rows, "columns 4 and 5 may each")
+        rows = "".join(f"{n},33.9,{side},70.6\n" for n, side in enumerate("SSX"))
+        self.assertUnread("time,lat,NS,lon\n" + rows, "line 4, column 3: 'X' is neither")
+
     def test_every_spelling_of_a_date_gives_the_same_time(self):
         for spelling in (
             "2020-03-18T13:28:{}.25Z",

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .clock import read_times, time_column
+from .hemispheres import signed
 from .log import Log
 from .table import Column, Table, words
 
@@ -59,6 +60,8 @@ def read_table(
         is_angle = is_geodetic and axis < 2
         scale = _degrees(table, column) if is_angle else _metres(table, column, length_unit)
         points[:, axis] = scale * np.array(table.numbers(column), dtype=float)
+        if is_angle:
+            points[:, axis] = signed(points[:, axis], table, column, is_latitude=axis == 0)
     if len(axes) == 3 and "down" in table.label(axes[2]):
         points[:, 2] *= -1
     if is_geodetic:
