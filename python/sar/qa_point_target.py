@@ -79,6 +79,15 @@ class Quality(qa.Case):
             self.assertAlmostEqual(cut.pslr, SINC_PSLR, delta=0.05)
             self.assertAlmostEqual(cut.islr, islr, delta=0.05)
 
+    def test_bare_pixels_are_cut_along_rows_and_columns(self):
+        rows, cols = np.mgrid[:200, :200]
+        bare = sar.image(np.sinc((rows - 90.3) / 2) * np.sinc((cols - 110.6) / 3) + 0j)
+        with self.assertWarnsRegex(RuntimeWarning, "where the radar was"):
+            target = sar.measure_point_target(bare)
+        for cut, cell in ((target.range, 3), (target.cross_range, 2)):
+            self.assertAlmostEqual(cut.width / cell, SINC_WIDTH, delta=0.003)
+            self.assertAlmostEqual(cut.pslr, SINC_PSLR, delta=0.05)
+
     def test_command(self):
         image, plot = self.folder / "targets.npy", self.folder / "plot.png"
         sar.save_image(image, two_sincs())

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -50,6 +51,13 @@ def measure_point_target(
     if image.type != "complex":
         raise ValueError("its pixels are real; measuring takes the complex image, saved without dB")
     peak = _brightest(image, near)
+    if not _knows_the_radar(image.info):
+        warnings.warn(
+            "the image does not say where the radar was, so range is taken along its rows; "
+            "lengths are in its grid's units, or in pixels if it has none",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     half = SMALLEST_CHIP
     while True:
         chip = _Chip(image, peak, half)
@@ -61,6 +69,10 @@ def measure_point_target(
             x, y, z = chip.position(place)
             return PointTarget((x, y, z), chip.value(place), *cuts)
         half *= 2
+
+
+def _knows_the_radar(info: sar_python.image_info) -> bool:
+    return bool(info.carrier > 0 or any(info.aperture_center))
 
 
 def _steps(grid: sar_python.grid) -> Reals:
@@ -136,7 +148,7 @@ class _Chip:
         """Pixels a metre along the line of sight, as the image's plane has it, and across."""
         normal = np.cross(*self._steps)
         look = self.position(self._peak.astype(float)) - self._info.aperture_center
-        across = np.cross(normal, look)
+        across = np.cross(normal, look if _knows_the_radar(self._info) else self._steps[1])
         if not across.any():
             across = self._steps[0]
         return [
