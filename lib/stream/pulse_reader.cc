@@ -70,7 +70,8 @@ bool pulse_reader::starts_aperture(const input_span& in,
     if (!value)
         return false;
     const collection described = tags::to_collection(value);
-    if (d_collection && d_collection->id == described.id) {
+    if (d_collection && d_collection->id == described.id &&
+        !counts_afresh(in, tag, offset)) {
         require(described.samples == d_collection->samples &&
                     described.domain == d_collection->domain,
                 "the sar_collection tag at sample {} changes the shape of aperture {}; "
@@ -80,7 +81,17 @@ bool pulse_reader::starts_aperture(const input_span& in,
         return false;
     }
     d_collection = described;
+    d_pulse_tag = {};
     return true;
+}
+
+// A sender that is started again, as across a network, has the id that it had before.
+bool pulse_reader::counts_afresh(const input_span& in,
+                                 tag_iterator tag,
+                                 uint64_t offset) const
+{
+    const pmt::pmt_t next = find_tag(tag, in.tags.end(), offset, tags::pulse_key());
+    return d_pulse_tag && next && tags::to_pulse(next).index <= d_pulse.index;
 }
 
 void pulse_reader::start_pulse(const input_span& in, tag_iterator tag, uint64_t offset)

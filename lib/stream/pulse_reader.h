@@ -39,6 +39,7 @@ public:
 
 private:
     bool starts_aperture(const input_span& in, tag_iterator tag, uint64_t offset);
+    bool counts_afresh(const input_span& in, tag_iterator tag, uint64_t offset) const;
     void start_pulse(const input_span& in, tag_iterator tag, uint64_t offset);
     void check_tag(const tag_t& tag, size_t place);
 
@@ -47,7 +48,7 @@ private:
 
     std::optional<collection> d_collection; //!< While an aperture is open
     pulse d_pulse;
-    pmt::pmt_t d_pulse_tag;
+    pmt::pmt_t d_pulse_tag; //!< Null before an aperture's first pulse
     std::optional<int64_t> d_final_count;
     std::optional<int64_t> d_last_final_count;
     std::vector<complex> d_partial; //!< The pulse so far, when it came in pieces

@@ -55,6 +55,15 @@ class Contract(qa.Case):
             self.assertSer(image.pixels, expected(slice(count)), 90)
             self.assertTrue(image.info.complete)
 
+    def test_a_sender_that_starts_again_begins_an_aperture(self):
+        tags = tags_for([0, 1], expected_pulses=4) + tags_for(range(4), 2 * BINS, expected_pulses=4)
+        for stages in ([], [sar.track_tagger(sar.track(TRACK[:4])), sar.range_ingest()]):
+            sender = source(tags, PROFILES[[0, 1, 0, 1, 2, 3]])
+            cut, whole = qa.images_from(sender, *stages, sar.backprojector(GRID))
+            self.assertSer(cut.pixels, expected(slice(2)), 90)
+            self.assertSer(whole.pixels, expected(slice(4)), 90)
+            self.assertEqual((cut.info.complete, whole.info.complete), (False, True))
+
     def test_lost_pulses_are_counted(self):
         for kept, how in (
             ([0, 1, 4, 5], {}),
