@@ -47,7 +47,7 @@ templates:
         format=${format})
 
 documentation: |-
-  Records a radio's samples and times as SigMF, so that Capture Source replays the run, overflows included. The recording is saved when the flowgraph ends or is stopped, as by Ctrl-C.
+  Records a radio's samples and times as SigMF, so that Capture Source replays the run, overflows included. The recording is saved when the flowgraph ends or is stopped, as by Ctrl-C. After a crash or a full disk, look for NAME.partial.sigmf-meta.
 
   Channels: how many arrive interleaved, a0 b0 a1 b1.
   Format: any SigMF datatype. cf32_le is exact; integers hold values from -1 to 1.

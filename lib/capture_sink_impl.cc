@@ -6,6 +6,7 @@
 #include <gnuradio/sar/capture_sink.h>
 
 #include <atomic>
+#include <chrono>
 #include <utility>
 
 namespace gr::sar {
@@ -23,6 +24,8 @@ public:
     int64_t frames() const override { return d_frames; }
 
 private:
+    using clock = std::chrono::steady_clock;
+
     size_t take(const input_span& in) override
     {
         if (in.offset == 0 && std::exchange(d_has_run, true))
@@ -35,14 +38,25 @@ private:
             note(tag);
         }
         d_recorder.write(in.samples + done, in.count - done);
+        checkpoint_if_due();
         d_frames = d_recorder.frames();
         return in.count;
+    }
+
+    void checkpoint_if_due()
+    {
+        const clock::time_point now = clock::now();
+        if (d_checkpoint_due && now < *d_checkpoint_due)
+            return;
+        if (std::exchange(d_checkpoint_due, now + std::chrono::seconds(1)))
+            d_recorder.checkpoint();
     }
 
     //! A restart, as by unlock(), empties GNU Radio's buffers and counts from 0 again.
     void resume(const input_span& in)
     {
         d_recorder.drop_partial_frame();
+        d_checkpoint_due.reset();
         if (!find_tag(in.tags.begin(), in.tags.end(), 0, radio_time_key()))
             warn(fmt::format("restarting the flowgraph may have lost samples before "
                              "sample {} of the recording, and no rx_time says how many; "
@@ -83,6 +97,7 @@ private:
 
     io::sigmf_recorder d_recorder;
     bool d_has_run = false;
+    std::optional<clock::time_point> d_checkpoint_due;
     std::atomic<int64_t> d_frames = 0;
 };
 

@@ -63,17 +63,19 @@ pending_file::pending_file(path target) : d_target(std::move(target))
 
 pending_file::~pending_file()
 {
-    if (d_file && d_published_bytes) {
+    if (d_file && d_kept_bytes) {
         // Closing writes what is buffered, so the cut comes after it. It goes by
         // descriptor, because the name may be another file's by now.
         const int descriptor = dup(fileno(d_file.get()));
         d_file.reset();
-        std::ignore = ftruncate(descriptor, *d_published_bytes);
+        std::ignore = ftruncate(descriptor, *d_kept_bytes);
         close(descriptor);
     }
-    std::error_code ignored;
-    std::filesystem::remove(d_temporary, ignored);
+    if (std::error_code ignored; !d_kept_bytes)
+        std::filesystem::remove(d_temporary, ignored);
 }
+
+void pending_file::unbuffer() { std::setbuf(d_file.get(), nullptr); }
 
 void pending_file::write(const void* bytes, size_t count)
 {
@@ -81,9 +83,16 @@ void pending_file::write(const void* bytes, size_t count)
         fail();
 }
 
+void pending_file::flush()
+{
+    if (std::fflush(d_file.get()) != 0)
+        fail();
+}
+
 void pending_file::sync()
 {
-    if (std::fflush(d_file.get()) != 0 || fsync(fileno(d_file.get())) != 0)
+    flush();
+    if (fsync(fileno(d_file.get())) != 0)
         fail();
 }
 
@@ -102,17 +111,35 @@ void pending_file::commit()
     move_into_place();
 }
 
+void pending_file::commit_unsynced()
+{
+    flush();
+    move_into_place();
+}
+
 void pending_file::publish()
 {
     sync();
     move_into_place();
-    d_published_bytes = ftello(d_file.get());
+    d_kept_bytes = ftello(d_file.get());
+}
+
+void pending_file::keep(const path& meanwhile)
+{
+    flush();
+    if (!d_kept_bytes) {
+        if (std::rename(d_temporary.c_str(), meanwhile.c_str()) != 0)
+            fail();
+        d_temporary = meanwhile;
+    }
+    d_kept_bytes = ftello(d_file.get());
 }
 
 void pending_file::move_into_place()
 {
-    if (!d_published_bytes && std::rename(d_temporary.c_str(), d_place.c_str()) != 0)
+    if (!d_published && std::rename(d_temporary.c_str(), d_place.c_str()) != 0)
         fail();
+    d_published = true;
 }
 
 void pending_file::fail() const

@@ -53,6 +53,8 @@ public:
     pending_file(const pending_file&) = delete;
     pending_file& operator=(const pending_file&) = delete;
 
+    //! Each write() then reaches the file at once. It must come before the first.
+    void unbuffer();
     void write(const void* bytes, size_t count);
 
     //! For a library that writes by name, in place of write().
@@ -62,11 +64,21 @@ public:
     void finish();
     void commit();
 
-    //! Commits a file that may still grow. What is written after the last publish() is
-    //! cut off again when this object goes.
+    //! For a caller that cannot wait for the disk.
+    void commit_unsynced();
+
+    //! Commits a file that may still grow. What is written after the last publish() or
+    //! keep() is cut off again when this object goes.
     void publish();
 
+    //! Makes what is written so far outlast the program, without waiting for the disk.
+    //! Until it is published it has the name \p meanwhile.
+    void keep(const path& meanwhile);
+
+    bool is_published() const { return d_published; }
+
 private:
+    void flush();
     void sync();
     void move_into_place();
     [[noreturn]] void fail() const;
@@ -75,7 +87,8 @@ private:
     path d_place; //!< The target, with links followed
     path d_temporary;
     file d_file{ nullptr, std::fclose };
-    std::optional<off_t> d_published_bytes;
+    std::optional<off_t> d_kept_bytes;
+    bool d_published = false;
 };
 
 } // namespace gr::sar::io

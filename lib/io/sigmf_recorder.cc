@@ -34,6 +34,18 @@ void count_and_date(std::vector<sigmf_capture>& captures, double rate)
     }
 }
 
+//! Beside the data, wherever a link puts that, and clear of any earlier run's.
+path unused_partial_name(const path& meta_name)
+{
+    const path data = weakly_canonical(sigmf_data_name(meta_name));
+    for (int n = 1;; ++n) {
+        path name = data.parent_path() / meta_name.stem();
+        name += fmt::format(".partial{}.sigmf-meta", n > 1 ? fmt::format("-{}", n) : "");
+        if (!exists(name) && !exists(sigmf_data_name(name)))
+            return name;
+    }
+}
+
 } // namespace
 
 sigmf_recorder::sigmf_recorder(const path& name,
@@ -56,7 +68,7 @@ sigmf_recorder::sigmf_recorder(const path& name,
     d_meta.sample_rate = options.sample_rate;
     d_meta.captures.emplace_back().frequency = options.frequency;
     const pending_file trial(d_meta_name);
-    d_data.emplace(sigmf_data_name(name));
+    d_data.emplace(sigmf_data_name(name)).unbuffer(); // A buffer would split frames.
 }
 
 void sigmf_recorder::set_time(radio_time time)
@@ -100,6 +112,8 @@ void sigmf_recorder::writing(Action action)
         action(*d_data);
     } catch (const std::exception&) {
         d_data.reset();
+        if (!d_partial_meta_name.empty())
+            complain("what was recorded earlier is in " + d_partial_meta_name.string());
         throw;
     }
 }
@@ -136,8 +150,28 @@ void sigmf_recorder::save()
         meta.finish();
         data.publish();
         meta.commit();
+        if (std::error_code ignored; !d_partial_meta_name.empty())
+            remove(std::exchange(d_partial_meta_name, {}), ignored);
     });
     d_saved_frames = d_frames;
+}
+
+void sigmf_recorder::checkpoint()
+{
+    if (d_frames == d_saved_frames)
+        return;
+    writing([&](pending_file& data) {
+        const bool is_partial = !data.is_published();
+        const path name = !is_partial                   ? d_meta_name
+                          : d_partial_meta_name.empty() ? unused_partial_name(d_meta_name)
+                                                        : d_partial_meta_name;
+        pending_file meta(name);
+        write_sigmf_meta(meta, meta_so_far());
+        data.keep(sigmf_data_name(name));
+        meta.commit_unsynced();
+        if (is_partial)
+            d_partial_meta_name = name;
+    });
 }
 
 void sigmf_recorder::finish()

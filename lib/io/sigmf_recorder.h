@@ -24,8 +24,12 @@ public:
     void drop_partial_frame() { d_waiting = 0; }
 
     //! Puts every whole frame so far in place, if there are any. Once a write has
-    //! failed, the files stay as they were last saved.
+    //! failed, the files stay as they were at the last save or checkpoint.
     void save();
+
+    //! Makes them outlast a kill or a failure: before the first save() as NAME.partial,
+    //! which leaves an earlier recording alone. It does not wait for the disk.
+    void checkpoint();
 
     //! Saves, and complains of a stream that was empty or ended inside a frame.
     void finish();
@@ -41,6 +45,7 @@ private:
     void writing(Action action);
 
     path d_meta_name;
+    path d_partial_meta_name; //!< While there is one
     warning_handler d_warn;
     sigmf_meta d_meta;
     std::optional<pending_file> d_data; //!< Gone once a write has failed

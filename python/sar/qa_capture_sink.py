@@ -2,6 +2,10 @@
 """capture_sink: what it writes, and that capture_source plays the same run from it."""
 
 import json
+import os
+import signal
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -19,6 +23,7 @@ from qa_support import (
     stream_from,
     tag,
     wait,
+    wait_until,
 )
 
 NOON = 1748779200  # 2025-06-01T12:00:00Z
@@ -189,6 +194,47 @@ class Endings(SinkCase):
             wait(flowgraph)
         self.assertIn("cannot write", sink.failure())
         self.assertWhole(saved)
+
+    def test_a_kill_leaves_this_run_beside_the_earlier_ones(self):
+        self.record(np.ones(10))
+        program = f"""if True:
+            from gnuradio import blocks, gr, sar
+            ramp, flowgraph = blocks.vector_source_c(range(999), True), gr.top_block()
+            sink = sar.capture_sink({str(self.path)!r}, channels=3, sample_rate=1e4)
+            flowgraph.connect(ramp, blocks.throttle(8, 3e4), sink)
+            flowgraph.run(100)
+        """
+        for name in ("run.1.partial.sigmf-meta", "run.1.partial-2.sigmf-meta"):
+            before = self.files()
+            with subprocess.Popen([sys.executable, "-c", program]) as recorder:
+                try:
+                    wait_until((self.folder / name).exists)
+                    recorder.send_signal(signal.SIGSTOP)  # Between two writes
+                    os.waitpid(recorder.pid, os.WUNTRACED)
+                finally:
+                    recorder.kill()
+            played, _ = stream_from(sar.capture_source(self.folder / name))
+            np.testing.assert_array_equal(played, np.arange(len(played)) % 999)
+            self.assertLessEqual(before.items(), self.files().items())
+
+    def test_a_long_run_loses_its_partial_name_or_outlasts_a_full_disk(self):
+        partial = self.folder / "run.1.partial.sigmf-meta"
+        flowgraph, sink = self.start_live()
+        wait_until(partial.exists)
+        flowgraph.stop()
+        wait(flowgraph)
+        self.assertWhole(sink.frames())
+
+        before = self.files()
+        flowgraph, sink = self.start_live()
+        wait_until(partial.exists)
+        with files_limited_to(5001):
+            wait(flowgraph)
+        self.assertIn("cannot write", sink.failure())
+        self.assertIn(partial.name, *sink.warnings())
+        played, _ = stream_from(sar.capture_source(partial))
+        np.testing.assert_array_equal(played, np.arange(len(played)) % 999)
+        self.assertLessEqual(before.items(), self.files().items())
 
     def test_an_empty_stream_leaves_the_earlier_recording(self):
         self.record(np.ones(10))

@@ -17,8 +17,9 @@ namespace gr::sar {
  * hold values from -1 to 1.
  *
  * The recording is saved whenever the flowgraph ends, stops or is locked, and grows if
- * it runs on. If a write fails, the files stay as they were last saved, or as they were
- * before the run.
+ * it runs on. Until then an earlier recording of that name is left alone, and from its
+ * first second on this one is NAME.partial.sigmf-meta, which outlasts a kill or a
+ * failure.
  */
 class SAR_API capture_sink : public stream_block
 {
