@@ -3,6 +3,7 @@
 #include "core/pulse_framing/square_wave.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace gr::sar {
 namespace {
@@ -38,11 +39,14 @@ measure_wave(const std::vector<complex>& samples, const wave_edge* four, float s
         return {};
     const auto middle = sizes.begin() + static_cast<std::ptrdiff_t>(sizes.size() / 2);
     std::nth_element(sizes.begin(), middle, sizes.end());
+    const double mean = std::accumulate(sizes.begin(), sizes.end(), 0.0) /
+                        static_cast<double>(sizes.size());
     // The first half may have been switched on late, so it is not the one to go by.
     return square_wave{ step,
                         half(four[1].rising ? 1 : 2),
                         half(four[1].rising ? 2 : 1),
-                        step / (*middle + 1e-6 * step) };
+                        step / (*middle + 1e-6 * step),
+                        step / mean };
 }
 
 } // namespace

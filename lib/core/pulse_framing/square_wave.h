@@ -43,7 +43,8 @@ struct square_wave {
     float step;
     double high; //!< How many frames each half lasts
     double low;
-    double clarity; //!< The step over the usual change between edges
+    double clarity; //!< The step over the median change between edges
+    double purity;  //!< Over the mean, which also counts a beat that is mostly silent
 
     double period() const { return high + low; }
 };

@@ -112,7 +112,7 @@ private:
                channel != options.echo_channel && channel != options.reference_channel;
     }
 
-    //! Takes the clearest square wave for the sync, as some of it leaks into the beat.
+    //! Takes the purest square wave for the sync, as some of it leaks into the beat.
     bool survey(int64_t length)
     {
         for (int channel = 0; channel < options.channels; ++channel) {
@@ -121,7 +121,7 @@ private:
             const auto wave =
                 find_square_wave(window.read(channel, d_searched, length),
                                  static_cast<double>(shortest_period() - 1));
-            if (wave && (!d_wave || wave->clarity > d_wave->clarity)) {
+            if (wave && (!d_wave || wave->purity > d_wave->purity)) {
                 d_wave = wave;
                 d_channel = channel;
             }

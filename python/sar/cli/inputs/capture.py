@@ -95,6 +95,11 @@ def _chain(
     radar: Radar, options: argparse.Namespace
 ) -> tuple[sar_python.capture_source, radar_front_end]:
     source = _open_capture(options.inputs[0], radar)
+    if source.channels() < (needed := replace(radar, capture={}).channels):
+        raise ValueError(
+            f"{options.inputs[0]}: it has {source.channels()} of the {needed} channels that "
+            f"{radar.path.name} needs; record them all, and tell the recorder how many there are"
+        )
     radar = replace(radar, capture=radar.capture | {"channels": source.channels()})
     front_end = radar_front_end(
         radar, track=options.track, pulse_times=options.pulse_times, backend=options.backend
