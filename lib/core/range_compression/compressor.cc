@@ -115,7 +115,7 @@ private:
         require(
             d_aperture_taper.is_flat() || input.expected_pulses,
             "an aperture window needs the pulse count, which this stream does not give; "
-            "use 'none'");
+            "use 'none', or give pulse times or one position a pulse, and no min_speed");
         const auto background_samples = static_cast<int64_t>(d_options.background.size());
         require(background_samples == 0 || background_samples == input.samples,
                 "the background has {} samples, but a pulse has {}",

@@ -76,6 +76,8 @@ collection pulse_placer::placed_collection() const
         result.geodetic_origin = d_origin;
     if (d_options.min_speed > 0)
         result.expected_pulses.reset();
+    if (d_by_pulse && !result.expected_pulses)
+        result.expected_pulses = std::llround(d_curve.end()) + 1;
     return result;
 }
 
