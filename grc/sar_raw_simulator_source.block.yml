@@ -98,6 +98,12 @@ parameters:
   dtype: real
   default: '0'
   hide: part
+- id: range_bias
+  label: Range Bias (m)
+  category: Radio
+  dtype: real
+  default: '0'
+  hide: part
 - id: random_phase
   label: Random Phase
   category: Radio
@@ -141,6 +147,7 @@ templates:
         epoch=${epoch},
         lead_in=${lead_in},
         loopback_delay=${loopback_delay},
+        range_bias=${range_bias},
         random_phase=${random_phase},
         phase_sign=${phase_sign},
         clutter_count=${clutter_count},

@@ -60,6 +60,48 @@ class Focusing(qa.Case):
             0.2,
         )
 
+    def test_the_simulator_has_what_the_description_corrects(self):
+        for section, key in [
+            ("track", "lever_arm: [0.5, 1, -0.3]"),
+            ("track", "rx_lever_arm: [0, 1, 0]"),
+            ("processing", "range_bias: 2"),
+            ("processing", "loopback_delay: 2e-8"),
+        ]:
+            with self.subTest(key):
+                change = (f"{section}:", f"{section}:\n  {key}")
+                self.simulate(edited(self.folder, "fmcw_drone.yml", change), (1, 2, 0), 0.1)
+        heard = ("samples: 512", "samples: 512\n  reference_channel: 0")
+        long = ("loopback_delay: 0", "range_bias: 10")
+        self.simulate(edited(self.folder, "usrp_pulsed.yml", heard, long), (20, 350, 0), 1)
+        late = ("method: pri", "method: count\n  delay: 1e-6")
+        stepped = ("speed: 10", "pulses: 80")
+        self.simulate(edited(self.folder, "usrp_pulsed.yml", late, stepped), (20, 350, 0), 1)
+
+    def test_a_beat_with_no_noise_is_not_taken_for_the_sync(self):
+        for target in ((1, 20, 0), (0, 10, 0), (-4, 31, 0), (2, 5, 0)):
+            with self.subTest(target):
+                self.simulate("coffee_can", target, 0.2)
+
+    def test_a_rig_s_steps_give_the_count_of_pulses(self):
+        samples, _ = qa.stream_from(sar.radar_simulator("fmcw_drone", [(0, 0, 0)]))
+        tapered = ("window: taylor", "aperture_window: hann")
+        radar = edited(self.folder, "fmcw_drone.yml", tapered)
+        for pulses in (1500, 750):
+            (image,) = qa.images_from(
+                blocks.vector_source_c(samples[: pulses * 256]),
+                sar.radar_front_end(radar),
+                sar.backprojector(sar.grid.north_up((3, 3), 0.1)),
+            )
+            self.assertAlmostEqual(image.info.weight / pulses, 0.5, delta=1e-3)  # Hann's mean
+            self.assertEqual(image.info.dropped_pulses, 1500 - pulses)
+            self.assertEqual(image.info.complete, pulses == 1500)
+
+    def test_a_recording_that_lacks_a_channel_is_blamed(self):
+        mono = self.folder / "mono.sigmf-meta"
+        qa.run(blocks.vector_source_c([0] * 100), sar.capture_sink(mono, sample_rate=44100))
+        finished = qa.gr_sar("form", mono, "--radar", "coffee_can", cwd=self.folder)
+        self.assertRefused(finished, mono, "1 of the 2 channels")
+
     def test_a_coffee_can_wav_with_its_channels_in_either_order(self):
         radar, target = qa.RADARS / "coffee_can.yml", (3, 14, 0)
         frames = qa.stream_from(sar.radar_simulator(radar, [target], noise=0.05))[0].real.reshape(

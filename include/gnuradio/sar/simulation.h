@@ -47,6 +47,7 @@ struct simulated_radio {
     double loopback_delay = 0; //!< By which a pulsed radar's echo and reference lag
     bool random_phase = false; //!< Whether a pulsed radar starts each pulse at any phase
     int phase_sign = -1;       //!< +1 conjugates the samples
+    double range_bias = 0;     //!< Metres by which echoes read long, as through a cable
 };
 
 //! Where the antennas are for one pulse.

@@ -8,12 +8,12 @@
 namespace gr::sar {
 namespace {
 
-void drop_later_than(double delay, std::vector<echo>& echoes)
+void keep_delays(double from, double to, std::vector<echo>& echoes)
 {
-    const auto late = [&](const echo& each) {
-        return delay_of_range(each.range) >= delay;
+    const auto outside = [&](const echo& each) {
+        return delay_of_range(each.range) < from || delay_of_range(each.range) >= to;
     };
-    echoes.erase(std::remove_if(echoes.begin(), echoes.end(), late), echoes.end());
+    echoes.erase(std::remove_if(echoes.begin(), echoes.end(), outside), echoes.end());
 }
 
 } // namespace
@@ -55,9 +55,12 @@ std::vector<exact> raw_pulse_maker::pulsed(std::vector<echo> echoes, const pulse
     for (echo& each : echoes)
         each = { each.range + range_of_delay(d_loopback_delay - raw.first),
                  each.at(d_sent.carrier) };
-    drop_later_than(static_cast<double>(d_samples) * raw.step, echoes);
-
     const size_t length = d_spectrum.size();
+    // Others would wrap round into the samples.
+    keep_delays(-static_cast<double>(length - d_samples) * raw.step,
+                static_cast<double>(d_samples) * raw.step,
+                echoes);
+
     pulse baseband;
     baseband.first = -0.5 / raw.step;
     baseband.step = 1 / (static_cast<double>(length) * raw.step);
@@ -73,7 +76,7 @@ std::vector<exact> raw_pulse_maker::pulsed(std::vector<echo> echoes, const pulse
 std::vector<exact> raw_pulse_maker::beat(std::vector<echo> echoes, const pulse& raw) const
 {
     // A receiver filters out the beats that would alias.
-    drop_later_than(longest_delay(d_sent, raw.step), echoes);
+    keep_delays(-HUGE_VAL, longest_delay(d_sent, raw.step), echoes);
     for (echo& each : echoes)
         each.amplitude *= video_phase(d_sent, each.range);
     return sum_echoes(echoes, along_frequency(d_sent, raw), domain::frequency, d_samples);

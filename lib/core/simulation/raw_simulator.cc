@@ -53,6 +53,7 @@ simulated_radio validated(simulated_radio radio)
             (radio.second_channel != second_channel::reference && !radio.random_phase &&
              radio.loopback_delay == 0),
         "a reference channel, random_phase and loopback_delay need a pulsed waveform");
+    require(std::isfinite(radio.range_bias), "range_bias must be finite");
     validate_phase_sign(radio.phase_sign);
     return radio;
 }
@@ -140,7 +141,7 @@ void raw_simulator::make_pulse()
         d_radio.random_phase ? std::polar(1.0, std::arg(d_scene.gaussian(1))) : 1;
     std::vector<echo> echoes = d_scene.echoes_of(raw);
     for (echo& each : echoes)
-        each.amplitude *= turn;
+        each = { each.range + d_radio.range_bias, each.amplitude * turn };
     const std::vector<exact> samples = d_maker(std::move(echoes), raw);
     const std::vector<exact> second = d_radio.second_channel == second_channel::reference
                                           ? d_maker({ { 0, turn } }, raw)

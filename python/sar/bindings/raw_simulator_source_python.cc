@@ -44,7 +44,8 @@ void bind_raw_simulator_source(py::module& m)
                          double lead_in,
                          double loopback_delay,
                          bool random_phase,
-                         int phase_sign) {
+                         int phase_sign,
+                         double range_bias) {
         scene.targets = to_targets(targets);
         return raw_simulator_source::make(
             { sent,
@@ -56,7 +57,8 @@ void bind_raw_simulator_source(py::module& m)
               lead_in,
               loopback_delay,
               random_phase,
-              phase_sign },
+              phase_sign,
+              range_bias },
             to_antenna_poses(positions, rx_positions.value_or(positions), boresight),
             std::move(scene),
             laps);
@@ -84,7 +86,8 @@ void bind_raw_simulator_source(py::module& m)
         "lead_in"_a = radio.lead_in,
         "loopback_delay"_a = radio.loopback_delay,
         "random_phase"_a = radio.random_phase,
-        "phase_sign"_a = radio.phase_sign);
+        "phase_sign"_a = radio.phase_sign,
+        "range_bias"_a = radio.range_bias);
 }
 
 } // namespace gr::sar::bindings

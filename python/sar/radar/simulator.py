@@ -11,12 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import sar_python
 from ..errors import naming
+from ..pulses import describe_pulses
 from ..text import FileName
 from .description import Radar, Settings, load_radar
 from .front_end import track_of
 
 CHIRPS_A_STOP = 6
 DIRECT_PATH_GAIN = 30
+MOUNT_KEYS = ("lever_arm", "rx_lever_arm", "look", "depression", "boresight")
 
 
 def radar_simulator(
@@ -29,28 +31,28 @@ def radar_simulator(
 ) -> gr.basic_block:
     """A source of the samples that a described radar would record of (x, y, z[, amplitude]).
 
-    `positions` has one row a pulse, and defaults to the description's rail or arc. Further
-    keywords are raw_simulator_source's, such as noise and clutter_count.
+    `positions` are the tracked point's, one row a pulse, and default to the description's rail or
+    arc. Further keywords are raw_simulator_source's, such as noise and clutter_count.
     """
     radar = load_radar(radar)
     with naming(radar.path):
         radio = _radio(radar)
-    positions = _positions(radar, radio) if positions is None else np.asarray(positions)
+    antennas = _antennas(radar, _positions(radar, radio) if positions is None else positions)
     order = _channel_order(radar)
     stops = radar.pulses.get("average_stops", False)
     leaks = radar.pulses["method"] == "direct_path" and len(order) == 1
     inverted = radar.pulses.get("edge") == "falling"
     if order == list(range(radar.channels)) and not (stops or leaks or inverted):
         return sar_python.raw_simulator_source(
-            positions=positions, targets=targets, laps=laps, **(radio | scene)
+            targets=targets, laps=laps, **(antennas | radio | scene)
         )
 
     # The rest need rearranging, so one lap is worked out beforehand.
     if stops:
-        positions = np.repeat(positions, CHIRPS_A_STOP, axis=0)
+        antennas = {key: np.repeat(rows, CHIRPS_A_STOP, axis=0) for key, rows in antennas.items()}
     if leaks:
         radio["second_channel"] = "reference"
-    made, tags = _render(positions=positions, targets=targets, **(radio | scene))
+    made, tags = _render(targets=targets, **(antennas | radio | scene))
     made = made.reshape(-1, 1 if radio["second_channel"] == "none" else 2)
     if leaks:
         made = made[:, :1] + DIRECT_PATH_GAIN * made[:, 1:]
@@ -78,14 +80,13 @@ def _radio(radar: Radar) -> Settings:
     delay = radar.pulses.get("delay", 0)
     skipped = delay if method == "count" else 0
     samples = radar.pulses["samples"] + max(round((delay - skipped) * rate), 0)
-    bias = 2 * radar.processing.get("range_bias", 0) / sar_python.speed_of_light
-    lag = radar.processing.get("loopback_delay", 0) + bias - skipped
-    if waveform["kind"] == "impulse":
-        waveform["first_range"] = (
-            waveform.get("first_range", 0) - lag * sar_python.speed_of_light / 2
-        )
-    elif waveform["kind"] == "fmcw":
+    lag = radar.processing.get("loopback_delay", 0)
+    if waveform["kind"] == "fmcw":
         waveform["sampling_start"] = waveform.get("sampling_start", 0) + skipped
+    elif "reference_channel" not in radar.pulses:
+        lag -= skipped
+    # A lag differs from a bias only by a phase that the whole image shares.
+    bias = radar.processing.get("range_bias", 0) + lag * sar_python.speed_of_light / 2
 
     second = (
         "sync"
@@ -102,7 +103,7 @@ def _radio(radar: Radar) -> Settings:
         "pri": pri,
         "lead_in": pri / 2 if method == "sync" else 0,
         "second_channel": second,
-        "loopback_delay": lag if waveform["kind"] == "pulsed" else 0,
+        "range_bias": bias,
         "phase_sign": radar.processing.get("phase_sign", -1),
     }
 
@@ -118,6 +119,22 @@ def _positions(radar: Radar, radio: Settings) -> NDArray[np.float64]:
     return np.asarray(track.positions_at(np.arange(first, track.times[-1], interval)))
 
 
+def _antennas(radar: Radar, positions: ArrayLike) -> dict[str, NDArray[Any]]:
+    """raw_simulator_source's keywords for where the tagger will put the antennas."""
+    mount = {key: value for key, value in radar.track.items() if key in MOUNT_KEYS}
+    if not mount:
+        return {"positions": np.asarray(positions)}
+    blank = describe_pulses(positions, samples=2, first=0, step=1, carrier=1)
+    tagger = sar_python.track_tagger(sar_python.track(positions), **mount)
+    collector = sar_python.pulse_collector(keep=len(blank))
+    _run(sar_python.pulse_source(np.zeros((len(blank), 2)), blank), tagger, collector)
+    if tagger.dropped_pulses():
+        raise ValueError(f"{radar.path}: a lever arm or a look needs positions that keep moving")
+    pulses = [each.pulse for each in collector.take_pulses()]
+    fields = {"positions": "tx", "rx_positions": "rx", "boresight": "boresight"}
+    return {key: np.array([getattr(each, name) for each in pulses]) for key, name in fields.items()}
+
+
 def _channel_order(radar: Radar) -> list[int]:
     """Where the echo goes, and the reference or sync channel if there is one."""
     pulses = radar.pulses
@@ -130,11 +147,16 @@ def _channel_order(radar: Radar) -> list[int]:
 
 def _render(**keywords: Any) -> tuple[NDArray[np.complex64], list[gr.tag_t]]:
     source, sink = sar_python.raw_simulator_source(**keywords), blocks.vector_sink_c()
-    flowgraph = gr.top_block()
-    flowgraph.connect(source, sink)
-    flowgraph.run()
-    source.raise_if_failed()
+    _run(source, sink)
     return np.array(sink.data(), dtype=np.complex64), list(sink.tags())
+
+
+def _run(*stages: gr.basic_block) -> None:
+    flowgraph = gr.top_block()
+    flowgraph.connect(*stages)
+    flowgraph.run()
+    for stage in stages[:-1]:
+        stage.raise_if_failed()
 
 
 def _with_silences(frames: NDArray[np.complex64], period: int) -> NDArray[np.complex64]:
