@@ -113,6 +113,10 @@ class Tables(FileCase):
             ("lat,NS,lon,EW", "33.9,S,70.6,W", (-33.9, -70.6)),
             ("NS,lat,EW,lon", "north,33.9,West,70.6", (33.9, -70.6)),
             ("lat,lon,NS,EW", "-33.9,70.6,s,e", (-33.9, 70.6)),
+            ("lat,lat_dir,lon,E/W", "33.9,S,70.6,W", (-33.9, -70.6)),
+            ("lat,lon,heading,mode", "33.9,70.6,W,S", (33.9, 70.6)),
+            ("Latitude (S) WGS84,lon_W", "33.9,70.6", (-33.9, -70.6)),
+            ("Lat (S negative),Lon (-W)", "33.9,70.6", (33.9, 70.6)),
             ("lat,lon,fault", "-33.9,-70.6,N", (-33.9, -70.6)),
             ("Lat (\xb0S),Longitude West", "33.9,70.6", (-33.9, -70.6)),
             ("Lat (\xb0N/S),Lon (\xb0E/W)", "33.9,70.6", (33.9, 70.6)),
@@ -121,7 +125,7 @@ class Tables(FileCase):
                 track = self.read(f"time,{header},alt\n0,{row},5\n1,{row},5\n")
                 self.assertEqual(track.geodetic_origin, [*origin, 5])
         rows = "".join(f"{n},33.9,70.6,S,S\n" for n in range(3))
-        self.assertUnread("time,lat,lon,a,b\n" + rows, "columns 4 and 5 may each")
+        self.assertUnread("time,lat,lon,a,b\n" + rows, "column 4 may say that column 2 is south")
         rows = "".join(f"{n},33.9,{side},70.6\n" for n, side in enumerate("SSX"))
         self.assertUnread("time,lat,NS,lon\n" + rows, "line 4, column 3: 'X' is neither")
 

@@ -9,23 +9,26 @@ from ..arrays import Reals
 from .table import Table
 from .values import is_blank
 
+_NAMES = ("ns", "ew", "hem", "lat", "lon", "lng")
+_UNRELATED = frozenset(("heading", "course", "bearing", "wind", "mode", "status"))
+
 
 def signed(angles: Reals, table: Table, column: int, *, is_latitude: bool) -> Reals:
     """Negative wherever the header, or a column of letters, says south or west."""
     plus, minus = ("north", "south") if is_latitude else ("east", "west")
+    signs = {plus: 1, plus[0]: 1, minus: -1, minus[0]: -1}
     label = table.label(column)
-    says_minus = minus in label or label[-2:] in (["deg", minus[0]], ["degrees", minus[0]])
-    if says_minus and plus not in label:
+    explains_signs = any(word.startswith(("neg", "minus")) for word in label)
+    if {signs[word] for word in label if word in signs} == {-1} and not explains_signs:
         return -np.abs(angles)
 
-    signs = {plus: 1, plus[0]: 1, minus: -1, minus[0]: -1}
-    found = [other for other in range(table.width) if _has_signs(table, other, signs)]
-    if column + 1 in found:
-        found = [column + 1]
-    if len(found) > 1:
+    lettered = [other for other in range(table.width) if _has_signs(table, other, signs)]
+    found = [other for other in lettered if _is_hemisphere(table, other, column, signs)]
+    doubtful = [other for other in lettered if _UNRELATED.isdisjoint(table.label(other))]
+    if len(found) != 1 and doubtful:
         raise ValueError(
-            f"columns {found[0] + 1} and {found[1] + 1} may each give the hemisphere of column "
-            f"{column + 1}; put the right one just after it"
+            f"column {doubtful[0] + 1} may say that column {column + 1} is {minus}; name it "
+            f"{(plus[0] + minus[0]).upper()} if it does, and otherwise remove it"
         )
     if not found:
         return angles
@@ -37,6 +40,12 @@ def signed(angles: Reals, table: Table, column: int, *, is_latitude: bool) -> Re
 
     given = np.array(table.parse(found, sign_of), dtype=float)
     return np.where(given < 0, -np.abs(angles), given * angles)
+
+
+def _is_hemisphere(table: Table, column: int, angle: int, signs: dict[str, int]) -> bool:
+    if label := table.label(column):
+        return any(word in signs or word.startswith(_NAMES) for word in label)
+    return column == angle + 1
 
 
 def _has_signs(table: Table, column: int, signs: dict[str, int]) -> bool:

@@ -28,6 +28,7 @@ def words(name: str) -> list[str]:
     """'Time (ms)', 'time_ms' and 'timeMs' are all ['time', 'ms']."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", re.sub("[\xb5\u03bc]", "u", name))
     spaced = re.sub("[\xb0\xba]", " deg ", spaced)
+    spaced = re.sub(r"(?<!\w)-(?=[SW]\b)", " negative ", spaced)
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
