@@ -141,7 +141,9 @@ class Modes(BackprojectorCase):
         spans = [(max(end - 40, 0), end) for end in range(10, 121, 10)] + [(90, 125)]
         for image, (start, end) in zip(images, spans, strict=True):
             self.assertSer(image.pixels, pulses.mean(slice(start, end)), 90)
-            self.assertEqual((image.info.pulses, image.info.complete), (end - start, end >= 40))
+            self.assertEqual(
+                (image.info.pulses, image.info.complete), (end - start, end - start == 40)
+            )
 
     def test_sliding_does_not_drift(self):
         pulses = Pulses(24)

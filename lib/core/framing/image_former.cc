@@ -155,7 +155,9 @@ void image_former::end(std::optional<int64_t> count)
     if (d_chore == chore::clear)
         do_chore();
     count_gap(lost, expected);
-    emit(d_earlier.is_full(), chore::clear);
+    const bool ends_a_part = d_since_frame == d_framing.every;
+    emit(d_framing.mode != mode::sliding || (d_earlier.is_full() && ends_a_part),
+         chore::clear);
 }
 
 void image_former::finish()
