@@ -131,6 +131,24 @@ class Sink(qa.Case):
         sar.save_image(self.folder / "a.png", sar.load_image(first))
         self.assertEqual(np.asarray(Image.open(self.folder / "a.png")).tolist(), [[0, 255]])
 
+    def test_filtering_and_resampling_keep_what_the_values_are(self):
+        first, again = self.folder / "a.npy", self.folder / "b.npy"
+        info = sar.image_info()
+        info.grid = sar.grid.north_up((32, 32), 0.5)
+        info.carrier, info.aperture_center = 1e10, (-900, 300, 700)
+        for values in ("db", "linear"):
+            sar.save_image(first, sar.image(np.full((32, 32), 3.0), info), values=values)
+            results = [sar.resample(sar.load_image(first), 0.5, 0.25)]
+            for command in (["susan", "--mode", "smooth"], ["resample", "--az-offsets", "0.5"]):
+                qa.gr_sar(*command, first, "-o", again, check=True)
+                results.append(sar.load_image(again))
+            for result in results:
+                self.assertEqual((result.type, result.info.values), ("float", values))
+                np.testing.assert_allclose(result.pixels[8:-8, 8:-8], 3, rtol=1e-5)
+        sar.save_image(first, sar.image(np.full((9, 9), -40.0)), values="db")
+        despeckled = sar.susan_despeckle(sar.load_image(first), scale="intensity")
+        np.testing.assert_allclose(despeckled, 1e-4, rtol=1e-4)
+
     def test_a_link_is_written_through(self):
         (self.folder / "link.png").symlink_to(self.save("real.png", FRAMES[:1, :2]))
         self.assertTrue(self.save("link.png").is_symlink())

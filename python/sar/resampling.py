@@ -21,6 +21,9 @@ Offsets: TypeAlias = ArrayLike | sar_python.polynomial2d | sar_python.table2d | 
 
 AXES = ("first_time", "prf", "first_range", "range_spacing", "wavelength")
 
+# The others' gain ripples by a few per cent, which on a level of -100 dB is several dB.
+REAL_KERNEL = "linear"
+
 # The other keywords, and what each must be.
 KEYWORDS = {
     "onto": "a sar.grid, sar.image, sar.image_info or sar.radar_grid, or an image's file",
@@ -46,7 +49,7 @@ def resample(
     az_offsets: Offsets = 0.0,
     rg_offsets: Offsets = 0.0,
     *,
-    kernel: str = "kaiser",
+    kernel: str | None = None,
     taps: int = 8,
     doppler: float | sar_python.table2d = 0.0,
     prf: float = 1.0,
@@ -55,11 +58,12 @@ def resample(
 ) -> Any:
     """Returns the image whose pixel (i, j) is slc at (i + az_offset, j + rg_offset).
 
-    slc is an array, or a sar.image, for which a sar.image is returned. Each offset is a number,
-    a sar.polynomial2d or sar.table2d over the output's (row, column), or one value an output
-    pixel as an array or a file.
+    slc is an array, or a sar.image, for which a sar.image is returned: a float one stays so unless
+    it is given a phase. Each offset is a number, a sar.polynomial2d or sar.table2d over the
+    output's (row, column), or one value an output pixel as an array or a file.
 
-    kernel      kaiser, knab or isce3, with 4 to 16 taps; or linear or nearest
+    kernel      kaiser (default), knab or isce3, with 4 to 16 taps; or nearest or linear, which is
+                the default for an image that stays real
     bandwidth   the band's share of the sample rate (1 / 1.2), or a pair (azimuth, range)
     address     fill, clamp (zeros), clamp_to_edge, repeat or mirror
     fill        the value of pixels that have none (NaN)
@@ -78,10 +82,14 @@ def resample(
 
     strip_rows and threads change the speed, but never the result.
     """
+    is_real = isinstance(slc, sar_python.image) and slc.type == "float"
+    stays_real = is_real and not turns_phase({"doppler": doppler, **options})
+    if is_real:
+        options = without_carrier(options)
     settings = resampling_options(
         az_offsets,
         rg_offsets,
-        kernel=kernel,
+        kernel=kernel or (REAL_KERNEL if stays_real else "kaiser"),
         taps=taps,
         doppler=doppler,
         prf=prf,
@@ -102,7 +110,19 @@ def resample(
     pixels, info, notes = sar_python._resample(pixels, info, settings)
     for note in notes:
         warnings.warn(note, RuntimeWarning, stacklevel=2)
-    return sar_python.image(pixels, info) if described else pixels
+    return sar_python.image(pixels.real if stays_real else pixels, info) if described else pixels
+
+
+def turns_phase(keywords: dict[str, Any]) -> bool:
+    """Whether these would make a real image complex."""
+    return any(
+        keywords.get(name) for name in ("doppler", "carriers", "image_carrier", "flatten_to")
+    )
+
+
+def without_carrier(keywords: dict[str, Any]) -> dict[str, Any]:
+    """For a real image, which has lost the carrier that its info may still describe."""
+    return keywords | {"image_carrier": bool(keywords.get("image_carrier"))}
 
 
 class slc_resampler(sar_python._slc_resampler):  # type: ignore[misc]

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The SUSAN filters as plain NumPy functions.
 
-Each takes a two-dimensional array of real or complex numbers, in which masked pixels count as NaN,
-and susan_filter's keywords: those that it names, and `backend`, `threads` and `strip_rows`.
+Each takes a sar.image or a two-dimensional array of real or complex numbers, in which masked pixels
+count as NaN, and susan_filter's keywords: those that it names, `backend`, `threads`, `strip_rows`.
 `scale` (intensity, amplitude or db) is that of the threshold and of a filtered image, and
 `input_scale` is what real pixels hold; each defaults to the other. Complex pixels are
 despeckled to intensity, and otherwise compared in dB.
@@ -92,6 +92,10 @@ def _filter(
     image: ArrayLike, mode: str, options: dict[str, Any], list_corners: bool = False
 ) -> NDArray[Any]:
     result: NDArray[Any]
+    if isinstance(image, sar_python.image):
+        if image.type == "float" and image.info.values in sar_python.CHOICES["pixel_scale"]:
+            options = {"input_scale": image.info.values} | options
+        image = image.pixels
     chosen = sar_python.susan_options(mode=mode, **options)
     result, notes = sar_python._susan(_single_precision(image), chosen, list_corners)
     for note in notes:

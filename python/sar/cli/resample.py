@@ -7,8 +7,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from gnuradio import blocks
+
 from .. import sar_python
-from ..resampling import KEYWORDS, slc_resampler
+from ..resampling import KEYWORDS, REAL_KERNEL, slc_resampler, turns_phase, without_carrier
 from . import arguments
 from .describing import describe_size, print_done
 from .outputs import check_names
@@ -53,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--kernel",
         choices=sar_python.CHOICES["resampling_kernel"],
-        help="(default: kaiser)",
+        help="(default: kaiser, or linear for a real image)",
     )
     add("--taps", type=arguments.whole, metavar="N", help="even, from 4 to 16 (default: 8)")
     add(
@@ -78,15 +80,22 @@ def run(options: argparse.Namespace) -> int:
     keywords = _keywords(options)
     named = [value for value in keywords.values() if isinstance(value, Path)]
     check_names([options.output], [options.input, *named])
-    sink = sar_python.image_sink(options.output)
     where = {"band": options.band, "layer": options.layer}
-    if sar_python.image_source(options.input, **where).type() != "complex":
-        warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
     source = sar_python.image_source(options.input, type="complex", **where)
+    after, saving = [], {}
+    if sar_python.image_source(options.input, **where).type() == "float":
+        keywords = without_carrier(keywords)
+        if turns_phase(keywords):
+            warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
+        else:
+            keywords.setdefault("kernel", REAL_KERNEL)
+            after = [blocks.complex_to_real()]
+            saving = {"type": "float", "values": source.info().values or None}
+    sink = sar_python.image_sink(options.output, **saving)
     resampler = slc_resampler(**keywords)
     grid = resampler.output_info(source.info()).grid
     progress = Progress(resampler.rows_done, grid.shape[0], "rows")
-    seconds = run_chain([source, resampler], [sink], progress, f"{options.input}: ")
+    seconds = run_chain([source, resampler, *after], [sink], progress, f"{options.input}: ")
     print_done(describe_size(grid), seconds, resampler.backend(), [options.output])
     return 0
 

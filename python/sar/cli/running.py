@@ -76,7 +76,8 @@ def catching_signals(handler: Callable[[], object]) -> Iterator[None]:
 
 
 def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
-    # Every block is asked, so that none is left to set the exit status.
+    prefixed = [(prefix, block) for prefix, block in prefixed if hasattr(block, "failure")]
+    # Each of our blocks is asked, so that none is left to set the exit status.
     if causes := [prefix + cause for prefix, block in prefixed if (cause := block.failure())]:
         raise RuntimeError(causes[0])
     for prefix, block in prefixed:

@@ -113,7 +113,8 @@ def run(options: argparse.Namespace) -> int:
         options.input_scale = options.input_scale or source.info().values
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
     last = filters[-1]
-    values = last.options().scale if mode in AVERAGING else "linear"
+    stays_linear = source.info().values == "linear" and not (options.scale or options.input_scale)
+    values = "linear" if stays_linear or mode in RESPONDING else last.options().scale
     sinks = [
         sar_python.image_sink(path, type="float", values=values)
         for path in options.output
