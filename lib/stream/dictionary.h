@@ -110,6 +110,8 @@ private:
     {
         require(pmt::length(value) == 3, "not three numbers");
         const auto at = [&](size_t i) {
+            if (pmt::is_f32vector(value))
+                return double{ pmt::f32vector_ref(value, i) };
             return pmt::is_f64vector(value)
                        ? pmt::f64vector_ref(value, i)
                        : pmt::to_double(pmt::tuple_ref(pmt::to_tuple(value), i));

@@ -233,6 +233,12 @@ class Live(qa.Case):
         self.assertEqual(collection.geodetic_origin, [45, 7, 100])
         assert_allclose(pulses[0].tx, (0, 0, 1.5), atol=1e-8)
 
+    def test_single_precision_fixes(self):
+        tagger = sar.track_tagger()
+        for n in range(4):
+            post(tagger, time=n, position=np.array([0, 2 * n, 0], np.float32))
+        assert_allclose(norths(qa.pulses_from(source([1.5]), tagger)[1]), [3])
+
     def test_bad_fixes_are_ignored_and_the_wait_ends(self):
         tagger = sar.track_tagger(max_wait=0.05)
         for when, position in ((0, (0, 0, 0)), (2, (0, 4, 0)), (1, (9, 9, 9)), (3, (1, 2))):
@@ -246,7 +252,7 @@ class Live(qa.Case):
             self.assertIn(words, warning)
 
     def test_no_fix_at_all_is_an_error(self):
-        with self.assertRaisesRegex(RuntimeError, "no fix has come"):
+        with self.assertRaisesRegex(RuntimeError, "no usable fix has come"):
             qa.stream_from(source([1, 2]), sar.track_tagger(max_wait=0.01))
 
 

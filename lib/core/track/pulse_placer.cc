@@ -188,7 +188,7 @@ int64_t pulse_placer::end(std::optional<int64_t> count)
 std::string pulse_placer::track_span() const
 {
     if (d_curve.empty())
-        return "no fix has come to the position port";
+        return "no usable fix has come to the position port";
     if (d_by_pulse)
         return fmt::format(
             "the track is for pulses {:.0f} to {:.0f}", d_curve.start(), d_curve.end());

@@ -35,10 +35,12 @@ def load(outputs: Sequence[Path], settings: str) -> sar_python.image:
     image = sar_python.load_image(place)
     if image.info.complete:
         raise ValueError(f"{place}: the image is complete already; leave out --resume")
+    if not image.info.settings:
+        raise ValueError(f"{place}: the run that formed it was not interrupted; leave out --resume")
     if image.info.settings != settings:
         raise ValueError(
             f"{place}: it was formed with other options or from other input "
-            f"({image.info.settings or 'unknown'}); give the same, or leave out --resume"
+            f"({image.info.settings}); give the same, or leave out --resume"
         )
     return image
 
