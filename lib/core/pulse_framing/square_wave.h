@@ -6,7 +6,9 @@
 
 #include <gnuradio/sar/types.h>
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace gr::sar {
@@ -47,6 +49,12 @@ struct square_wave {
     double purity;  //!< Over the mean, which also counts a beat that is mostly silent
 
     double period() const { return high + low; }
+
+    //! An echo can be a clean train of spikes, so any wider wave comes before those.
+    std::pair<bool, double> merit() const
+    {
+        return { 2 * std::min(high, low) >= shortest_period, purity };
+    }
 };
 
 //! The square wave in \p samples, if they hold four even edges in a row.

@@ -121,7 +121,7 @@ private:
             const auto wave =
                 find_square_wave(window.read(channel, d_searched, length),
                                  static_cast<double>(shortest_period() - 1));
-            if (wave && (!d_wave || wave->purity > d_wave->purity)) {
+            if (wave && (!d_wave || wave->merit() > d_wave->merit())) {
                 d_wave = wave;
                 d_channel = channel;
             }

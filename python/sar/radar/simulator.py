@@ -75,6 +75,8 @@ def _radio(radar: Radar) -> Settings:
     waveform = dict(radar.waveform)
     if waveform["kind"] == "pulsed":
         waveform.setdefault("carrier", radar.capture.get("frequency", 0))
+    elif method == "direct_path" or "reference_channel" in radar.pulses:
+        raise ValueError("a direct path or a reference channel is simulated only if it is pulsed")
 
     # A recording of whole pulses starts `delay` into each. Others hold those samples too.
     delay = radar.pulses.get("delay", 0)
@@ -84,7 +86,8 @@ def _radio(radar: Radar) -> Settings:
     if waveform["kind"] == "fmcw":
         waveform["sampling_start"] = waveform.get("sampling_start", 0) + skipped
     elif "reference_channel" not in radar.pulses:
-        lag -= skipped
+        # A sync's edge lies half way between two samples.
+        lag -= skipped + (0.5 / rate if method == "sync" else 0)
     # A lag differs from a bias only by a phase that the whole image shares.
     bias = radar.processing.get("range_bias", 0) + lag * sar_python.speed_of_light / 2
 
@@ -96,12 +99,13 @@ def _radio(radar: Radar) -> Settings:
         else "none"
     )
     pri = {"count": 0, "sync": 2 * samples / rate}.get(method, radar.pulses.get("pri", 0))
+    start = radar.pulses.get("start_time", 0)
     return {
         "waveform": sar_python.waveform(**waveform),
         "sample_rate": rate,
         "samples": samples,
         "pri": pri,
-        "lead_in": pri / 2 if method == "sync" else 0,
+        "lead_in": pri / 2 if method == "sync" else start % (pri or 1),
         "second_channel": second,
         "range_bias": bias,
         "phase_sign": radar.processing.get("phase_sign", -1),
