@@ -2,7 +2,6 @@
 
 #include "io/sigmf_recorder.h"
 #include "stream/radio_reports.h"
-#include "stream/tag_checks.h"
 #include <gnuradio/sar/capture_sink.h>
 
 #include <atomic>
@@ -57,11 +56,8 @@ private:
     {
         d_recorder.drop_partial_frame();
         d_checkpoint_due.reset();
-        if (!find_tag(in.tags.begin(), in.tags.end(), 0, radio_time_key()))
-            warn(fmt::format("restarting the flowgraph may have lost samples before "
-                             "sample {} of the recording, and no rx_time says how many; "
-                             "avoid lock() while recording this source",
-                             d_recorder.frames()));
+        if (const auto doubt = untimed_restart(in))
+            warn(fmt::format("at sample {}, {}", d_recorder.frames(), *doubt));
     }
 
     void note(const tag_t& tag)

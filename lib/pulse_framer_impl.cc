@@ -6,6 +6,8 @@
 #include "stream/radio_reports.h"
 #include <gnuradio/sar/pulse_framer.h>
 
+#include <utility>
+
 namespace gr::sar {
 namespace {
 
@@ -59,6 +61,9 @@ private:
 
     size_t take(const input_span& in) override
     {
+        if (in.offset == 0 && std::exchange(d_has_run, true))
+            if (const auto doubt = untimed_restart(in))
+                warn(*doubt);
         // Small bites keep the pulses in the cache until they are given out.
         const size_t count = std::min<size_t>(in.count, 1 << 15);
         size_t used = 0;
@@ -112,6 +117,7 @@ private:
     pulse_framing d_options;
     pulse_writer d_writer;
     std::unique_ptr<stream_framer> d_framer; //!< For PDUs, from the first on
+    bool d_has_run = false;
 };
 
 } // namespace

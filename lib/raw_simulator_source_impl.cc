@@ -23,9 +23,20 @@ private:
 
     size_t give(output_span& out) override
     {
-        if (!std::exchange(d_tagged, true))
+        // A restart, as by unlock(), empties GNU Radio's buffers and counts from 0 again.
+        if (out.offset == 0) {
+            if (d_sent % channels() != 0)
+                d_sent += d_simulator.read(out.samples, 1); // The rest of a lost frame
             tag_start(out);
-        return d_simulator.read(out.samples, out.room);
+        }
+        const size_t count = d_simulator.read(out.samples, out.room);
+        d_sent += count;
+        return count;
+    }
+
+    size_t channels() const
+    {
+        return d_simulator.radio().second_channel == second_channel::none ? 1 : 2;
     }
 
     void tag_start(output_span& out) const
@@ -34,11 +45,14 @@ private:
         const waveform& sent = radio.waveform;
         const double tuned =
             sent.kind == waveform_kind::fmcw ? sent.start_frequency : sent.carrier;
-        write_radio_tags({ radio_time{ radio.epoch, 0 }, radio.sample_rate, tuned }, out);
+        const size_t frames = d_sent / channels();
+        const radio_time now = radio_time{ radio.epoch, 0 } +
+                               static_cast<double>(frames) / radio.sample_rate;
+        write_radio_tags({ now, radio.sample_rate, tuned }, out);
     }
 
     raw_simulator d_simulator;
-    bool d_tagged = false;
+    size_t d_sent = 0;
 };
 
 } // namespace

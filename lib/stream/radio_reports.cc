@@ -2,6 +2,7 @@
 
 #include "stream/radio_reports.h"
 #include "stream/dictionary.h"
+#include "stream/tag_checks.h"
 
 namespace gr::sar {
 namespace {
@@ -91,6 +92,15 @@ radio_pdu read_radio_pdu(const pmt::pmt_t& message)
     for (pmt::pmt_t rest = metadata.value(); pmt::is_pair(rest); rest = pmt::cdr(rest))
         read_radio_tag(pmt::caar(rest), pmt::cdar(rest), pdu.report);
     return pdu;
+}
+
+std::optional<std::string> untimed_restart(const input_span& in)
+{
+    if (find_tag(in.tags.begin(), in.tags.end(), 0, radio_time_key()))
+        return {};
+    return "restarting the flowgraph may have lost samples, and no rx_time says how "
+           "many, "
+           "so later pulses may be misplaced; avoid lock() with this source";
 }
 
 } // namespace gr::sar

@@ -25,4 +25,7 @@ struct radio_pdu {
 
 radio_pdu read_radio_pdu(const pmt::pmt_t& message);
 
+//! A warning if \p in, the first samples after a restart, do not give their time.
+std::optional<std::string> untimed_restart(const input_span& in);
+
 } // namespace gr::sar

@@ -50,6 +50,7 @@ class Focusing(qa.Case):
             ("samples: 512", "samples: 512\n  reference_channel: 0"),
             ("samples: 512", "samples: 500\n  delay: 0.4e-6"),
             ("method: pri", "method: count"),
+            ("method: pri", "method: pri\n  start_time: 5e-5"),
             ("loopback_delay: 0", "loopback_delay: 2e-6"),
         ]:
             with self.subTest(change):
@@ -81,6 +82,34 @@ class Focusing(qa.Case):
         for target in ((1, 20, 0), (0, 10, 0), (-4, 31, 0), (2, 5, 0)):
             with self.subTest(target):
                 self.simulate("coffee_can", target, 0.2)
+
+    def test_nor_is_a_clean_echo(self):
+        synced, stepped = ("method: pri\n  pri: 1e-3", "method: sync"), ("speed: 10", "pulses: 80")
+        self.simulate(edited(self.folder, "usrp_pulsed.yml", synced, stepped), (20, 350, 0), 1)
+        late = ("method: pri\n  pri: 4e-3", "method: sync\n  delay: 156.25e-6")
+        self.simulate(edited(self.folder, "fmcw_drone.yml", late), (0, 0, 0), 0.1)
+
+    def test_samples_that_a_restart_loses_are_counted_or_warned_of(self):
+        samples, _ = qa.stream_from(sar.radar_simulator("fmcw_drone", [(0, 0, 0)]))
+        simulator = sar.radar_simulator("fmcw_drone", [(0, 0, 0)], laps=0)
+        for source in (simulator, blocks.vector_source_c(samples, True)):
+            framer = sar.pulse_framer("pri", 256, pri=4e-3, sample_rate=64e3)
+            collector = sar.pulse_collector(keep=1)
+            flowgraph = qa.chain(source, blocks.throttle(8, 1e6), framer, collector)
+            flowgraph.start(1000)
+            self.addCleanup(flowgraph.wait)
+            self.addCleanup(flowgraph.stop)
+            qa.wait_until(collector.pulses)
+            flowgraph.lock()
+            flowgraph.unlock()
+            (warning,) = qa.wait_until(framer.warnings)
+            self.assertIn("dropped" if source is simulator else "may have lost", warning)
+            if source is simulator:
+                resumed = framer.pulses() + 2
+                qa.wait_until(lambda sink=collector, least=resumed: sink.pulses() > least)
+                (kept,) = qa.wait_until(collector.take_pulses)
+                expected = samples.reshape(-1, 256)[kept.pulse.index % 1500]
+                np.testing.assert_allclose(kept.samples, expected, atol=1e-5)
 
     def test_a_rig_s_steps_give_the_count_of_pulses(self):
         samples, _ = qa.stream_from(sar.radar_simulator("fmcw_drone", [(0, 0, 0)]))
