@@ -99,8 +99,7 @@ std::optional<std::string> untimed_restart(const input_span& in)
     if (find_tag(in.tags.begin(), in.tags.end(), 0, radio_time_key()))
         return {};
     return "restarting the flowgraph may have lost samples, and no rx_time says how "
-           "many, "
-           "so later pulses may be misplaced; avoid lock() with this source";
+           "many, so later pulses may be misplaced; avoid lock() with this source";
 }
 
 } // namespace gr::sar
