@@ -21,9 +21,6 @@ Offsets: TypeAlias = ArrayLike | sar_python.polynomial2d | sar_python.table2d | 
 
 AXES = ("first_time", "prf", "first_range", "range_spacing", "wavelength")
 
-# The others' gain ripples by a few per cent, which on a level of -100 dB is several dB.
-REAL_KERNEL = "linear"
-
 # The other keywords, and what each must be.
 KEYWORDS = {
     "onto": "a sar.grid, sar.image, sar.image_info or sar.radar_grid, or an image's file",
@@ -82,20 +79,12 @@ def resample(
 
     strip_rows and threads change the speed, but never the result.
     """
-    is_real = isinstance(slc, sar_python.image) and slc.type == "float"
-    stays_real = is_real and not turns_phase({"doppler": doppler, **options})
-    if is_real:
-        options = without_carrier(options)
-    settings = resampling_options(
-        az_offsets,
-        rg_offsets,
-        kernel=kernel or (REAL_KERNEL if stays_real else "kaiser"),
-        taps=taps,
-        doppler=doppler,
-        prf=prf,
-        backend=backend,
-        **options,
-    )
+    keywords = {"kernel": kernel, "taps": taps, "doppler": doppler, "prf": prf, **options}
+    stays_real = False
+    if isinstance(slc, sar_python.image) and slc.type == "float":
+        keywords, stays_real = for_real_image(keywords)
+    keywords["kernel"] = keywords["kernel"] or "kaiser"
+    settings = resampling_options(az_offsets, rg_offsets, backend=backend, **keywords)
     described = isinstance(slc, sar_python.image)
     if isinstance(slc, sar_python.image):
         pixels, info = slc.pixels, slc.info
@@ -113,16 +102,14 @@ def resample(
     return sar_python.image(pixels.real if stays_real else pixels, info) if described else pixels
 
 
-def turns_phase(keywords: dict[str, Any]) -> bool:
-    """Whether these would make a real image complex."""
-    return any(
-        keywords.get(name) for name in ("doppler", "carriers", "image_carrier", "flatten_to")
-    )
-
-
-def without_carrier(keywords: dict[str, Any]) -> dict[str, Any]:
-    """For a real image, which has lost the carrier that its info may still describe."""
-    return keywords | {"image_carrier": bool(keywords.get("image_carrier"))}
+def for_real_image(keywords: dict[str, Any]) -> tuple[dict[str, Any], bool]:
+    """The keywords with a real image's defaults, and whether they leave it real."""
+    # It has lost the carrier that its info may still describe.
+    keywords = keywords | {"image_carrier": bool(keywords.get("image_carrier"))}
+    if any(keywords.get(name) for name in ("doppler", "carriers", "image_carrier", "flatten_to")):
+        return keywords, False
+    # The other kernels' gain ripples by a few per cent, which at -100 dB is several dB.
+    return keywords | {"kernel": keywords.get("kernel") or "linear"}, True
 
 
 class slc_resampler(sar_python._slc_resampler):  # type: ignore[misc]

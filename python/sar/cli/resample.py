@@ -10,7 +10,7 @@ from typing import Any
 from gnuradio import blocks
 
 from .. import sar_python
-from ..resampling import KEYWORDS, REAL_KERNEL, slc_resampler, turns_phase, without_carrier
+from ..resampling import KEYWORDS, for_real_image, slc_resampler
 from . import arguments
 from .describing import describe_size, print_done
 from .outputs import check_names
@@ -84,13 +84,12 @@ def run(options: argparse.Namespace) -> int:
     source = sar_python.image_source(options.input, type="complex", **where)
     after, saving = [], {}
     if sar_python.image_source(options.input, **where).type() == "float":
-        keywords = without_carrier(keywords)
-        if turns_phase(keywords):
-            warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
-        else:
-            keywords.setdefault("kernel", REAL_KERNEL)
+        keywords, stays_real = for_real_image(keywords)
+        if stays_real:
             after = [blocks.complex_to_real()]
             saving = {"type": "float", "values": source.info().values or None}
+        else:
+            warn(f"{options.input}: its pixels are real, and are resampled as if they were complex")
     sink = sar_python.image_sink(options.output, **saving)
     resampler = slc_resampler(**keywords)
     grid = resampler.output_info(source.info()).grid
