@@ -22,7 +22,7 @@ def signed(angles: Reals, table: Table, column: int, *, is_latitude: bool) -> Re
     if {signs[word] for word in label if word in signs} == {-1} and not explains_signs:
         return -np.abs(angles)
 
-    lettered = [other for other in range(table.width) if _has_signs(table, other, signs)]
+    lettered = _lettered_columns(table, signs)
     found = [other for other in lettered if _is_hemisphere(table, other, column, signs)]
     doubtful = [other for other in lettered if _UNRELATED.isdisjoint(table.label(other))]
     if len(found) != 1 and doubtful:
@@ -48,9 +48,17 @@ def _is_hemisphere(table: Table, column: int, angle: int, signs: dict[str, int])
     return column == angle + 1
 
 
-def _has_signs(table: Table, column: int, signs: dict[str, int]) -> bool:
-    """Whether most of its cells name a hemisphere, and any the negative one."""
+def _lettered_columns(table: Table, signs: dict[str, int]) -> list[int]:
+    """Those in which most cells name a hemisphere, and any the negative one."""
+    negative = {
+        column
+        for row in table.rows
+        for column, cell in enumerate(row.cells)
+        if cell.isalpha() and signs.get(cell.lower()) == -1
+    }
+    return [column for column in sorted(negative) if _is_mostly_signs(table, column, signs)]
+
+
+def _is_mostly_signs(table: Table, column: int, signs: dict[str, int]) -> bool:
     cells = [row.cell(column).lower() for row in table.rows]
-    if not any(signs.get(cell) == -1 for cell in cells):
-        return False
     return 2 * sum(cell in signs for cell in cells) > sum(not is_blank(cell) for cell in cells)
