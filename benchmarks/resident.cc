@@ -3,6 +3,7 @@
 // Times the CUDA kernels on pulses that are already on the device, as peers are timed.
 
 #include "core/backprojection/cuda_image.h"
+#include "core/backprojection/staging.h"
 #include "core/factorized/cuda.h"
 #include "core/gpu/timing.h"
 
@@ -19,86 +20,75 @@ namespace py = pybind11;
 class resident_engine final : public staging_engine
 {
 public:
-    resident_engine(const grid& pixels, const backprojection_options& wanted, int bins)
-        : staging_engine(pixels, wanted, 256, {}),
-          d_image(scene(), options(), gpu::place::device)
+    resident_engine(const engine_context& context, int bins)
+        : staging_engine(context, 256),
+          d_image(scene(), options(), gpu::place::device, queue())
     {
         allow_pulses_of(bins);
-        if (wanted.method == method::factorized)
-            d_factorizer.emplace(scene().view(), wanted, warning_handler{});
+        if (may_factorize())
+            d_factorizer = std::make_unique<factorized::cuda_factorizer>(
+                scene().view(), factorized_options(), warning_handler{});
     }
 
     //! Forms the image from nothing, and returns the seconds that the device took. They
     //! include any wait for the host's plans.
     double replay()
     {
-        flush();
-        d_image.assign(nullptr);
-        if (d_factorizer)
-            d_factorizer->restart();
+        assign(nullptr);
         return gpu::seconds_for(d_image.stream(), [this] {
             for (const kept_block& each : d_blocks)
                 add_kept(each);
         });
     }
 
-    void read(size_t first, size_t count, complex* out) override
-    {
-        d_image.read(first, count, out);
-    }
-    void assign(const complex* pixels) override { d_image.assign(pixels); }
     double tiled_share() override { return d_image.tiled_share(); }
-    sar::backend backend() const override { return backend::cuda; }
-    sar::factorization factorization() const override
-    {
-        return d_factorizer ? d_factorizer->account() : sar::factorization{};
-    }
 
 private:
     struct kept_block {
         pulse_block block;
-        gpu::buffer<staged_pulse> pulses;
-        gpu::buffer<float2> samples;
-        gpu::buffer<float> weights;
-        std::vector<complex> host_samples; // The factorized method looks at a few
+        work_array<staged_pulse> pulses;
+        work_array<sample> samples;
+        work_array<float> weights;
     };
 
     void add_kept(const kept_block& kept)
     {
-        const staged_pulse* pulses = kept.pulses.data();
-        const float2* samples = kept.samples.data();
-        if (d_factorizer)
+        const auto* samples = reinterpret_cast<const float2*>(kept.samples.data());
+        if (kept.block.factorized)
             d_factorizer->add(
-                kept.block, kept.host_samples.data(), pulses, samples, d_image);
+                kept.block, kept.pulses.data(), samples, d_long_past, d_image);
         else
-            d_image.add(kept.block, pulses, samples, kept.weights.data());
+            d_image.add(kept.block, kept.pulses.data(), samples, kept.weights.data());
     }
 
-    complex* open_block(size_t capacity) override
+    sample* open_block(size_t capacity) override
     {
-        d_staged.resize(capacity);
-        return d_staged.data();
+        return d_blocks.emplace_back().samples.reserve(queue(), capacity);
     }
 
     void process(const pulse_block& block) override
     {
-        const std::vector<float>& weights = block.filter->weights;
-        const gpu::stream& stream = d_image.stream();
-        kept_block& kept = d_blocks.emplace_back();
+        kept_block& kept = d_blocks.back();
         kept.block = block;
-        stream.upload(kept.pulses, block.pulses.data(), block.pulses.size());
-        stream.upload(kept.samples,
-                      reinterpret_cast<const float2*>(d_staged.data()),
-                      block.coarse_samples);
-        stream.upload(kept.weights, weights.data(), weights.size());
-        stream.synchronize();
-        if (d_factorizer)
-            kept.host_samples.swap(d_staged);
+        kept.pulses.upload(queue(), block.pulses);
+        kept.weights.upload(queue(), block.filter->weights);
+        queue().wait();
     }
 
-    std::vector<complex> d_staged;
+    factorized::factorizer* factorizer() const override { return d_factorizer.get(); }
+
+    const complex* present_sum() override
+    {
+        const complex* pixels = d_image.merged();
+        d_image.stream().synchronize();
+        return pixels;
+    }
+
+    void replace_sum(const complex* pixels) override { d_image.assign(pixels); }
+
     std::vector<kept_block> d_blocks;
-    std::optional<factorized::cuda_factorizer> d_factorizer;
+    gpu::event d_long_past;
+    std::unique_ptr<factorized::cuda_factorizer> d_factorizer;
     cuda_image d_image;
 };
 
@@ -111,9 +101,11 @@ py::tuple time_kernels(const py::array_t<complex, py::array::c_style>& profiles,
 {
     const auto bins = static_cast<int>(profiles.shape(1));
     options.backend = backend::cuda;
-    if (options.method == method::factorized)
-        options = factorized::options_for(pixels, options, {});
-    resident_engine engine(pixels, options, bins);
+    resident_engine engine({ pixels,
+                             factorized::settled(pixels, options, {}),
+                             work_queue::make(backend::cuda, 0, 0),
+                             {} },
+                           bins);
     py::ssize_t row = 0;
     for (const pulse& each : described.pulses)
         engine.add(each, profiles.data(row++, 0), bins);

@@ -2,8 +2,9 @@
 
 // Times the SUSAN kernels on an image that is already on the device, as peers are timed.
 
+#include "core/gpu/cuda_queue.h"
 #include "core/gpu/timing.h"
-#include "core/susan/cuda_strip.h"
+#include "core/susan/backends.h"
 
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
@@ -22,14 +23,19 @@ py::tuple time_kernels(const py::array_t<float, py::array::c_style>& pixels,
     const auto rows = static_cast<int>(pixels.shape(0));
     const auto cols = static_cast<int>(pixels.shape(1));
     const susan_strip whole{ rows, cols, { 0, rows }, { 0, rows } };
-    cuda_strip device;
-    device.upload(how, whole, pixels.data());
+    const auto queue = work_queue::make(backend::cuda, 0, 0);
+    const auto filter = make_cuda_filter(*queue);
+    work_array<float> in;
+    queue->copy(in.reserve(*queue, pixels.size()), pixels.data(), pixels.size());
+
     std::vector<double> seconds(runs);
     for (double& taken : seconds)
-        taken = gpu::seconds_for(device.stream(), [&] { device.filter(how, whole); });
+        taken = gpu::seconds_for(gpu::stream_of(*queue),
+                                 [&] { filter->filter(how, whole, in.data(), nullptr); });
+
     py::array_t<float> result({ rows, cols });
-    std::vector<corner> corners;
-    device.read(how, whole, result.mutable_data(), corners);
+    filter->filter(how, whole, in.data(), result.mutable_data());
+    queue->wait();
     return py::make_tuple(seconds, result);
 }
 

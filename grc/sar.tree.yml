@@ -11,6 +11,7 @@
   - sar_simulator_source
 - Processing:
   - sar_backprojector
+  - sar_imager
   - sar_interferogram
   - sar_pulse_framer
   - sar_radar_front_end

@@ -69,20 +69,26 @@ parameters:
   options: [auto, cuda, cpu, reference]
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
+- id: device
+  label: GPU Number
+  category: Processing
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if backend in ('auto', 'cuda') else 'all' }
 - id: method
   label: Method
   category: Processing
   dtype: enum
   default: direct
-  options: [direct, factorized]
-  option_labels: [Direct, Factorized]
+  options: [direct, factorized, auto]
+  option_labels: [Direct, Factorized, Automatic]
   hide: ${ 'part' if method == 'direct' else 'none' }
 - id: error_goal
   label: Error Goal (dB)
   category: Processing
   dtype: real
   default: '50'
-  hide: ${ 'all' if method == 'direct' else 'none' }
+  hide: ${ 'none' if method == 'factorized' else 'all' }
 - id: interpolation
   label: Interpolation
   category: Processing
@@ -163,10 +169,11 @@ templates:
         interpolation='${interpolation}',
         oversampling=${oversampling},
         precision='${precision}',
-    % else:
-        method='${method}',
+    % elif method == 'factorized':
         error_goal=${error_goal},
     % endif
+        method='${method}',
+        device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
     % if initial not in ("''", '""'):
     self.${id}.${resume}(sar.load_image(${initial}))
@@ -183,7 +190,7 @@ documentation: |-
 
   Mode: besides the image at the end of each aperture, Running gives the image so far, Sliding the latest window of pulses (video SAR), and Strip a grid that keeps up with the platform.
 
-  Method: Factorized is many times faster on large images, and keeps the signal-to-error ratio at the error goal or above. Where it cannot gain it works directly, and says so.
+  Method: Factorized is many times faster on large images, and keeps the signal-to-error ratio at the error goal or above. Where it cannot gain it works directly, and says so. Automatic takes it where it is at least twice as fast as Direct and no less accurate.
 
   Beamwidth: a pulse adds nothing outside this cone about its boresight. 360 gates nothing.
 

@@ -30,6 +30,12 @@ parameters:
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
 
+- id: device
+  label: GPU Number
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if backend in ('auto', 'cuda') else 'all' }
+
 inputs:
 - {label: samples, domain: stream, dtype: complex}
 - {id: position, domain: message, optional: true, hide: '${ not live }'}
@@ -48,6 +54,7 @@ templates:
         track=${track} or None,
         pulse_times=${pulse_times} or None,
         live=${live},
+        device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
 
 documentation: |-

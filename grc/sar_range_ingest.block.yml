@@ -49,6 +49,11 @@ parameters:
   options: [auto, cuda, cpu, reference]
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
+- id: device
+  label: GPU Number
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if backend in ('auto', 'cuda') else 'all' }
 - id: range_bias
   label: Range Bias (m)
   category: Calibration
@@ -156,6 +161,7 @@ templates:
         max_range=${max_range},
         range_gain=${range_gain},
         presum=${presum},
+        device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
 
 documentation: |-

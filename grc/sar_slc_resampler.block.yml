@@ -123,6 +123,12 @@ parameters:
   options: [auto, cuda, cpu, reference]
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
+- id: device
+  label: GPU Number
+  category: Processing
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if backend in ('auto', 'cuda') else 'all' }
 - id: strip_rows
   label: Strip (rows, 0 for automatic)
   category: Processing
@@ -172,6 +178,7 @@ templates:
         image_carrier=${image_carrier},
         flatten_to=${flatten_to},
         strip_rows=${strip_rows},
+        device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
 
 documentation: |-

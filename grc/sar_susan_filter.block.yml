@@ -77,6 +77,12 @@ parameters:
   option_labels: [Automatic, CUDA, CPU, Reference]
   hide: part
 
+- id: device
+  label: GPU Number
+  dtype: int
+  default: '0'
+  hide: ${ 'part' if backend in ('auto', 'cuda') else 'all' }
+
 inputs:
 - {label: images, domain: stream, dtype: '${ type }'}
 
@@ -121,6 +127,7 @@ templates:
         max_corners=${max_corners},
         corner_file=${corner_file},
     % endif
+        device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
   callbacks:
   - set_threshold(${threshold})

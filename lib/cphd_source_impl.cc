@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/cphd/reader.h"
 #include "stream/supply_streamer.h"
+
 #include <gnuradio/sar/cphd_source.h>
+#include <gnuradio/sar/cphd_store.h>
 
 namespace gr::sar {
 namespace {
@@ -10,26 +11,21 @@ namespace {
 class cphd_source_impl final : public supplied_source<cphd_source>
 {
 public:
-    explicit cphd_source_impl(io::cphd::opened_channel opened)
+    explicit cphd_source_impl(const cphd_store::sptr& store)
         : gr::block("cphd_source", ports(0), ports(1)),
-          supplied_source("cphd_source", std::move(opened.supply), 1),
-          d_info(std::move(opened.info)),
-          d_channel(opened.channel),
-          d_skipped(opened.skipped_vectors)
+          supplied_source("cphd_source", pulse_supply::of(store), 1),
+          d_store(store)
     {
-        if (d_skipped > 0)
-            warn(fmt::format("skipped {} vector(s) with no signal or unusable parameters",
-                             d_skipped));
+        if (const std::string warning = store->warning(); !warning.empty())
+            warn(warning);
     }
 
-    const cphd_info& info() const override { return d_info; }
-    const cphd_channel& channel() const override { return d_info.channels[d_channel]; }
-    int64_t skipped_vectors() const override { return d_skipped; }
+    const cphd_info& info() const override { return d_store->info(); }
+    const cphd_channel& channel() const override { return d_store->channel(); }
+    int64_t skipped_vectors() const override { return d_store->skipped_vectors(); }
 
 private:
-    cphd_info d_info;
-    size_t d_channel;
-    int64_t d_skipped;
+    cphd_store::sptr d_store;
 };
 
 } // namespace
@@ -37,8 +33,7 @@ private:
 cphd_source::sptr cphd_source::make(const std::filesystem::path& path,
                                     const cphd_options& options)
 {
-    return gnuradio::make_block_sptr<cphd_source_impl>(
-        io::cphd::open_channel(io::file_bytes(path), options));
+    return gnuradio::make_block_sptr<cphd_source_impl>(cphd_store::make(path, options));
 }
 
 } // namespace gr::sar

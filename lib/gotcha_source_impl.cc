@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/gotcha.h"
 #include "stream/supply_streamer.h"
 #include <gnuradio/sar/gotcha_source.h>
 
@@ -10,7 +9,7 @@ gotcha_source::sptr gotcha_source::make(const std::vector<std::filesystem::path>
                                         bool autofocus)
 {
     return gnuradio::make_block_sptr<supplied_source<gotcha_source>>(
-        "gotcha_source", io::open_gotcha(files, autofocus), 1);
+        "gotcha_source", pulse_supply::of(pulse_store::gotcha(files, autofocus)), 1);
 }
 
 } // namespace gr::sar

@@ -64,8 +64,8 @@ private:
         if (in.offset == 0 && std::exchange(d_has_run, true))
             if (const auto doubt = untimed_restart(in))
                 warn(*doubt);
-        // Small bites keep the pulses in the cache until they are given out.
-        const size_t count = std::min<size_t>(in.count, 1 << 15);
+        const auto offered = d_writer.offer(in.next_output, in.next_room);
+        const size_t count = std::min(in.count, pulse_writer::bite_for(in));
         size_t used = 0;
         for (auto tag = in.tags.begin(); tag != in.tags.end();) {
             const size_t place = tag->offset - in.offset;

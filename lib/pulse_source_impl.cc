@@ -2,45 +2,32 @@
 
 #include "core/require.h"
 #include "stream/supply_streamer.h"
+
 #include <gnuradio/sar/pulse_source.h>
 
 namespace gr::sar {
-namespace {
-
-class memory_supply final : public pulse_supply
-{
-public:
-    memory_supply(std::vector<complex> samples, sar::geometry described)
-        : pulse_supply(std::move(described)),
-          d_samples(std::move(samples)),
-          d_length(geometry().collection.samples)
-    {
-        require(d_samples.size() == geometry().pulses.size() * d_length,
-                "there are {} samples, but the geometry has {} pulses of {}",
-                d_samples.size(),
-                geometry().pulses.size(),
-                d_length);
-    }
-
-    void read(size_t n, complex* out) override
-    {
-        std::copy_n(&d_samples[n * d_length], d_length, out);
-    }
-
-private:
-    std::vector<complex> d_samples;
-    size_t d_length;
-};
-
-} // namespace
 
 pulse_source::sptr
 pulse_source::make(std::vector<complex> samples, sar::geometry described, int64_t laps)
 {
+    validate(described);
+    require(samples.size() == described.pulses.size() * described.collection.samples,
+            "there are {} samples, but the geometry has {} pulses of {}",
+            samples.size(),
+            described.pulses.size(),
+            described.collection.samples);
+    const auto owner = std::make_shared<const std::vector<complex>>(std::move(samples));
+    pulse_batch whole;
+    whole.geometry = std::move(described);
+    whole.samples = owner->data();
+    return make(pulse_store::of(std::move(whole), owner), laps);
+}
+
+pulse_source::sptr pulse_source::make(const pulse_store::sptr& store, int64_t laps)
+{
+    require(store != nullptr, "there is no store to stream");
     return gnuradio::make_block_sptr<supplied_source<pulse_source>>(
-        "pulse_source",
-        std::make_unique<memory_supply>(std::move(samples), std::move(described)),
-        laps);
+        "pulse_source", pulse_supply::of(store), laps);
 }
 
 } // namespace gr::sar

@@ -65,8 +65,7 @@ private:
 
     size_t give(output_span& out) override
     {
-        d_writer.add_in_place(out,
-                              d_compressor->waiting() * d_compressor->profiles().samples);
+        const auto offered = d_writer.offer(out.samples, out.room);
         d_compressor->flush(d_destination);
         return d_writer.write(out);
     }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/host_memory.h"
 #include "core/require.h"
 #include "core/resampling/strip_resampler.h"
 #include "stream/image_queue.h"
@@ -13,6 +14,15 @@
 namespace gr::sar {
 namespace {
 
+// With a GPU the host only copies, and so do the neighbouring blocks.
+resampling_options for_a_block(resampling_options options)
+{
+    validate(options);
+    if (options.threads == 0 && resolve(options.backend, options.device) == backend::cuda)
+        options.threads = block_copy_threads();
+    return options;
+}
+
 class slc_resampler_impl final : public slc_resampler
 {
 public:
@@ -23,7 +33,7 @@ public:
                                              item_type::float32 })
                                    : ports(1),
                     ports(1)),
-          d_strips(options, warner()),
+          d_strips(for_a_block(options), warner()),
           d_offsets(offset_streams ? 2 : 0)
     {
         announce(options.backend, d_strips.backend());

@@ -65,7 +65,8 @@ private:
     size_t take(const input_span& in) override
     {
         d_input_ended = false;
-        d_input = &in;
+        d_batch = pulse_writer::bite_for(in);
+        const auto offered = d_writer.offer(in.next_output, in.next_room);
         const size_t used = d_reader.read(in, *this);
         keep_samples();
         return used;
@@ -91,8 +92,7 @@ private:
         d_backlog.push(described, samples, final_count);
         advance();
         // A pulse that came in pieces is in the reader's buffer, which is reused.
-        if (std::less<>()(samples, d_input->samples) ||
-            std::greater_equal<>()(samples, d_input->samples + d_input->count))
+        if (d_reader.holds(samples))
             keep_samples();
         return !has_batch() && !d_backlog.is_full();
     }
@@ -104,8 +104,7 @@ private:
         advance();
     }
 
-    // Small batches stay in the cache between the copies.
-    bool has_batch() const { return d_writer.waiting() >= size_t{ 1 } << 16; }
+    bool has_batch() const { return d_writer.waiting() >= d_batch; }
 
     bool can_advance()
     {
@@ -189,7 +188,7 @@ private:
     pulse_placer d_placer;
     std::chrono::duration<double> d_max_wait;
     pulse_reader d_reader;
-    const input_span* d_input = nullptr; //!< During take()
+    size_t d_batch = 1; //!< The samples that it gives out at a time
     pulse_backlog d_backlog;
     std::optional<pulse_backlog::entry> d_latest; //!< Placed, and may be the last
     pulse_writer d_writer;

@@ -27,6 +27,8 @@ set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -ffp-cont
 if(SAR_WITH_CUDA)
     target_compile_definitions(sar_core PUBLIC SAR_WITH_CUDA)
     target_compile_options(sar_core PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+    # A position on the edge between two pixels must round as it does on the host.
+    set_source_files_properties(resampling/cuda_steps.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
     # The static runtime looks for the driver only when asked, so this loads without one.
     target_link_libraries(sar_core PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
     # cuFFT is loaded by name, from the system's folders or this toolkit's.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/checks.h"
+#include "core/height_field.h"
 #include "core/require.h"
 #include <gnuradio/sar/grid.h>
 
@@ -30,7 +31,13 @@ grid::grid(vec3 origin,
                 "the height at row {}, column {} is not finite; fill the map's voids",
                 i / cols,
                 i % cols);
-    d_heights = std::make_shared<const std::vector<double>>(std::move(heights));
+    d_heights = std::make_shared<const height_field>(std::move(heights), d_rows, d_cols);
+}
+
+grid::grid(const grid& plane, std::shared_ptr<const height_field> heights)
+    : grid(plane.plane())
+{
+    d_heights = std::move(heights);
 }
 
 grid::grid(std::vector<vec3> points, int64_t rows, int64_t cols)
@@ -74,12 +81,13 @@ surface grid::surface() const
     return d_heights ? surface::heights : surface::plane;
 }
 
+const double* grid::heights() const { return d_heights ? d_heights->table() : nullptr; }
+
 vec3 grid::position(int row, int col) const
 {
-    const size_t pixel = static_cast<size_t>(row) * d_cols + col;
     if (d_points)
-        return (*d_points)[pixel];
-    const vec3 lift{ 0, 0, d_heights ? (*d_heights)[pixel] : 0 };
+        return (*d_points)[static_cast<size_t>(row) * d_cols + col];
+    const vec3 lift{ 0, 0, d_heights ? d_heights->at(row, col) : 0 };
     return d_origin + row * d_row_step + col * d_col_step + lift;
 }
 

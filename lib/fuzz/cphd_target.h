@@ -7,6 +7,8 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include <sys/mman.h>
+
 #include <string>
 
 namespace gr::sar::fuzz {
@@ -132,10 +134,12 @@ inline std::string read_cphd(std::string content)
     if (content.size() % 2 == 0)
         options.aperture_angle = 0.3;
 
-    io::file in_memory(fmemopen(content.data(), content.size(), "rb"), std::fclose);
-    std::unique_ptr<pulse_supply> supply;
+    io::file in_memory(fdopen(memfd_create("fuzz", 0), "w+b"), std::fclose);
+    std::fwrite(content.data(), 1, content.size(), in_memory.get());
+    std::fflush(in_memory.get());
+    pulse_store::sptr store;
     try {
-        supply = io::cphd::open_channel({ "fuzz", std::move(in_memory) }, options).supply;
+        store = io::cphd::open_channel({ "fuzz", std::move(in_memory) }, options);
     } catch (const std::invalid_argument& refusal) {
         std::string line = refusal.what();
         if (std::any_of(
@@ -143,9 +147,10 @@ inline std::string read_cphd(std::string content)
             throw std::logic_error("a refusal is not one printable line: " + line);
         return line;
     }
-    std::vector<complex> samples(supply->geometry().collection.samples);
-    for (size_t n = 0; n < supply->geometry().pulses.size(); ++n)
-        supply->read(n, samples.data());
+    std::vector<complex> stored(store->geometry().collection.samples);
+    std::vector<complex> samples(stored.size());
+    for (size_t n = 0; n < store->size(); ++n)
+        widen(store->read(n, 1, stored.data()), samples.data());
     return {};
 }
 

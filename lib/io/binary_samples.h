@@ -27,7 +27,8 @@ public:
     binary_samples(file_bytes data, const binary_layout& layout);
 
     int64_t frames() const { return d_frames; }
-    void read(int64_t first, int64_t count, complex* samples) override;
+    sample_encoding encoding() const override { return d_format.encoding; }
+    void read_stored(int64_t first, int64_t count, unsigned char* out) const override;
 
 private:
     struct extent {
@@ -35,14 +36,12 @@ private:
         int64_t offset; //!< In bytes
     };
 
-    void decode(int64_t offset, int64_t count, complex* samples);
+    void read_bytes(int64_t first, int64_t count, void* out) const;
 
     file_bytes d_data;
     const sample_format& d_format;
     std::vector<extent> d_extents; //!< And one more, where the samples end
     int64_t d_frames = 0;
-    std::vector<unsigned char> d_stored;
-    std::vector<complex> d_group;
 };
 
 } // namespace gr::sar::io

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/capture.h"
+#include "core/widening.h"
 #include "io/binary_samples.h"
 #include "io/capture_checks.h"
 #include "io/sigmf_meta.h"
@@ -44,7 +45,7 @@ capture open_raw(const path& name, const capture_options& options)
                    "cf32_le, ci16_le or dca1000");
         const sample_format& format = raw_format(*options.format);
         const int channels = options.channels.value_or(1);
-        require(format.group == 1 || channels == 1,
+        require(!format.in_pairs || channels == 1,
                 "a DCA1000 stores its receivers one after another within each chirp, not "
                 "interleaved; read it as one channel");
         auto samples = std::make_unique<binary_samples>(
@@ -139,6 +140,22 @@ std::optional<path> find_sigmf_meta(const path& name, const capture_options& opt
 }
 
 } // namespace
+
+void sample_reader::read(int64_t first, int64_t count, complex* samples) const
+{
+    const sample_encoding stored_as = encoding();
+    if (is_plain(stored_as))
+        return read_stored(first, count, reinterpret_cast<unsigned char*>(samples));
+
+    // Few enough samples to be widened from the cache.
+    constexpr int64_t per_read = 1 << 14;
+    std::vector<unsigned char> stored(std::min(per_read, count) * stored_as.bytes());
+    for (int64_t done = 0; done < count; done += per_read) {
+        const int64_t some = std::min(per_read, count - done);
+        read_stored(first + done, some, stored.data());
+        widen(stored_as, stored.data(), some, unit_scale_of(stored_as), samples + done);
+    }
+}
 
 capture open_capture(const path& name, const capture_options& options)
 {

@@ -6,7 +6,7 @@
 #include "io/capture_time.h"
 #include "io/files.h"
 #include <gnuradio/sar/capture_options.h>
-#include <gnuradio/sar/types.h>
+#include <gnuradio/sar/pulse_batch.h>
 
 #include <vector>
 
@@ -33,8 +33,14 @@ class sample_reader
 public:
     virtual ~sample_reader() = default;
 
-    //! \p first and \p count are in samples, and need not make whole frames.
-    virtual void read(int64_t first, int64_t count, complex* samples) = 0;
+    virtual sample_encoding encoding() const = 0;
+
+    //! \p first and \p count are in samples, and need not make whole frames. Any thread
+    //! may call it.
+    virtual void read_stored(int64_t first, int64_t count, unsigned char* out) const = 0;
+
+    //! The same as complex floats, on which full scale is 1.
+    void read(int64_t first, int64_t count, complex* samples) const;
 };
 
 struct capture {

@@ -42,7 +42,8 @@ radio_report capture_player::play(int64_t count, complex* samples)
 {
     const bool starts = d_next == info().segments[d_segment].start * info().channels;
     const radio_report news = starts || d_afresh ? announce() : radio_report{};
-    d_capture.samples->read(d_next, count, samples);
+    if (samples)
+        d_capture.samples->read(d_next, count, samples);
     d_next += count;
     if (available() == 0 && ++d_segment == info().segments.size()) {
         d_segment = 0;

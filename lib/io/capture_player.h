@@ -14,10 +14,13 @@ public:
 
     const capture_info& info() const { return d_capture.info; }
 
+    const sample_reader& samples() const { return *d_capture.samples; }
+
     //! How many samples are left in this segment; 0 only at the very end.
     int64_t available() const;
 
     //! Returns what is new at the first sample. \p count is from 1 to available().
+    //! Null \p samples are not read.
     radio_report play(int64_t count, complex* samples);
 
     //! Some samples may not have arrived. Goes on from a whole frame, and announces

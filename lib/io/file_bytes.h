@@ -3,6 +3,9 @@
 
 #include "io/files.h"
 
+#include <unistd.h>
+
+#include <cerrno>
 #include <string>
 #include <utility>
 
@@ -14,7 +17,7 @@ struct byte_range {
     int64_t size = 0;
 };
 
-//! An open file that is read at any offset. The fuzzer gives it one in memory.
+//! An open file that any thread reads at any offset. The fuzzer gives it one in memory.
 class file_bytes
 {
 public:
@@ -23,27 +26,28 @@ public:
     file_bytes(path name, file opened)
         : d_name(std::move(name)), d_file(std::move(opened))
     {
-        // Reads are long, so a buffer would only copy them once more.
-        std::setvbuf(d_file.get(), nullptr, _IONBF, 0);
-        if (fseeko(d_file.get(), 0, SEEK_END) != 0)
+        d_size = lseek(fileno(d_file.get()), 0, SEEK_END);
+        if (d_size < 0)
             throw unreadable(d_name);
-        d_size = d_position = ftello(d_file.get());
     }
 
     const path& name() const { return d_name; }
     int64_t size() const { return d_size; }
 
-    void read(byte_range wanted, void* out)
+    void read(byte_range wanted, void* out) const
     {
-        const auto count = static_cast<size_t>(wanted.size);
-        const bool is_there = std::exchange(d_position, -1) == wanted.offset ||
-                              fseeko(d_file.get(), wanted.offset, SEEK_SET) == 0;
-        if (!is_there || std::fread(out, 1, count, d_file.get()) != count)
-            throw unreadable(d_name);
-        d_position = wanted.offset + wanted.size;
+        for (int64_t done = 0; done < wanted.size;) {
+            const ssize_t count = pread(fileno(d_file.get()),
+                                        static_cast<char*>(out) + done,
+                                        wanted.size - done,
+                                        wanted.offset + done);
+            if (count == 0 || (count < 0 && errno != EINTR))
+                throw unreadable(d_name);
+            done += std::max<ssize_t>(count, 0);
+        }
     }
 
-    std::string text(byte_range wanted)
+    std::string text(byte_range wanted) const
     {
         std::string result(wanted.size, '\0');
         read(wanted, result.data());
@@ -54,7 +58,6 @@ private:
     path d_name;
     file d_file;
     int64_t d_size = 0;
-    int64_t d_position = 0;
 };
 
 } // namespace gr::sar::io

@@ -3,6 +3,7 @@
 #include "io/files.h"
 #include "core/require.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -81,6 +82,9 @@ void pending_file::write(const void* bytes, size_t count)
 {
     if (std::fwrite(bytes, 1, count, d_file.get()) != count)
         fail();
+    // The disk starts on a large piece now, and so finish() has little to wait for.
+    if (count >= 1 << 24)
+        sync_file_range(fileno(d_file.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void pending_file::flush()

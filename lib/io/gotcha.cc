@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/gotcha.h"
 #include "core/require.h"
 #include "io/mat_file.h"
 
+#include <gnuradio/sar/pulse_store.h>
+
 #include <algorithm>
+#include <mutex>
 
 namespace gr::sar::io {
 namespace {
@@ -90,17 +92,26 @@ struct extent {
     size_t pulses;
 };
 
-class gotcha_supply final : public pulse_supply
+//! MAT files are compressed, so it holds one at a time, and threads take turns with that.
+class gotcha_store final : public pulse_store
 {
 public:
-    gotcha_supply(sar::geometry described, std::vector<extent> files, bool autofocus)
-        : pulse_supply(std::move(described)),
-          d_files(std::move(files)),
-          d_autofocus(autofocus)
+    gotcha_store(pulse_batch whole, std::vector<extent> files, bool autofocus)
+        : pulse_store(std::move(whole)), d_files(std::move(files)), d_autofocus(autofocus)
     {
     }
 
-    void read(size_t n, complex* out) override
+private:
+    bool reads_in_parallel() const override { return false; }
+
+    void read_stored(size_t first, size_t count, unsigned char* out) const override
+    {
+        const std::lock_guard lock(d_mutex);
+        for (size_t n = 0; n < count; ++n)
+            read_pulse(first + n, reinterpret_cast<complex*>(out + n * pulse_bytes()));
+    }
+
+    void read_pulse(size_t n, complex* out) const
     {
         const auto holds = [&](const extent& e) {
             return n >= e.first_pulse && n < e.first_pulse + e.pulses;
@@ -108,6 +119,7 @@ public:
         const auto samples = static_cast<size_t>(geometry().collection.samples);
         if (!d_open || !holds(*d_open)) {
             const extent& next = *std::find_if(d_files.begin(), d_files.end(), holds);
+            d_open = nullptr;
             d_loaded = load(next.name, d_autofocus);
             require(d_loaded.pulses.size() == next.pulses && d_loaded.samples <= samples,
                     "{}: the file changed while it was being read; run again",
@@ -120,19 +132,18 @@ public:
         std::fill(std::copy_n(first, d_loaded.samples, out), out + samples, complex());
     }
 
-private:
     std::vector<extent> d_files;
     bool d_autofocus;
-    const extent* d_open = nullptr;
-    gotcha_file d_loaded;
+    mutable std::mutex d_mutex;
+    mutable const extent* d_open = nullptr;
+    mutable gotcha_file d_loaded;
 };
 
-} // namespace
-
-std::unique_ptr<pulse_supply> open_gotcha(const std::vector<path>& files, bool autofocus)
+pulse_store::sptr open_gotcha(const std::vector<path>& files, bool autofocus)
 {
     require(!files.empty(), "no Gotcha file was given; name at least one .mat file");
-    geometry described;
+    pulse_batch whole;
+    geometry& described = whole.geometry;
     described.collection.domain = domain::frequency;
     std::vector<extent> extents;
     for (const path& name : files) {
@@ -145,9 +156,21 @@ std::unique_ptr<pulse_supply> open_gotcha(const std::vector<path>& files, bool a
             described.pulses.push_back(p);
         }
     }
-    described.collection.expected_pulses = static_cast<int64_t>(described.pulses.size());
-    return std::make_unique<gotcha_supply>(
-        std::move(described), std::move(extents), autofocus);
+    whole.final_count = described.collection.expected_pulses =
+        static_cast<int64_t>(whole.size());
+    return std::make_shared<gotcha_store>(
+        std::move(whole), std::move(extents), autofocus);
 }
 
+} // namespace
 } // namespace gr::sar::io
+
+namespace gr::sar {
+
+pulse_store::sptr pulse_store::gotcha(const std::vector<std::filesystem::path>& files,
+                                      bool autofocus)
+{
+    return io::open_gotcha(files, autofocus);
+}
+
+} // namespace gr::sar

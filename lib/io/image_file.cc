@@ -77,7 +77,10 @@ void check_image_path(const io::path& path, const save_options& options)
         const io::pending_file header_trial(io::envi_header_of(path));
 }
 
-void save_image(const io::path& path, const image& formed, const save_options& options)
+void save_image(const io::path& path,
+                const image& formed,
+                const save_options& options,
+                const pixel_wait& wait)
 {
     require(formed.pixels.size() == formed.info.grid.size(),
             "{}: the image has {} pixels, but its grid has {}",
@@ -92,6 +95,11 @@ void save_image(const io::path& path, const image& formed, const save_options& o
             path.string(),
             name_of(values));
 
+    if (format == image_format::npy && !(options.db && values != pixel_values::db))
+        return io::save_npy(path, formed, options, wait);
+
+    if (wait)
+        wait(formed.pixels.size());
     if (format == image_format::png) {
         io::pending_file out(path);
         io::write_png(out, formed, options);
@@ -100,10 +108,8 @@ void save_image(const io::path& path, const image& formed, const save_options& o
         io::write_geotiff(path, formed, options);
     } else if (format == image_format::envi) {
         io::write_envi(path, formed, options);
-    } else if (options.db && values != pixel_values::db) {
-        io::save_npy(path, in_decibels(formed, values), options);
     } else {
-        io::save_npy(path, formed, options);
+        io::save_npy(path, in_decibels(formed, values), options, {});
     }
 }
 

@@ -255,18 +255,27 @@ void npy_writer::commit()
     commit_with_sidecar(d_pixels, d_sidecar, d_info);
 }
 
-void save_npy(const path& name, const image& formed, const save_options& options)
+void save_npy(const path& name,
+              const image& formed,
+              const save_options& options,
+              const pixel_wait& wait)
 {
     npy_writer out(name, as_stored(formed.info, formed.type, options), formed.type);
-    if (formed.type == item_type::complex64) {
-        out.write(formed.pixels.data(), formed.pixels.size());
-    } else {
-        std::vector<float> row(formed.info.grid.cols());
-        for (size_t first = 0; first < formed.pixels.size(); first += row.size()) {
-            for (size_t col = 0; col < row.size(); ++col)
-                row[col] = formed.pixels[first + col].real();
-            out.write(row.data(), row.size());
+    constexpr size_t piece = 1 << 22;
+    std::vector<float> reals;
+    for (size_t first = 0; first < formed.pixels.size(); first += piece) {
+        const size_t count = std::min(piece, formed.pixels.size() - first);
+        const complex* pixels = &formed.pixels[first];
+        if (wait)
+            wait(first + count);
+        if (formed.type == item_type::complex64) {
+            out.write(pixels, count);
+            continue;
         }
+        reals.resize(count);
+        std::transform(
+            pixels, pixels + count, reals.begin(), [](complex p) { return p.real(); });
+        out.write(reals.data(), count);
     }
     out.commit();
 }

@@ -24,7 +24,10 @@ private:
     size_t d_pixel_bytes;
 };
 
-void save_npy(const path& name, const image& formed, const save_options& options);
+void save_npy(const path& name,
+              const image& formed,
+              const save_options& options,
+              const pixel_wait& wait);
 
 //! Any numeric type, byte order and layout, with the info of its sidecar if it has one.
 std::unique_ptr<raster_reader> open_npy(const path& name);

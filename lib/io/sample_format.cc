@@ -25,17 +25,6 @@ struct stored_value {
     static constexpr int64_t centre =
         std::is_unsigned_v<Stored> ? static_cast<int64_t>(full_scale) : 0;
 
-    static float load(const unsigned char* values, size_t index)
-    {
-        const auto value =
-            boost::endian::endian_load<Stored, bytes, Order>(values + index * bytes);
-        if constexpr (std::is_floating_point_v<Stored>)
-            return static_cast<float>(value);
-        else
-            return static_cast<float>(static_cast<int32_t>(value - centre)) *
-                   static_cast<float>(1 / full_scale);
-    }
-
     //! Returns whether it fitted.
     static bool store(float value, unsigned char* values, size_t index)
     {
@@ -57,31 +46,6 @@ struct stored_value {
 };
 
 template <class Value>
-void decode_complex(const unsigned char* stored, size_t count, complex* samples)
-{
-    auto* values = reinterpret_cast<float*>(samples);
-    for (size_t i = 0; i < 2 * count; ++i)
-        values[i] = Value::load(stored, i);
-}
-
-template <class Value>
-void decode_real(const unsigned char* stored, size_t count, complex* samples)
-{
-    for (size_t i = 0; i < count; ++i)
-        samples[i] = Value::load(stored, i);
-}
-
-void decode_dca1000(const unsigned char* stored, size_t count, complex* samples)
-{
-    using value = stored_value<int16_t, order::little>;
-    for (size_t i = 0; i < count; i += 2) {
-        samples[i] = { value::load(stored, 2 * i), value::load(stored, 2 * i + 2) };
-        samples[i + 1] = { value::load(stored, 2 * i + 1),
-                           value::load(stored, 2 * i + 3) };
-    }
-}
-
-template <class Value>
 size_t encode_complex(const complex* samples, size_t count, unsigned char* stored)
 {
     const auto* values = reinterpret_cast<const float*>(samples);
@@ -101,41 +65,41 @@ size_t encode_real(const complex* samples, size_t count, unsigned char* stored)
     return misfits;
 }
 
-template <class Value>
-void add_complex_and_real(std::vector<sample_format>& formats, const std::string& name)
+template <class Stored, order Order>
+void add_complex_and_real(std::vector<sample_format>& formats,
+                          const std::string& name,
+                          number_type type)
 {
-    formats.push_back({ "c" + name,
-                        2 * Value::bytes,
-                        1,
-                        decode_complex<Value>,
-                        encode_complex<Value> });
-    formats.push_back(
-        { "r" + name, Value::bytes, 1, decode_real<Value>, encode_real<Value> });
+    using value = stored_value<Stored, Order>;
+    constexpr bool big = Order == order::big;
+    formats.push_back({ "c" + name, { type, true, big }, false, encode_complex<value> });
+    formats.push_back({ "r" + name, { type, false, big }, false, encode_real<value> });
 }
 
 template <class Stored>
-void add_datatypes(std::vector<sample_format>& formats, const std::string& name)
+void add_datatypes(std::vector<sample_format>& formats,
+                   const std::string& name,
+                   number_type type)
 {
-    using little = stored_value<Stored, order::little>;
     if constexpr (sizeof(Stored) == 1) {
-        add_complex_and_real<little>(formats, name);
+        add_complex_and_real<Stored, order::little>(formats, name, type);
     } else {
-        add_complex_and_real<little>(formats, name + "_le");
-        add_complex_and_real<stored_value<Stored, order::big>>(formats, name + "_be");
+        add_complex_and_real<Stored, order::little>(formats, name + "_le", type);
+        add_complex_and_real<Stored, order::big>(formats, name + "_be", type);
     }
 }
 
 std::vector<sample_format> all_datatypes()
 {
     std::vector<sample_format> formats;
-    add_datatypes<float>(formats, "f32");
-    add_datatypes<double>(formats, "f64");
-    add_datatypes<int32_t>(formats, "i32");
-    add_datatypes<int16_t>(formats, "i16");
-    add_datatypes<int8_t>(formats, "i8");
-    add_datatypes<uint32_t>(formats, "u32");
-    add_datatypes<uint16_t>(formats, "u16");
-    add_datatypes<uint8_t>(formats, "u8");
+    add_datatypes<float>(formats, "f32", number_type::float32);
+    add_datatypes<double>(formats, "f64", number_type::float64);
+    add_datatypes<int32_t>(formats, "i32", number_type::int32);
+    add_datatypes<int16_t>(formats, "i16", number_type::int16);
+    add_datatypes<int8_t>(formats, "i8", number_type::int8);
+    add_datatypes<uint32_t>(formats, "u32", number_type::uint32);
+    add_datatypes<uint16_t>(formats, "u16", number_type::uint16);
+    add_datatypes<uint8_t>(formats, "u8", number_type::uint8);
     return formats;
 }
 
@@ -157,6 +121,13 @@ const sample_format& datatype_named(const std::string& name, const char* other_c
 
 } // namespace
 
+float unit_scale_of(sample_encoding encoding)
+{
+    if (encoding.type == number_type::float32 || encoding.type == number_type::float64)
+        return 1;
+    return std::ldexp(1.F, 1 - 8 * static_cast<int>(encoding.number_bytes()));
+}
+
 const sample_format& sigmf_datatype(const std::string& name)
 {
     return datatype_named(name, "");
@@ -164,7 +135,9 @@ const sample_format& sigmf_datatype(const std::string& name)
 
 const sample_format& raw_format(const std::string& name)
 {
-    static const sample_format dca1000{ "dca1000", 4, 2, decode_dca1000, nullptr };
+    static const sample_format dca1000{
+        "dca1000", { number_type::int16 }, true, nullptr
+    };
     return iequals(name, dca1000.name) ? dca1000 : datatype_named(name, "dca1000, or ");
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/types.h>
+#include <gnuradio/sar/pulse_batch.h>
 
 #include <string>
 
@@ -10,14 +10,17 @@ namespace gr::sar::io {
 //! How samples are stored. Integers map to -1 up to 1, and unsigned ones are centred.
 struct sample_format {
     std::string name;
-    int64_t bytes; //!< Of one sample
-    int64_t group; //!< So many samples are stored together, and decoded together
-
-    void (*decode)(const unsigned char* stored, size_t count, complex* samples);
+    sample_encoding encoding; //!< Once any pairs have been put in order
+    bool in_pairs;            //!< Two samples are stored together, as I0 I1 Q0 Q1
 
     //! Returns how many values did not fit. Only SigMF's datatypes have it.
     size_t (*encode)(const complex* samples, size_t count, unsigned char* stored);
+
+    int64_t bytes() const { return static_cast<int64_t>(encoding.bytes()); }
 };
+
+//! What takes a stored number to the range from -1 up to 1.
+float unit_scale_of(sample_encoding encoding);
 
 //! These refuse an unknown name, listing the choices. Letter case does not matter.
 const sample_format& sigmf_datatype(const std::string& name);

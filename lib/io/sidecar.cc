@@ -52,6 +52,8 @@ image_info info_from(const json& fields)
     info.complete = field<bool>(fields, "complete");
     info.backend = field<std::string>(fields, "backend");
     info.settings = field<std::string>(fields, "settings");
+    if (fields.contains("method"))
+        info.method = field<std::string>(fields, "method");
     if (fields.contains("values"))
         info.values = field<std::string>(fields, "values");
     if (fields.contains("geodetic_origin"))
@@ -83,6 +85,8 @@ std::string to_json(const image_info& info, int indent)
                  { "complete", info.complete },
                  { "backend", info.backend },
                  { "settings", info.settings } };
+    if (!info.method.empty())
+        fields["method"] = info.method;
     if (!info.values.empty())
         fields["values"] = info.values;
     if (info.geodetic_origin)

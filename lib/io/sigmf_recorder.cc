@@ -122,8 +122,8 @@ void sigmf_recorder::write(const complex* samples, size_t count)
 {
     constexpr size_t fits_the_cache = 1 << 15;
     const sample_format& format = *d_meta.datatype;
-    const size_t frame_bytes = format.bytes * d_meta.channels;
-    d_stored.resize(frame_bytes + fits_the_cache * format.bytes);
+    const size_t frame_bytes = format.bytes() * d_meta.channels;
+    d_stored.resize(frame_bytes + fits_the_cache * format.bytes());
     for (size_t done = 0; done < count; done += fits_the_cache) {
         const size_t part = std::min(count - done, fits_the_cache);
         if (format.encode(samples + done, part, &d_stored[d_waiting]) > 0 &&
@@ -131,7 +131,7 @@ void sigmf_recorder::write(const complex* samples, size_t count)
             complain(fmt::format("some samples do not fit {} and are clipped; lower the "
                                  "gain, or record cf32_le",
                                  format.name));
-        const size_t bytes = d_waiting + part * format.bytes;
+        const size_t bytes = d_waiting + part * format.bytes();
         d_waiting = bytes % frame_bytes;
         writing(
             [&](pending_file& data) { data.write(d_stored.data(), bytes - d_waiting); });

@@ -9,29 +9,31 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <mutex>
 
 namespace gr::sar::io {
 namespace {
 
 using sound_file = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
 
-struct encoding {
+struct wav_encoding {
     int subtype;
     uint64_t bytes;
     const char* datatype;
 };
 
-encoding encoding_of(const SF_INFO& info)
+wav_encoding encoding_of(const SF_INFO& info)
 {
-    constexpr std::array<encoding, 6> known{ { { SF_FORMAT_PCM_U8, 1, "ru8" },
-                                               { SF_FORMAT_PCM_16, 2, "ri16_le" },
-                                               { SF_FORMAT_PCM_24, 3, "ri24_le" },
-                                               { SF_FORMAT_PCM_32, 4, "ri32_le" },
-                                               { SF_FORMAT_FLOAT, 4, "rf32_le" },
-                                               { SF_FORMAT_DOUBLE, 8, "rf64_le" } } };
+    constexpr std::array<wav_encoding, 6> known{ { { SF_FORMAT_PCM_U8, 1, "ru8" },
+                                                   { SF_FORMAT_PCM_16, 2, "ri16_le" },
+                                                   { SF_FORMAT_PCM_24, 3, "ri24_le" },
+                                                   { SF_FORMAT_PCM_32, 4, "ri32_le" },
+                                                   { SF_FORMAT_FLOAT, 4, "rf32_le" },
+                                                   { SF_FORMAT_DOUBLE, 8, "rf64_le" } } };
     const int type = info.format & SF_FORMAT_TYPEMASK;
     if (type == SF_FORMAT_WAV || type == SF_FORMAT_WAVEX || type == SF_FORMAT_RF64)
-        for (const encoding& each : known)
+        for (const wav_encoding& each : known)
             if (each.subtype == (info.format & SF_FORMAT_SUBMASK))
                 return each;
     refuse("this is compressed or not WAV; save it as a PCM or floating-point WAV file");
@@ -69,22 +71,27 @@ public:
     {
     }
 
-    void read(int64_t first, int64_t count, complex* samples) override
+    // libsndfile gives every kind of WAV as floats.
+    sample_encoding encoding() const override { return { number_type::float32, false }; }
+
+    void read_stored(int64_t first, int64_t count, unsigned char* out) const override
     {
+        const std::lock_guard lock(d_mutex);
         const int64_t frame = first / d_channels;
         const int64_t frames = divide_up(first + count, d_channels) - frame;
         d_values.resize(frames * d_channels);
         if (sf_seek(d_sound.get(), frame, SEEK_SET) != frame ||
             sf_readf_float(d_sound.get(), d_values.data(), frames) != frames)
             throw unreadable(d_name);
-        std::copy_n(d_values.begin() + first % d_channels, count, samples);
+        std::memcpy(out, &d_values[first % d_channels], count * sizeof(float));
     }
 
 private:
     path d_name;
     sound_file d_sound;
     int64_t d_channels;
-    std::vector<float> d_values;
+    mutable std::mutex d_mutex;
+    mutable std::vector<float> d_values;
 };
 
 } // namespace
@@ -99,7 +106,7 @@ wav_file open_wav(const path& name)
         if (!sound)
             refuse("this is not a whole WAV file ({}); record or copy it again",
                    sf_strerror(nullptr));
-        const encoding stored = encoding_of(info);
+        const wav_encoding stored = encoding_of(info);
         const uint64_t held = info.frames * info.channels * stored.bytes;
         const uint64_t promised = promised_bytes(sound.get());
         require(

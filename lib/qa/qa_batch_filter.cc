@@ -27,47 +27,46 @@ class batch_filter_test : public CppUnit::TestFixture
                                         const std::vector<complex>& row)
     {
         const int length = shape.inverse_length;
+        double energy = 0;
+        for (size_t n = shape.samples; n < row.size(); ++n)
+            energy += std::norm(row[n]);
         std::vector<wide> bins(shape.bins);
         for (int k = -length / 2; k < length / 2; ++k) {
             wide term = spectrum_at(row.data(), shape, k + shape.shift) *
                         wide(response[(k + length) % length]);
             if (shape.channels == 2)
                 term *=
-                    std::conj(spectrum_at(&row[shape.samples], shape, k + shape.shift));
+                    std::conj(spectrum_at(&row[shape.samples], shape, k + shape.shift)) /
+                    energy;
             for (int n = 0; n < shape.bins; ++n)
                 bins[n] += term * std::polar(1.0, 2 * pi * k * n / length);
         }
         return { bins.begin(), bins.end() };
     }
 
-    static std::unique_ptr<batch_filter> make(const filter_shape& shape,
-                                              const std::vector<complex>& response)
-    {
-#ifdef SAR_WITH_CUDA
-        if constexpr (Backend == backend::cuda)
-            return make_cuda_filter(shape, response, 2);
-#endif
-        return make_host_filter(Backend, shape, response, 2);
-    }
-
     static void check(const filter_shape& shape)
     {
         std::mt19937_64 random(1);
+        const auto queue = work_queue::make(Backend, 0, 0);
         const std::vector<complex> response = noise(random, shape.inverse_length);
-        const auto filter = make(shape, response);
+        work_array<complex> queued_response;
+        work_array<complex> queued_row;
+        work_array<int> faults;
+        queued_response.upload(*queue, response);
+        faults.upload(*queue, { no_fault, no_fault });
+        batch_filter filter(*queue, shape, 2);
         // The second round would show padding that the first had left dirty.
         for (const int last : { 1, 0 }) {
             const std::vector<complex> row =
                 noise(random, shape.channels * shape.samples);
-            for (int r = 0; r <= last; ++r)
-                for (int channel = 0; channel < shape.channels; ++channel)
-                    std::copy_n(&row[channel * shape.samples],
-                                shape.samples,
-                                filter->input(r, channel));
-            filter->start(last + 1);
-            const complex* out = filter->output(last);
-            CPPUNIT_ASSERT_GREATER(
-                110.0, ser({ out, out + shape.bins }, defined(shape, response, row)));
+            const sample_rows results = filter.run(
+                { as_samples(queued_row.upload(*queue, row)), 0 },
+                std::vector<const sample*>(last + 1, as_samples(queued_response.data())),
+                faults.data());
+            std::vector<complex> out(shape.bins);
+            queue->copy(as_samples(out.data()), results[last], out.size());
+            queue->wait();
+            CPPUNIT_ASSERT_GREATER(110.0, ser(out, defined(shape, response, row)));
         }
     }
 

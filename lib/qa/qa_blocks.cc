@@ -7,6 +7,7 @@
 #include <gnuradio/sar/gotcha_source.h>
 #include <gnuradio/sar/image_collector.h>
 #include <gnuradio/sar/image_sink.h>
+#include <gnuradio/sar/imager.h>
 #include <gnuradio/sar/pulse_source.h>
 #include <gnuradio/sar/range_ingest.h>
 #include <gnuradio/sar/simulator_source.h>
@@ -22,6 +23,7 @@ class blocks_test : public CppUnit::TestFixture
     CPPUNIT_TEST_SUITE(blocks_test);
     CPPUNIT_TEST(simulator_ingest_and_backprojector_focus_a_target);
     CPPUNIT_TEST(pulse_source_streams_an_array);
+    CPPUNIT_TEST(the_imager_and_its_engine_take_a_store_of_integers);
     CPPUNIT_TEST(image_sink_saves_what_the_collector_sees);
     CPPUNIT_TEST(a_failure_stops_the_blocks_after_it);
     CPPUNIT_TEST(gotcha_source_refuses_other_files);
@@ -86,6 +88,35 @@ private:
         const image formed = focus(pulse_source::make(flat, flight(), 2)).at(0);
         CPPUNIT_ASSERT(std::abs(formed.pixels[10 * 21 + 10] - 3.F) < 0.03);
         CPPUNIT_ASSERT(formed.info.complete && formed.info.pulses == 2 * pulses);
+    }
+
+    void the_imager_and_its_engine_take_a_store_of_integers()
+    {
+        const std::vector<int16_t> flat(2 * samples * pulses, 3);
+        pulse_batch whole;
+        whole.geometry = flight();
+        whole.samples = flat.data();
+        whole.encoding.type = number_type::int16;
+        whole.final_count = pulses;
+        const pulse_store::sptr store = pulse_store::of(whole, nullptr);
+        const grid pixels = grid::north_up({}, 0.25, 21, 21);
+        imager_options options;
+        options.backprojection.backend = Backend;
+
+        const auto engine = imager_engine::make(pixels, options);
+        for (size_t next = 0; next < store->size();)
+            next = engine->add(*store, next);
+        const image formed = engine->take_image();
+        CPPUNIT_ASSERT(std::abs(formed.pixels[10 * 21 + 10] - complex(3, 3)) < 0.04);
+        CPPUNIT_ASSERT(formed.info.complete && !engine->frame());
+
+        const auto block = imager::make(pixels, options);
+        const auto collector = image_collector::make();
+        const auto flowgraph = make_top_block("image");
+        flowgraph->connect(pulse_source::make(store), 0, block, 0);
+        flowgraph->connect(block, 0, collector, 0);
+        flowgraph->run();
+        CPPUNIT_ASSERT(ser(collector->take_images().at(0).pixels, formed.pixels) > 110);
     }
 
     void image_sink_saves_what_the_collector_sees()

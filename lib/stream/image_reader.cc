@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "stream/image_reader.h"
+#include "core/host_memory.h"
 #include "core/memory_limit.h"
 
 #include <fmt/format.h>
@@ -36,14 +37,17 @@ void image_reader::read(const input_span& in,
             d_filled = 0;
             if (pixels.capacity() < piece.info.grid.size())
                 require_room_for(piece.info.grid.size());
-            pixels.reserve(piece.info.grid.size());
+            reserve_pixels(pixels, piece.info.grid.size());
         }
         // A copy over pixels that exist is memcpy's, and quicker than an insertion.
         pixels.resize(std::max(pixels.size(), d_filled + piece.count));
         if (in.values)
             std::copy_n(in.values + used, piece.count, pixels.data() + d_filled);
         else
-            std::copy_n(in.samples + used, piece.count, pixels.data() + d_filled);
+            parallel_copy(in.samples + used,
+                          piece.count * sizeof(complex),
+                          pixels.data() + d_filled,
+                          block_copy_threads());
         d_filled += piece.count;
         used += piece.count;
         if (piece.ends()) {
@@ -56,6 +60,7 @@ void image_reader::read(const input_span& in,
 void image_reader::reserve(size_t pixels)
 {
     require_room_for(pixels);
+    reserve_pixels(d_image.pixels, pixels);
     d_image.pixels.resize(std::max(d_image.pixels.size(), pixels));
 }
 

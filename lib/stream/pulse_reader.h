@@ -37,6 +37,9 @@ public:
     //! How many whole pulses \p samples more would make.
     int64_t pulses_in(size_t samples) const;
 
+    //! Whether a pulse came in pieces, so that its samples last only for on_pulse().
+    bool holds(const complex* samples) const { return samples == d_partial.data(); }
+
 private:
     bool starts_aperture(const input_span& in, tag_iterator tag, uint64_t offset);
     bool counts_afresh(const input_span& in, tag_iterator tag, uint64_t offset) const;

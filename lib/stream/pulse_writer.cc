@@ -21,10 +21,12 @@ complex* pulse_writer::add(const pulse& described)
             { d_filled, tags::collection_key(), std::exchange(d_collection_tag, {}) });
     d_tags.push_back({ d_filled, tags::pulse_key(), tags::to_pmt(described) });
     d_filled += d_length;
-    if (d_in_place)
-        return d_in_place + d_filled - d_length;
-    d_samples.resize(std::max(d_samples.size(), d_filled));
-    return &d_samples[d_filled - d_length];
+    if (d_filled <= d_room) {
+        d_in_output = d_filled;
+        return d_output + (d_filled - d_length);
+    }
+    d_samples.resize(std::max(d_samples.size(), d_filled - d_in_output));
+    return &d_samples[d_filled - d_in_output - d_length];
 }
 
 void pulse_writer::end(int64_t pulse_count)
@@ -35,15 +37,17 @@ void pulse_writer::end(int64_t pulse_count)
 size_t pulse_writer::write(output_span& out)
 {
     const size_t count = std::min(waiting(), out.room);
-    if (std::exchange(d_in_place, nullptr) == nullptr)
-        std::copy_n(d_samples.data() + d_written, count, out.samples);
+    const size_t there = d_written == 0 ? d_in_output : 0;
+    std::copy_n(d_samples.data() + (d_written + there - d_in_output),
+                count - there,
+                out.samples + there);
     for (; !d_tags.empty() && d_tags.front().sample < d_written + count;
          d_tags.pop_front())
         out.tag(
             d_tags.front().sample - d_written, d_tags.front().key, d_tags.front().value);
     d_written += count;
     if (d_written == d_filled)
-        d_written = d_filled = 0;
+        d_written = d_filled = d_in_output = 0;
     return count;
 }
 

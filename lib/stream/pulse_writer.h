@@ -4,6 +4,7 @@
 #include <gnuradio/sar/pulse.h>
 #include <gnuradio/sar/stream_block.h>
 
+#include <algorithm>
 #include <deque>
 
 namespace gr::sar {
@@ -18,12 +19,21 @@ public:
     //! Returns where to put the pulse's samples.
     complex* add(const pulse& described);
 
-    //! Spares a copy of the next \p samples or fewer, if they fit and nothing is waiting:
-    //! they are added straight into \p out, which the next write() must be given.
-    void add_in_place(const output_span& out, size_t samples)
+    //! While the result lasts, pulses that fit go straight into this output, unless
+    //! others are waiting. The next write() must be given the same.
+    [[nodiscard]] auto offer(complex* output, size_t room)
     {
-        if (waiting() == 0 && samples <= out.room)
-            d_in_place = out.samples;
+        d_output = output;
+        d_room = waiting() == 0 ? room : 0;
+        const auto withdraw = [](size_t* offered) { *offered = 0; };
+        return std::unique_ptr<size_t, decltype(withdraw)>(&d_room, withdraw);
+    }
+
+    //! How many samples to work on now: what fits the output, but enough to be worth a
+    //! call, and few enough that the next block starts on them early.
+    static size_t bite_for(const input_span& in)
+    {
+        return std::clamp<size_t>(in.next_room, 1 << 15, 1 << 17);
     }
 
     //! The pulse just added ends the aperture.
@@ -42,7 +52,9 @@ private:
     pmt::pmt_t d_collection_tag; //!< Until it has a pulse to go on
     size_t d_length = 0;
     std::vector<complex> d_samples;
-    complex* d_in_place = nullptr; //!< Stands in for d_samples
+    complex* d_output = nullptr;
+    size_t d_room = 0;
+    size_t d_in_output = 0; //!< These come before d_samples
     size_t d_filled = 0;
     size_t d_written = 0;
     std::deque<waiting_tag> d_tags;

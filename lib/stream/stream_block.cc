@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/host_memory.h"
+
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
+
 #include <gnuradio/buffer_reader.h>
 #include <gnuradio/io_signature.h>
 #include <gnuradio/sar/stream_block.h>
-
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -46,15 +47,7 @@ bool is_only_reader(const buffer_reader_sptr& reader)
     return true;
 }
 
-//! Left alone, its pages would fault in one by one while a radio's first samples wait.
-void map_now([[maybe_unused]] gr::buffer& output)
-{
-#ifdef MADV_POPULATE_WRITE // A kernel before 5.14 refuses, and only that time is lost.
-    madvise(const_cast<char*>(output.base()),
-            output.bufsize() * output.get_sizeof_item(),
-            MADV_POPULATE_WRITE);
-#endif
-}
+size_t bytes_of(gr::buffer& items) { return items.bufsize() * items.get_sizeof_item(); }
 
 int size_of(item_type type) { return static_cast<int>(floats_in(type) * sizeof(float)); }
 
@@ -187,6 +180,14 @@ int stream_block::step(int room,
 {
     if (has_failed())
         return WORK_DONE;
+    output_span out{
+        nullptr, static_cast<size_t>(room), output ? nitems_written(0) : 0, {}
+    };
+    if (output && holds_floats(output_signature(), 0))
+        out.values = static_cast<float*>(output);
+    else
+        out.samples = static_cast<complex*>(output);
+
     if (d_message_port)
         take_waiting_messages();
     if (!has_output()) {
@@ -199,7 +200,7 @@ int stream_block::step(int room,
             d_ended_ports.insert(ended);
             port_ended(ended);
         } else if (const int port = next_port(); port >= 0 && available[port] > 0) {
-            take_from(port, available[port], inputs[port]);
+            take_from(port, available[port], inputs[port], out);
         } else if (upstream_failed()) {
             return WORK_DONE;
         } else if (input_ended() && newly_ended_port() < 0) {
@@ -208,21 +209,21 @@ int stream_block::step(int room,
     }
     if (!has_output())
         return d_finished ? WORK_DONE : 0;
-    output_span out{ nullptr, static_cast<size_t>(room), nitems_written(0), {} };
-    if (holds_floats(output_signature(), 0))
-        out.values = static_cast<float*>(output);
-    else
-        out.samples = static_cast<complex*>(output);
     const size_t written = give(out);
     for (const tag_t& tag : out.tags)
         add_item_tag(0, tag);
     return static_cast<int>(written);
 }
 
-void stream_block::take_from(int port, int available, const void* input)
+void stream_block::take_from(int port,
+                             int available,
+                             const void* input,
+                             const output_span& out)
 {
     input_span in{ nullptr, static_cast<size_t>(available), nitems_read(port), {} };
     in.port = d_last_port = port;
+    in.next_output = out.samples;
+    in.next_room = out.samples ? out.room : 0;
     if (holds_floats(input_signature(), port))
         in.values = static_cast<const float*>(input);
     else
@@ -237,9 +238,28 @@ bool stream_block::start()
     const std::lock_guard lock(d_work_mutex);
     d_finished = false; // lock() and unlock() come here too, so all other state stays.
     d_ended_ports.clear();
-    if (detail() && detail()->noutputs() > 0)
-        map_now(*detail()->output(0));
+    d_prepared_buffers.clear();
+    try {
+        for (int port = 0; detail() && port < detail()->ninputs(); ++port)
+            prepare(*detail()->input(port)->buffer());
+        if (detail() && detail()->noutputs() > 0) {
+            gr::buffer& output = *detail()->output(0);
+            // Or its pages would fault in while a radio's first samples wait.
+            map_now(const_cast<char*>(output.base()), bytes_of(output));
+            prepare(output);
+        }
+    } catch (const std::exception& error) {
+        fail(error);
+    }
     return true;
+}
+
+// A stock buffer is mapped twice in a row, so that a span can run off its end.
+void stream_block::prepare(gr::buffer& items)
+{
+    if (items.get_mapping_type() == buffer_mapping_type::double_mapped)
+        d_prepared_buffers.push_back(
+            prepare_buffer(const_cast<char*>(items.base()), 2 * bytes_of(items)));
 }
 
 bool stream_block::stop()
@@ -254,6 +274,7 @@ bool stream_block::stop()
     } catch (const std::exception& error) {
         fail(error);
     }
+    d_prepared_buffers.clear();
     return true;
 }
 

@@ -2,19 +2,32 @@
 
 #include "stream/supply_streamer.h"
 #include "core/checks.h"
+#include "core/host_memory.h"
 
 #include <chrono>
 
 namespace gr::sar {
 
-supply_streamer::supply_streamer(std::unique_ptr<pulse_supply> supply, int64_t laps)
+pulse_supply pulse_supply::of(const std::shared_ptr<const pulse_store>& store)
+{
+    auto write = [store, stored = std::vector<unsigned char>()](
+                     size_t first, size_t count, complex* out) mutable {
+        const int threads =
+            count * store->pulse_bytes() < 1 << 20 ? 1 : block_copy_threads();
+        if (!store->is_resident())
+            stored.resize(std::max(stored.size(), count * store->pulse_bytes()));
+        widen(store->read(first, count, stored.data(), threads), out, threads);
+    };
+    return { { store, &store->geometry() }, write };
+}
+
+supply_streamer::supply_streamer(pulse_supply supply, int64_t laps)
     : d_supply(std::move(supply)), d_laps(laps)
 {
     validate_laps(laps);
     const std::vector<pulse>& pulses = geometry().pulses;
     if (!pulses.empty())
-        d_lap_indices = std::max(pulses.back().index + 1,
-                                 geometry().collection.expected_pulses.value_or(0));
+        d_lap_indices = final_count_of(geometry());
     if (const auto count = static_cast<double>(pulses.size()); count > 1)
         d_lap_seconds = (pulses.back().time - pulses.front().time) * count / (count - 1);
     collection described = geometry().collection;
@@ -28,13 +41,18 @@ bool supply_streamer::has_pulses() const
     return !geometry().pulses.empty() && (d_laps == 0 || d_lap < d_laps);
 }
 
-void supply_streamer::queue_next()
+void supply_streamer::queue(size_t count)
 {
-    pulse next = geometry().pulses[d_next];
-    next.index += d_lap * d_lap_indices;
-    next.time += static_cast<double>(d_lap) * d_lap_seconds;
-    d_supply->read(d_next, d_writer.add(next));
-    if (++d_next < geometry().pulses.size())
+    complex* end = nullptr;
+    for (size_t n = d_next; n < d_next + count; ++n) {
+        pulse next = geometry().pulses[n];
+        next.index += d_lap * d_lap_indices;
+        next.time += static_cast<double>(d_lap) * d_lap_seconds;
+        end = d_writer.add(next) + geometry().collection.samples;
+    }
+    d_supply.write(d_next, count, end - count * geometry().collection.samples);
+    d_next += count;
+    if (d_next < geometry().pulses.size())
         return;
     d_next = 0;
     if (++d_lap == d_laps)
@@ -43,20 +61,26 @@ void supply_streamer::queue_next()
 
 size_t supply_streamer::write(output_span& out)
 {
-    // Waking the next block costs as much as reading some 30,000 samples from a file.
-    constexpr size_t plenty = 1 << 17;
-    if (d_writer.waiting() == 0) {
-        const auto samples = static_cast<size_t>(geometry().collection.samples);
-        const size_t pulses = std::max<size_t>(std::min(out.room, plenty) / samples, 1);
-        d_writer.add_in_place(out, pulses * samples);
-        // A simulator can be slow, and Ctrl-C gets through only between calls.
-        using clock = std::chrono::steady_clock;
-        const auto deadline = clock::now() + std::chrono::milliseconds(50);
-        for (size_t n = 0;
-             n < pulses && has_pulses() && (n == 0 || clock::now() < deadline);
-             ++n)
-            queue_next();
-    }
+    if (d_writer.waiting() > 0)
+        return d_writer.write(out);
+
+    // One thread writes what its cache holds. Several need more to be worth waking.
+    const size_t plenty = block_copy_threads() > 1 ? out.room : 1 << 17;
+    const auto samples = static_cast<size_t>(geometry().collection.samples);
+    const size_t count =
+        std::min({ std::max<size_t>(std::min(out.room, plenty) / samples, 1),
+                   geometry().pulses.size() - d_next,
+                   d_per_call });
+    const auto offered = d_writer.offer(out.samples, out.room);
+
+    // A simulator can be slow, and Ctrl-C gets through only between calls.
+    using clock = std::chrono::steady_clock;
+    const auto started = clock::now();
+    queue(count);
+    if (clock::now() - started > std::chrono::milliseconds(25))
+        d_per_call = std::max<size_t>(count / 2, 1);
+    else if (count == d_per_call)
+        d_per_call *= 2;
     return d_writer.write(out);
 }
 

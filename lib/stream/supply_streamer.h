@@ -1,29 +1,40 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/pulse_supply.h"
 #include "stream/pulse_writer.h"
 
+#include <gnuradio/sar/pulse_store.h>
+
 namespace gr::sar {
+
+//! What a source block streams: a store or a simulation.
+struct pulse_supply {
+    std::shared_ptr<const geometry> described;
+    //! Writes the samples of some of those pulses.
+    std::function<void(size_t first, size_t count, complex* out)> write;
+
+    static pulse_supply of(const std::shared_ptr<const pulse_store>& store);
+};
 
 //! Turns a pulse_supply into a tagged stream.
 class supply_streamer
 {
 public:
-    supply_streamer(std::unique_ptr<pulse_supply> supply, int64_t laps);
+    supply_streamer(pulse_supply supply, int64_t laps);
 
-    const sar::geometry& geometry() const { return d_supply->geometry(); }
+    const sar::geometry& geometry() const { return *d_supply.described; }
     bool has_output() const { return d_writer.waiting() > 0 || has_pulses(); }
     size_t write(output_span& out);
 
 private:
     bool has_pulses() const;
-    void queue_next();
+    void queue(size_t count);
 
-    std::unique_ptr<pulse_supply> d_supply;
+    pulse_supply d_supply;
     int64_t d_laps;
     int64_t d_lap = 0;
     size_t d_next = 0;
+    size_t d_per_call = 1; //!< The most pulses that it supplies at once
     int64_t d_lap_indices = 0;
     double d_lap_seconds = 0;
     pulse_writer d_writer;
@@ -35,9 +46,7 @@ template <class Interface>
 class supplied_source : public Interface
 {
 public:
-    supplied_source(const std::string& name,
-                    std::unique_ptr<pulse_supply> supply,
-                    int64_t laps)
+    supplied_source(const std::string& name, pulse_supply supply, int64_t laps)
         : gr::block(name, Interface::ports(0), Interface::ports(1)),
           d_streamer(std::move(supply), laps)
     {

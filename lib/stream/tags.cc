@@ -172,6 +172,7 @@ pmt::pmt_t to_pmt(const image_info& info)
         .set("complete", info.complete)
         .set("supersedes_last", info.supersedes_last)
         .set("backend", info.backend)
+        .set("method", info.method)
         .value();
 }
 
@@ -190,6 +191,7 @@ image_info to_image_info(const pmt::pmt_t& value)
     info.complete = fields.get<bool>("complete");
     info.supersedes_last = fields.get<bool>("supersedes_last");
     info.backend = fields.get<std::string>("backend");
+    info.method = fields.find<std::string>("method").value_or("");
     info.geodetic_origin = fields.find<geodetic>("geodetic_origin");
     if (const auto crs = fields.find<std::string>("crs")) {
         const auto east = fields.get<vec3>("map_east");

@@ -5,11 +5,12 @@ from .backprojection import backproject
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
+from .imaging import device_image, imager, imager_engine
 from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
-from .radar import load_radar, radar_front_end, radar_simulator
+from .radar import capture_reader, load_radar, radar_front_end, radar_simulator
 from .resampling import resample, slc_resampler
 from .sampling import sample
 from .sar_python import (
@@ -23,7 +24,9 @@ from .sar_python import (
     cphd_channel,
     cphd_info,
     cphd_source,
+    cphd_store,
     cuda_unavailable_reason,
+    device_array,
     end_key,
     gdal_unavailable_reason,
     geometry,
@@ -42,10 +45,12 @@ from .sar_python import (
     map_placement,
     polynomial2d,
     pulse,
+    pulse_batch,
     pulse_collector,
     pulse_framer,
     pulse_key,
     pulse_source,
+    pulse_store,
     radar_grid,
     range_ingest,
     raw_simulator_source,
@@ -69,6 +74,7 @@ __all__ = [
     "arc_track",
     "backproject",
     "backprojector",
+    "capture_reader",
     "capture_sink",
     "capture_source",
     "circular_track",
@@ -80,8 +86,11 @@ __all__ = [
     "cphd_grid",
     "cphd_info",
     "cphd_source",
+    "cphd_store",
     "cuda_unavailable_reason",
     "describe_pulses",
+    "device_array",
+    "device_image",
     "end_key",
     "form_interferogram",
     "gdal_unavailable_reason",
@@ -96,6 +105,8 @@ __all__ = [
     "image_key",
     "image_sink",
     "image_source",
+    "imager",
+    "imager_engine",
     "interferogram",
     "load_image",
     "load_image_info",
@@ -108,10 +119,12 @@ __all__ = [
     "measure_point_target",
     "polynomial2d",
     "pulse",
+    "pulse_batch",
     "pulse_collector",
     "pulse_framer",
     "pulse_key",
     "pulse_source",
+    "pulse_store",
     "radar_front_end",
     "radar_grid",
     "radar_simulator",

@@ -3,15 +3,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import sar_python
 
 Pixels = NDArray[np.complex64]
 Reals = NDArray[np.float64]
+
+
+def on_gpu(values: Any) -> Any:
+    """Another library's array on a GPU as a sar.device_array, and anything else as it is."""
+    return sar_python.device_array(values) if sar_python._is_on_gpu(values) else values
+
+
+def as_type(values: Any, role: str, *dtypes: DTypeLike) -> Any:
+    """Host values as the first of these types. An array on a GPU must be of one already."""
+    values = on_gpu(values)
+    if not isinstance(values, sar_python.device_array):
+        return np.asarray(values, dtype=dtypes[0])
+    if values.dtype not in dtypes:
+        wanted = " or ".join(np.dtype(dtype).name for dtype in dtypes)
+        raise ValueError(f"on a GPU, {role} must be {wanted}, not {values.dtype}; convert it there")
+    return values
+
+
+def beside(arrays: Iterable[Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The options, with the back end and device of any of these arrays that are on a GPU."""
+    devices = {each.device for each in arrays if isinstance(each, sar_python.device_array)}
+    if not devices:
+        return options
+    device = options.get("device", min(devices))
+    if devices != {device} or options.get("backend", "auto") not in ("auto", "cuda"):
+        raise ValueError(
+            f"arrays are on GPU {' and '.join(map(str, sorted(devices)))}; "
+            "keep them on one, and leave out backend and device"
+        )
+    return options | {"backend": "cuda", "device": device}
 
 
 def unpack(image: ArrayLike | sar_python.image, role: str) -> tuple[Pixels, sar_python.image_info]:

@@ -4,11 +4,13 @@
 from __future__ import annotations
 
 import warnings
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import sar_python
+from .arrays import as_type, beside
 from .pulses import describe_pulses
 
 
@@ -30,12 +32,12 @@ def backproject(
     report: dict[str, float] | None = None,
     backend: str = "auto",
     interpolation: str = "linear",
-    oversampling: float = 1.0,
+    oversampling: float | None = None,
     weights: ArrayLike = 1.0,
     boresight: ArrayLike = (0.0, 0.0, 0.0),
     beamwidth: float = 360.0,
     **tuning: int,
-) -> NDArray[np.complex64]:
+) -> Any:
     """Returns initial plus the unscaled sum of the profiles (pulses, bins) over the grid.
 
     With dR = (|tx - P| + |rx - P|) / 2 - ref_range, each pulse adds to pixel P its profile
@@ -45,25 +47,33 @@ def backproject(
     grid may also be points, of shape (rows, columns, 3). carrier, bin_spacing, first_range,
     ref_range and weights take one value or one a pulse. Profiles are used as they are,
     unless both bandwidth and oversampling are given. tuning takes block_pulses, threads,
-    device_memory and min_factorized_pixels, as the backprojector block does.
+    device, device_memory and min_factorized_pixels, as the backprojector block does.
+
+    If the profiles are on a GPU, as any array with DLPack can be, so is the result: a
+    sar.device_array. initial may be on either side.
 
     The method "factorized" needs the bandwidth. It keeps error_goal, in dB, against exact
     interpolation of the profiles, and so interpolates and oversamples as that needs.
     Where it cannot gain it works directly, and warns. A dictionary given as report receives
     the "share" of the work that was factorized and the "decimation" of the pulses.
+    The method "auto" chooses as sar.imager does, and oversamples to 8 bins a cell as that does.
     """
+    if oversampling is None:
+        oversampling = 8.0 if method == "auto" and bandwidth is not None else 1.0
     if oversampling != 1 and bandwidth is None:
         raise ValueError("oversampling needs the profiles' bandwidth")
     pixels = grid if isinstance(grid, sar_python.grid) else sar_python.grid.from_points(grid)
-    samples = np.asarray(profiles, dtype=np.complex64)
+    samples = as_type(profiles, "profiles", np.complex64)
     if samples.ndim != 2:
         raise ValueError(f"profiles must have the shape (pulses, bins), not {samples.shape}")
     if np.shape(positions)[:1] != samples.shape[:1]:
         raise ValueError(
-            f"there are {len(samples)} profiles, but positions has the shape {np.shape(positions)}"
+            f"there are {samples.shape[0]} profiles, "
+            f"but positions has the shape {np.shape(positions)}"
         )
-    if initial is not None and np.shape(initial) != pixels.shape:
-        raise ValueError(f"initial has the shape {np.shape(initial)}, and the grid {pixels.shape}")
+    start = None if initial is None else as_type(initial, "initial", np.complex64)
+    if start is not None and start.shape != pixels.shape:
+        raise ValueError(f"initial has the shape {start.shape}, and the grid {pixels.shape}")
 
     geometry = describe_pulses(
         positions,
@@ -78,17 +88,15 @@ def backproject(
         weights=weights,
     )
     options = sar_python.backprojection_options(
-        backend=backend,
         precision=precision,
         interpolation=interpolation,
         oversampling=oversampling,
         beamwidth=beamwidth,
         method=method,
         error_goal=error_goal,
-        **tuning,
+        **beside((samples, start), {"backend": backend, **tuning}),
     )
-    image: NDArray[np.complex64]
-    image, done, notes = sar_python._backproject(samples, geometry, pixels, options, initial)
+    image, done, notes = sar_python._backproject(samples, geometry, pixels, options, start)
     if report is not None:
         report.update(share=done.share, decimation=done.decimation)
     for note in notes:

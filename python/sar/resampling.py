@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
-from .arrays import unmasked
+from .arrays import as_type, beside, on_gpu, unmasked
 from .sampling import address_mode
 
 __all__ = ["resample", "slc_resampler"]
@@ -38,6 +38,7 @@ KEYWORDS = {
     "strip_rows": "a whole number",
     "threads": "a whole number",
     "look_back": "a whole number",
+    "device": "a whole number",
 }
 
 
@@ -77,19 +78,25 @@ def resample(
                 by default yes, unless doppler or carriers are given
     flatten_to  a sar.radar_grid whose range phase to flatten against
 
-    strip_rows and threads change the speed, but never the result.
+    strip_rows and threads change the speed, but never the result, and device chooses a GPU.
+
+    slc and arrays of offsets may each be on a GPU, as any array with DLPack can be. If slc is, so
+    is the result: a sar.device_array.
     """
     keywords = {"kernel": kernel, "taps": taps, "doppler": doppler, "prf": prf, **options}
     stays_real = False
     if isinstance(slc, sar_python.image) and slc.type == "float":
         keywords, stays_real = for_real_image(keywords)
     keywords["kernel"] = keywords["kernel"] or "kaiser"
-    settings = resampling_options(az_offsets, rg_offsets, backend=backend, **keywords)
+    slc, az_offsets, rg_offsets = arrays = (on_gpu(each) for each in (slc, az_offsets, rg_offsets))
+    settings = resampling_options(
+        az_offsets, rg_offsets, **beside(arrays, keywords | {"backend": backend})
+    )
     described = isinstance(slc, sar_python.image)
     if isinstance(slc, sar_python.image):
-        pixels, info = slc.pixels, slc.info
+        pixels, info = np.asarray(slc.pixels, dtype=np.complex64), slc.info
     else:
-        pixels = np.asarray(slc, dtype=np.complex64)
+        pixels = as_type(slc, "slc", np.complex64)
         if pixels.ndim != 2:
             raise ValueError(f"slc must have the shape (rows, columns), not {pixels.shape}")
         if isinstance(settings.onto, sar_python.image_info):
@@ -128,7 +135,8 @@ class slc_resampler(sar_python._slc_resampler):  # type: ignore[misc]
         offset_streams: bool = False,
         **options: Any,
     ) -> None:
-        self._options = resampling_options(az_offsets, rg_offsets, **options)
+        offsets = on_gpu(az_offsets), on_gpu(rg_offsets)
+        self._options = resampling_options(*offsets, **beside(offsets, options))
         super().__init__(self._options, offset_streams)
 
     def output_info(self, info: sar_python.image_info) -> sar_python.image_info:
@@ -177,6 +185,8 @@ def _in_full(name: str, value: Any) -> Any:
 def _offsets(name: str, given: Offsets) -> Any:
     if isinstance(given, sar_python.polynomial2d | sar_python.table2d):
         return given
+    if isinstance(given, sar_python.device_array):
+        return as_type(given, name, np.float32, np.float64)
     if isinstance(given, str | os.PathLike):
         name, given = os.fspath(given), read_raster(Path(given))
     values = np.asanyarray(given)

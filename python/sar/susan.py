@@ -2,7 +2,8 @@
 """The SUSAN filters as plain NumPy functions.
 
 Each takes a sar.image or a two-dimensional array of real or complex numbers, in which masked pixels
-count as NaN, and susan_filter's keywords: those that it names, `backend`, `threads`, `strip_rows`.
+count as NaN, and susan_filter's keywords: those that it names, `backend`, `device`, `threads` and
+`strip_rows`. An array on a GPU, as any with DLPack can be, gives a sar.device_array there.
 `scale` (intensity, amplitude or db) is that of the threshold and of a filtered image, and
 `input_scale` is what real pixels hold; each defaults to the other. Complex pixels are
 despeckled to intensity, and otherwise compared in dB.
@@ -17,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
-from .arrays import unmasked
+from .arrays import as_type, beside, on_gpu, unmasked
 
 __all__ = ["susan_corners", "susan_despeckle", "susan_edges", "susan_response", "susan_smooth"]
 
@@ -96,17 +97,21 @@ def _filter(
         if image.type == "float" and image.info.values in sar_python.CHOICES["pixel_scale"]:
             options = {"input_scale": image.info.values} | options
         image = image.pixels
-    chosen = sar_python.susan_options(mode=mode, **options)
+    image = on_gpu(image)
+    chosen = sar_python.susan_options(mode=mode, **beside([image], options))
     result, notes = sar_python._susan(_single_precision(image), chosen, list_corners)
     for note in notes:
         warnings.warn(note, RuntimeWarning, stacklevel=3)
     return result
 
 
-def _single_precision(image: ArrayLike) -> NDArray[Any]:
-    given = np.asanyarray(image)
+def _single_precision(image: Any) -> Any:
+    is_on_gpu = isinstance(image, sar_python.device_array)
+    given = image if is_on_gpu else np.asanyarray(image)
     if given.ndim != 2:
         raise ValueError(f"the image must have the shape (rows, columns), not {given.shape}")
+    if is_on_gpu:
+        return as_type(given, "the image", np.float32, np.complex64)
     if given.dtype.kind not in "biufc":
         raise ValueError(f"the image must hold numbers, not {given.dtype}")
     given = unmasked(given)

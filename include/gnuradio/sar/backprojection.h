@@ -33,20 +33,27 @@ struct names<interpolation> {
 };
 
 enum class method {
-    direct,    //!< Every pulse at every pixel
-    factorized //!< Pulses are blended into the few that each patch needs
+    direct,     //!< Every pulse at every pixel
+    factorized, //!< Pulses are blended into the few that each patch needs
+    //! Factorized where its plan is at least twice as fast as direct and no less
+    //! accurate. Any precision, interpolation or oversampling but the default means
+    //! direct.
+    automatic
 };
 
 template <>
 struct names<method> {
     static constexpr auto what = "method";
-    static constexpr std::array list{ "direct", "factorized" };
+    static constexpr std::array list{ "direct", "factorized", "auto" };
 };
 
 //! What the factorized method has made of the work so far, in pairs of pixel and pulse.
 struct factorization {
     double share = 0;      //!< That was factorized, from 0 to 1. The rest was direct.
     double decimation = 1; //!< What the direct method needs, over what the kernels did
+    //! The dB by which the image may miss its error goal, because it is much darker than
+    //! the echoes from outside it.
+    double shortfall = 0;
 };
 
 struct backprojection_options {
@@ -90,6 +97,8 @@ struct backprojection_options {
     //! Smaller images are formed directly. 0 chooses: a GPU forms one of under a million
     //! pixels sooner than the host can plan its factorization.
     size_t min_factorized_pixels = 0;
+
+    int device = 0; //!< The GPU's number
 };
 
 /*!

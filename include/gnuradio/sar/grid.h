@@ -19,6 +19,8 @@ struct names<surface> {
     static constexpr std::array list{ "plane", "heights", "points" };
 };
 
+class height_field;
+
 /*!
  * \brief Where an image's pixels are.
  *
@@ -45,6 +47,10 @@ public:
     //! Arbitrary points, row-major.
     grid(std::vector<vec3> points, int64_t rows, int64_t cols);
 
+    //! \p plane, raised by heights that are computed when they are needed. map_grid()
+    //! makes these.
+    grid(const grid& plane, std::shared_ptr<const height_field> heights);
+
     //! A level grid, north up, with \p center on pixel (rows / 2, cols / 2).
     static grid north_up(vec3 center, double spacing, int64_t rows, int64_t cols);
 
@@ -56,8 +62,10 @@ public:
     size_t size() const { return static_cast<size_t>(d_rows) * d_cols; }
     sar::surface surface() const;
 
-    //! Null unless the surface is of that kind.
-    const double* heights() const { return d_heights ? d_heights->data() : nullptr; }
+    //! Null unless the surface is of that kind. Computed heights take no memory until
+    //! heights() is asked for them.
+    const double* heights() const;
+    const height_field* relief() const { return d_heights.get(); }
     const vec3* points() const { return d_points ? d_points->data() : nullptr; }
 
     vec3 position(int row, int col) const;
@@ -73,7 +81,7 @@ private:
     vec3 d_col_step;
     int d_rows = 1;
     int d_cols = 1;
-    std::shared_ptr<const std::vector<double>> d_heights;
+    std::shared_ptr<const height_field> d_heights;
     std::shared_ptr<const std::vector<vec3>> d_points;
 };
 

@@ -45,6 +45,9 @@ struct image_info {
     std::string values;
     //! Free text: how it was formed, for whoever resumes it. Tags do not hold this.
     std::string settings;
+
+    //! `direct` or `factorized`, or empty if that is not known.
+    std::string method;
 };
 
 //! Pixels are row-major.
@@ -53,5 +56,8 @@ struct image {
     std::vector<complex> pixels;
     item_type type = item_type::complex64; //!< A float image's imaginary parts are 0
 };
+
+//! Returns once so many of an image's pixels, counting from the first, have arrived.
+using pixel_wait = std::function<void(size_t pixels)>;
 
 } // namespace gr::sar

@@ -55,10 +55,12 @@ SAR_API void check_image_path(const std::filesystem::path& path,
  * - `.img`, `.slc`: ENVI, with the header NAME.img.hdr or NAME.slc.hdr
  *
  * Files appear whole or not at all, and a failure leaves existing ones as they were.
+ * \p wait is for an image whose pixels are still arriving.
  */
 SAR_API void save_image(const std::filesystem::path& path,
                         const image& formed,
-                        const save_options& options = {});
+                        const save_options& options = {},
+                        const pixel_wait& wait = {});
 
 //! Writes any other file, such as a plot, whole or not at all.
 SAR_API void save_bytes(const std::filesystem::path& path, std::string_view contents);

@@ -56,6 +56,8 @@ struct range_options {
     double range_gain = 0; //!< Bins are scaled by their range in metres to this power
 
     int64_t presum = 1; //!< How many pulses are averaged into each profile
+
+    int device = 0; //!< The GPU's number
 };
 
 /*!

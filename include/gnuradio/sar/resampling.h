@@ -87,11 +87,13 @@ struct resampling_options {
 
     sar::backend backend = backend::automatic;
     int strip_rows = 0; //!< Output rows made at a time, or 0 for automatic
-    int threads = 0;    //!< Or 0 for all, and with `cuda` half
+    int threads = 0;    //!< Or 0 for all, and in a block with `cuda` half
 
     //! Offsets that come as streams cannot be read ahead, so this many input rows are
     //! kept above the highest row that the last output row read.
     int look_back = 512;
+
+    int device = 0; //!< The GPU's number
 };
 
 //! These throw std::invalid_argument on anything unusable.
@@ -102,7 +104,8 @@ SAR_API void validate(const resampling_options& options);
 SAR_API image_info resampled_info(const image_info& input,
                                   const resampling_options& options);
 
-//! \p out has room for the pixels of resampled_info().
+//! \p out has room for the pixels of resampled_info(). With the cuda back end it, the
+//! pixels and any rasters of offsets may each be on the device.
 SAR_API void resample(const complex* pixels,
                       const image_info& input,
                       const resampling_options& options,

@@ -23,6 +23,10 @@ struct input_span {
     std::vector<tag_t> tags;
     const float* values = nullptr; //!< In place of `samples` on a port of floats
     int port = 0;
+    //! The `samples` and `room` that give() gets if this input brings output. Writing
+    //! there now spares a copy.
+    complex* next_output = nullptr;
+    size_t next_room = 0;
 };
 
 //! Room for output. A block appends the tags of what it writes.
@@ -78,6 +82,13 @@ protected:
 
     stream_block();
 
+    //! Gets the memory of each buffer that it reads or writes, when the flowgraph starts.
+    //! What it returns is kept until the flowgraph stops.
+    virtual std::shared_ptr<void> prepare_buffer(void* /*memory*/, size_t /*bytes*/)
+    {
+        return {};
+    }
+
     //! Returns how many samples it used. It is called only while no output is waiting.
     virtual size_t take(const input_span& in);
 
@@ -130,7 +141,8 @@ private:
              const gr_vector_int& available,
              const gr_vector_const_void_star& inputs,
              void* output);
-    void take_from(int port, int available, const void* input);
+    void take_from(int port, int available, const void* input, const output_span& out);
+    void prepare(gr::buffer& items);
     int next_port();
     int newly_ended_port() const;
     void take_waiting_messages();
@@ -143,6 +155,7 @@ private:
     bool d_finished = false;
     int d_last_port = 0;
     std::set<int> d_ended_ports;
+    std::vector<std::shared_ptr<void>> d_prepared_buffers;
 
     pmt::pmt_t d_message_port;
     std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these

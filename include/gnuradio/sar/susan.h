@@ -75,6 +75,7 @@ struct susan_options {
     sar::backend backend = backend::automatic;
     int threads = 0;    //!< 0 is OpenMP's default
     int strip_rows = 0; //!< 0 chooses. It never changes a result
+    int device = 0;     //!< The GPU's number
 };
 
 struct corner {
@@ -121,6 +122,15 @@ public:
     //! \p in holds the strip's input rows, with two floats to a complex pixel. \p out
     //! gets its output rows, and may be null if only the corners are wanted.
     virtual void filter(const susan_strip& strip, const float* in, float* out) = 0;
+
+    //! The same for every strip of an image, overlapping a GPU's copies with its work.
+    //! With the cuda back end either pointer may be to the device. It lists corners only
+    //! if \p out is null. \p between_strips may throw to give up.
+    virtual void filter_image(const float* in,
+                              int rows,
+                              int cols,
+                              float* out,
+                              const std::function<void()>& between_strips = {}) = 0;
 
     //! The corners found since the last call: strongest first, then by row and column.
     virtual std::vector<corner> take_corners() = 0;

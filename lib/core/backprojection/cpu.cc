@@ -4,7 +4,8 @@
 
 #include "core/factorized/cpu.h"
 #include "core/backprojection/cpu_kernels.h"
-#include "core/backprojection/engines.h"
+#include "core/backprojection/staging.h"
+#include "core/host_memory.h"
 #include "core/parallel.h"
 
 #include <algorithm>
@@ -27,44 +28,18 @@ cost_model cpu_costs()
 class cpu_engine final : public staging_engine
 {
 public:
-    cpu_engine(const grid& pixels,
-               const backprojection_options& wanted,
-               const warning_handler& warn)
-        : staging_engine(pixels, wanted, 256, warn), d_sum(pixels.size())
+    explicit cpu_engine(const engine_context& context) : staging_engine(context, 256)
     {
-        if (wanted.method == method::factorized)
-            d_factorizer.emplace(scene().view(), wanted, warn);
+        if (may_factorize())
+            d_factorizer = std::make_unique<factorized::cpu_factorizer>(
+                scene().view(), factorized_options(), context.warn);
+        pixels();
     }
 
-    void read(size_t first, size_t count, complex* out) override
+    std::vector<complex> release_sum() override
     {
-        flush();
-        std::copy_n(d_sum.data() + first, count, out);
-        if (d_factorizer)
-            d_factorizer->audit(first, count, out);
-    }
-
-    void assign(const complex* pixels) override
-    {
-        flush();
-        if (pixels)
-            std::copy_n(pixels, d_sum.size(), d_sum.begin());
-        else
-            std::fill(d_sum.begin(), d_sum.end(), complex());
-        if (d_factorizer)
-            d_factorizer->restart();
-    }
-
-    void move_to(const grid& pixels) override
-    {
-        staging_engine::move_to(pixels);
-        if (d_factorizer)
-            d_factorizer->move_to(scene().view());
-    }
-
-    sar::factorization factorization() const override
-    {
-        return d_factorizer ? d_factorizer->account() : sar::factorization{};
+        sum();
+        return std::exchange(d_sum, {});
     }
 
     double tiled_share() override
@@ -73,35 +48,48 @@ public:
                static_cast<double>(std::max<int64_t>(d_tiled + d_per_pixel, 1));
     }
 
-    sar::backend backend() const override { return backend::cpu; }
-
 private:
-    complex* open_block(size_t capacity) override
+    complex* pixels()
     {
-        if (capacity > d_capacity) {
-            // Not a vector, which would touch pages that short pulses never use.
-            // NOLINTNEXTLINE(modernize-make-unique): and so would that
-            d_coarse.reset(new parts<float>[capacity]);
-            d_capacity = capacity;
-        }
-        return reinterpret_cast<complex*>(d_coarse.get());
+        if (d_sum.empty())
+            d_sum = zero_pixels(pixel_count());
+        return d_sum.data();
     }
 
-    const parts<float>* oversample(const pulse_block& block)
+    const complex* present_sum() override { return pixels(); }
+
+    void replace_sum(const complex* other) override
+    {
+        if (other)
+            std::copy_n(other, pixel_count(), pixels());
+        else
+            std::fill(d_sum.begin(), d_sum.end(), complex());
+    }
+
+    factorized::factorizer* factorizer() const override { return d_factorizer.get(); }
+
+    // It is not cleared, which would touch pages that short pulses never use.
+    sample* open_block(size_t capacity) override
+    {
+        return d_coarse.reserve(queue(), capacity);
+    }
+
+    const sample* oversample(const pulse_block& block)
     {
         const oversampler& filter = *block.filter;
         if (filter.factor == 1)
-            return d_coarse.get();
+            return d_coarse.data();
         d_fine.assign(block.fine_samples, {});
+        sample* const fine = d_fine.data() - block.first_fine_sample();
         parallel_for(
             static_cast<int>(block.pulses.size()), options().threads, [&](int p) {
                 const staged_pulse& pulse = block.pulses[p];
                 oversample_simd(filter,
-                                &d_coarse[pulse.coarse_offset],
+                                d_coarse.data() + pulse.coarse_offset,
                                 pulse.bins,
-                                &d_fine[pulse.offset]);
+                                fine + pulse.offset);
             });
-        return d_fine.data();
+        return fine;
     }
 
     void add_tile(const cpu_work& work, int tile_index)
@@ -114,20 +102,25 @@ private:
 
     void process(const pulse_block& block) override
     {
-        if (d_factorizer)
+        if (block.factorized)
             return d_factorizer->add(
-                block,
-                d_coarse.get(),
-                d_costs,
-                d_sum.data(),
-                [this](auto& work, int index) { add_tile(work, index); });
+                block, d_coarse.data(), d_costs, pixels(), [this](auto& work, int index) {
+                    add_tile(work, index);
+                });
+        block.for_each_run(
+            options().block_pulses,
+            [this](const pulse_block& run, size_t /*first*/) { add_directly(run); });
+    }
+
+    void add_directly(const pulse_block& block)
+    {
         const precision chosen = options().precision;
         const scene_view view = scene().view();
         const bool tiled = chosen == precision::automatic && view.points == nullptr;
         const cpu_work work{
-            view,         tiled ? plan(view, block, d_costs) : no_tiling,
-            &block,       reinterpret_cast<const complex*>(oversample(block)),
-            d_sum.data(), options().interpolation == interpolation::cubic,
+            view,     tiled ? plan(view, block, d_costs) : no_tiling,
+            &block,   reinterpret_cast<const complex*>(oversample(block)),
+            pixels(), block.cubic,
             tiled
         };
         parallel_for(view.tiles(work.cut.side), options().threads, [&](int tile_index) {
@@ -139,22 +132,20 @@ private:
     }
 
     cost_model d_costs = cpu_costs();
-    std::vector<complex> d_sum;
-    std::unique_ptr<parts<float>[]> d_coarse;
-    size_t d_capacity = 0;
-    std::vector<parts<float>> d_fine;
-    std::optional<factorized::cpu_factorizer> d_factorizer;
+
+    std::vector<complex> d_sum; // Empty once it has been released, which means zeros
+    work_array<sample> d_coarse;
+    std::vector<sample> d_fine;
+    std::unique_ptr<factorized::cpu_factorizer> d_factorizer;
     std::atomic<int64_t> d_tiled = 0;
     std::atomic<int64_t> d_per_pixel = 0;
 };
 
 } // namespace
 
-engine_ptr make_cpu(const grid& pixels,
-                    const backprojection_options& options,
-                    const warning_handler& warn)
+std::unique_ptr<accumulator> make_cpu(const engine_context& context)
 {
-    return std::make_unique<cpu_engine>(pixels, options, warn);
+    return std::make_unique<cpu_engine>(context);
 }
 
 } // namespace gr::sar::bp

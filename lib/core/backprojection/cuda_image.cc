@@ -2,6 +2,7 @@
 
 #include "core/backprojection/cuda_image.h"
 #include "core/backprojection/cuda_costs.h"
+#include "core/backprojection/steps.h"
 
 #include <algorithm>
 
@@ -33,23 +34,27 @@ int layers_to_fill(int processors, const scene_view& view, int block_pulses)
 gpu::place cuda_image::place_for(const grid& pixels,
                                  const backprojection_options& options)
 {
-    const size_t for_pulses = size_t{ options.method == method::direct ? 512U : 2560U }
+    const size_t for_pulses = size_t{ options.method == method::direct ? 768U : 3072U }
                               << 20;
     const size_t available = gpu::free_memory();
     size_t room = available - std::min(available, for_pulses);
     if (options.device_memory > 0)
         room = std::min(room, options.device_memory);
-    const size_t bytes_a_pixel = sizeof(float2) + surface_bytes_a_pixel(pixels);
+    const size_t bytes_a_pixel = sizeof(float2) + (pixels.relief() ? sizeof(double) : 0) +
+                                 (pixels.points() ? sizeof(vec3) : 0);
     return pixels.size() * bytes_a_pixel <= room ? gpu::place::device
                                                  : gpu::place::pinned_host;
 }
 
 cuda_image::cuda_image(const scene& surface,
                        const backprojection_options& options,
-                       gpu::place where)
-    : d_options(options),
+                       gpu::place where,
+                       work_queue& queue)
+    : d_queue(queue),
+      d_options(options),
       d_per_pixel(per_pixel_precision(options.precision)),
-      d_costs(cuda_costs(options.interpolation, d_per_pixel)),
+      d_linear_costs(cuda_costs(interpolation::linear, d_per_pixel)),
+      d_cubic_costs(cuda_costs(interpolation::cubic, d_per_pixel)),
       d_processors(gpu::device_attribute(cudaDevAttrMultiProcessorCount)),
       d_pixels(static_cast<size_t>(surface.view().rows) * surface.view().cols),
       d_layers(layers_to_fill(d_processors, surface.view(), options.block_pulses)),
@@ -57,12 +62,11 @@ cuda_image::cuda_image(const scene& surface,
       d_heights(where),
       d_cell_heights(where),
       d_points(where),
-      d_done(gpu::place::device, 1),
-      d_read_ahead(d_image.data(), d_pixels)
+      d_done(gpu::place::device, 1)
 {
     const size_t tiles = std::min(surface.view().tiles(smallest_tile), tiles_a_launch);
     d_left_jobs.reserve(1 + tiles * d_layers);
-    d_left_pulses.reserve(tiles * divide_up(options.block_pulses, warp_size));
+
     d_stream.zero(d_done.data(), 1);
     set_scene(surface);
     assign(nullptr);
@@ -71,14 +75,42 @@ cuda_image::cuda_image(const scene& surface,
 void cuda_image::set_scene(const scene& surface)
 {
     const auto upload = [&](auto& buffer, const auto* values, size_t count) {
-        return values ? d_stream.upload(buffer, values, count) : nullptr;
+        buffer.reserve(count);
+        d_queue.copy(buffer.data(), values, count);
+        return buffer.data();
     };
-    d_device_view = d_host_view = surface.view();
-    d_device_view.heights = upload(d_heights, d_host_view.heights, d_pixels);
-    d_device_view.cell_heights =
-        upload(d_cell_heights, d_host_view.cell_heights, surface.cell_heights().size());
-    d_device_view.points = upload(d_points, d_host_view.points, d_pixels);
     d_stream.synchronize();
+    d_device_view = d_host_view = surface.view();
+    if (const height_field* relief = d_host_view.relief) {
+        if (relief->lattice())
+            compute_heights(*relief);
+        else
+            upload(d_heights, relief->table(), d_pixels);
+        d_device_view.heights = d_heights.data();
+        d_device_view.cell_heights =
+            upload(d_cell_heights, relief->cells().data(), relief->cells().size());
+    }
+    if (d_host_view.points)
+        d_device_view.points = upload(d_points, d_host_view.points, d_pixels);
+    d_queue.wait();
+}
+
+void cuda_image::compute_heights(const height_field& relief)
+{
+    draped_lattice lattice = *relief.lattice();
+    const gpu::buffer<rising_line> knots(
+        gpu::place::device,
+        static_cast<size_t>(draped_lattice::knots_along(lattice.rows)) *
+            draped_lattice::knots_along(lattice.cols));
+    const gpu::buffer<float> dem(
+        gpu::place::device, static_cast<size_t>(lattice.dem.rows) * lattice.dem.cols);
+    d_queue.copy(knots.data(), lattice.knots, knots.size());
+    d_queue.copy(dem.data(), lattice.dem.heights, dem.size());
+    lattice.knots = knots.data();
+    lattice.dem.heights = dem.data();
+    d_heights.reserve(d_pixels);
+    d_queue.run(lattice.rows, heights_step{ lattice, relief.base(), d_heights.data() });
+    d_queue.wait();
 }
 
 bool cuda_image::is_tiled() const
@@ -88,7 +120,9 @@ bool cuda_image::is_tiled() const
 
 tiling cuda_image::tiling_for(const pulse_block& block) const
 {
-    return is_tiled() ? plan(d_host_view, block, d_costs) : no_tiling;
+    return is_tiled()
+               ? plan(d_host_view, block, block.cubic ? d_cubic_costs : d_linear_costs)
+               : no_tiling;
 }
 
 void cuda_image::add(const pulse_block& block,
@@ -100,13 +134,14 @@ void cuda_image::add(const pulse_block& block,
     const float2* profiles = samples;
     if (const oversampler& filter = *block.filter; filter.factor > 1) {
         d_fine.grow(block.fine_samples);
+        float2* const fine = d_fine.data() - block.first_fine_sample();
         launch_oversample(pulses,
                           pulse_count,
                           samples,
                           { filter.factor, filter.taps, weights },
-                          d_fine.data(),
+                          fine,
                           d_stream.get());
-        profiles = d_fine.data();
+        profiles = fine;
     }
     const tiling cut = tiling_for(block);
     add(block,
@@ -130,12 +165,16 @@ void cuda_image::add(const pulse_block& block,
     work.pulses = pulses;
     work.profiles = profiles;
     work.pulse_count = listed.most_pulses;
-    work.cubic = d_options.interpolation == interpolation::cubic;
+    work.cubic = block.cubic;
     work.bistatic = block.bistatic;
     work.gated = block.gated;
     work.done = d_done.data();
-    if (tiled)
+    if (tiled) {
+        const size_t most_tiles =
+            std::min(d_host_view.tiles(smallest_tile), tiles_a_launch);
+        d_left_pulses.grow(most_tiles * work.words());
         work.left = { d_left_jobs.data(), d_left_jobs.data() + 1, d_left_pulses.data() };
+    }
 
     const int tiles = listed.count;
     for (; work.first_tile < tiles; work.first_tile += work.tiles) {
@@ -149,23 +188,17 @@ void cuda_image::add(const pulse_block& block,
             work, d_per_pixel, d_processors * blocks_a_processor, d_stream.get());
     }
     d_layers_used = d_layers > 1;
-    d_read_ahead.forget();
 }
 
-void cuda_image::read(size_t first, size_t count, complex* out)
+const complex* cuda_image::merged()
 {
     if (std::exchange(d_layers_used, false))
         launch_merge_layers(d_image.data(), d_pixels, d_layers, d_stream.get());
-    auto* pixels = reinterpret_cast<float2*>(out);
-    if (count >= read_ahead::least)
-        return d_read_ahead.read(first, count, pixels, d_stream);
-    d_stream.copy(pixels, d_image.data() + first, count);
-    d_stream.synchronize();
+    return reinterpret_cast<const complex*>(d_image.data());
 }
 
 void cuda_image::assign(const complex* pixels)
 {
-    d_read_ahead.forget();
     d_stream.zero(d_image.data(), d_pixels * d_layers);
     if (pixels)
         d_stream.copy(d_image.data(), reinterpret_cast<const float2*>(pixels), d_pixels);

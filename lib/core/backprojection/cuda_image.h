@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/backprojection/cuda_kernels.h"
-#include "core/backprojection/cuda_read_ahead.h"
 #include "core/backprojection/plan.h"
 #include "core/gpu/runtime.h"
+#include "core/work_queue.h"
 
 namespace gr::sar::bp {
 
@@ -18,9 +18,10 @@ public:
 
     cuda_image(const scene& surface,
                const backprojection_options& options,
-               gpu::place where);
+               gpu::place where,
+               work_queue& queue);
 
-    //! Uploads the height map or points, if any. The shape must not change.
+    //! Puts any heights or points on the device. The shape must not change.
     void set_scene(const scene& surface);
 
     //! Queues a block. Its pulses, samples and filter weights are on the device.
@@ -51,8 +52,10 @@ public:
              const staged_pulse* pulses,
              const float2* profiles);
 
+    //! Where the sum is, once what is queued has been done.
+    const complex* merged();
+
     //! These wait for what is queued.
-    void read(size_t first, size_t count, complex* out);
     void assign(const complex* pixels);
     double tiled_share();
 
@@ -60,10 +63,13 @@ public:
 
 private:
     bool is_tiled() const;
+    void compute_heights(const height_field& relief);
 
+    work_queue& d_queue;
     backprojection_options d_options;
     precision d_per_pixel; //!< The per-pixel kernel's precision
-    cost_model d_costs;
+    cost_model d_linear_costs;
+    cost_model d_cubic_costs;
     int d_processors;
     size_t d_pixels;
     int d_layers;
@@ -79,7 +85,7 @@ private:
     gpu::buffer<unsigned> d_left_jobs; //!< Their count, then the list
     gpu::buffer<unsigned> d_left_pulses;
     gpu::buffer<work_done> d_done;
-    read_ahead d_read_ahead;
+
     gpu::stream d_stream; // Last, so that it finishes before the buffers go
 };
 

@@ -1,22 +1,21 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The three back ends. backprojection_engine::make() has checked their options.
+// The three back ends. accumulator::make() has checked their options.
 
-#include <gnuradio/sar/backprojection.h>
+#include "core/accumulator.h"
 
 namespace gr::sar::bp {
 
-using engine_ptr = std::unique_ptr<backprojection_engine>;
+struct engine_context {
+    const grid& pixels;
+    backprojection_options options;
+    const std::shared_ptr<work_queue>& queue;
+    const warning_handler& warn;
+};
 
-engine_ptr make_reference(const grid& pixels, const backprojection_options& options);
-
-engine_ptr make_cpu(const grid& pixels,
-                    const backprojection_options& options,
-                    const warning_handler& warn);
-
-engine_ptr make_cuda(const grid& pixels,
-                     const backprojection_options& options,
-                     const warning_handler& warn);
+std::unique_ptr<accumulator> make_reference(const engine_context& context);
+std::unique_ptr<accumulator> make_cpu(const engine_context& context);
+std::unique_ptr<accumulator> make_cuda(engine_context context);
 
 } // namespace gr::sar::bp

@@ -68,7 +68,11 @@ oversampler_cache::oversampler_cache(const backprojection_options& options)
 const std::shared_ptr<const oversampler>&
 oversampler_cache::for_pulse(const pulse& described)
 {
-    const double share = d_goal > 1 ? occupancy(described) : 0;
+    return for_occupancy(d_goal > 1 ? occupancy(described) : 0);
+}
+
+const std::shared_ptr<const oversampler>& oversampler_cache::for_occupancy(double share)
+{
     if (share != d_occupancy) {
         oversampler designed = design(share, d_goal, d_interpolation);
         designed.occupancy = share;

@@ -32,6 +32,7 @@ public:
 
     //! The same pointer for as long as pulses need the same filter.
     const std::shared_ptr<const oversampler>& for_pulse(const pulse& described);
+    const std::shared_ptr<const oversampler>& for_occupancy(double share);
 
 private:
     double d_goal;

@@ -49,7 +49,7 @@ tiling plan(const scene_view& scene, const pulse_block& block, const cost_model&
     tiling best{};
     double lowest = std::numeric_limits<double>::infinity();
     for (const auto [side, degree] : tile_shapes) {
-        if ((scene.heights && degree != exact_degree) ||
+        if ((scene.relief && degree != exact_degree) ||
             (degree == shared_curve_degree && !costs.can_share_curve))
             continue;
         bool settled = true;

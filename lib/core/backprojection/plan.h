@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/backprojection/staging.h"
+#include "core/backprojection/pulse_block.h"
 #include "core/backprojection/tile.h"
 
 #include <array>

@@ -39,36 +39,38 @@ exact interpolate(const std::vector<exact>& s, double bin, interpolation kind)
            (w + 1) * w * (w - 2) / 2 * s[k + 1] + (w + 1) * w * (w - 1) / 6 * after;
 }
 
-class reference_engine final : public backprojection_engine
+class reference_engine final : public accumulator
 {
 public:
-    reference_engine(const grid& pixels, const backprojection_options& options)
-        : d_grid(pixels),
-          d_options(options),
-          d_oversamplers(options),
-          d_sum(pixels.size())
+    explicit reference_engine(const engine_context& context)
+        : accumulator(context.queue, context.pixels.size()),
+          d_grid(context.pixels),
+          d_options(context.options),
+          d_oversamplers(d_options),
+          d_sum(d_grid.size())
     {
     }
 
-    void read(size_t first, size_t count, complex* out) override
+    const complex* sum() override
     {
-        for (size_t i = 0; i < count; ++i)
-            out[i] = complex(d_sum[first + i]);
+        if (d_rounded.empty())
+            d_rounded = { d_sum.begin(), d_sum.end() };
+        return d_rounded.data();
     }
 
     void assign(const complex* pixels) override
     {
+        d_rounded.clear();
         for (size_t i = 0; i < d_sum.size(); ++i)
             d_sum[i] = pixels ? pixels[i] : 0;
     }
 
     void move_to(const grid& pixels) override { d_grid = pixels; }
     double tiled_share() override { return 0; }
-    sar::backend backend() const override { return backend::reference; }
 
-private:
-    void accumulate(const pulse& p, const complex* profile, int bins) override
+    void stage(const pulse& p, const complex* profile, int bins) override
     {
+        d_rounded.clear();
         const oversampler& filter = *d_oversamplers.for_pulse(p);
         const std::vector<exact> fine = oversample(profile, bins, filter);
         const beam cone(p, d_options.beamwidth);
@@ -88,17 +90,19 @@ private:
         }
     }
 
+private:
     grid d_grid;
     backprojection_options d_options;
     oversampler_cache d_oversamplers;
     std::vector<exact> d_sum;
+    std::vector<complex> d_rounded; // Empty while it is out of date
 };
 
 } // namespace
 
-engine_ptr make_reference(const grid& pixels, const backprojection_options& options)
+std::unique_ptr<accumulator> make_reference(const engine_context& context)
 {
-    return std::make_unique<reference_engine>(pixels, options);
+    return std::make_unique<reference_engine>(context);
 }
 
 } // namespace gr::sar::bp

@@ -136,9 +136,7 @@ struct raised_pixel {
     {
         const int row = t.top + cut.side / 2 + (cut.runs_down ? u : v);
         const int col = t.left + cut.side / 2 + (cut.runs_down ? v : u);
-        const double height =
-            scene.heights ? scene.heights[scene.nearest_pixel(row, col)] - t.centre_height
-                          : 0;
+        const double height = scene.height(row, col) - t.centre_height;
         const double units = height / t.height_unit;
         return { float(units - wrap(units)),
                  float(wrap(units)),

@@ -25,13 +25,18 @@ struct box {
 box bounds_of(const grid& pixels)
 {
     // A plane's extremes are at its corners.
-    const bool flat = pixels.surface() == surface::plane;
+    const grid corners = pixels.relief() ? pixels.plane() : pixels;
+    const bool flat = corners.surface() == surface::plane;
     const int row_stride = flat ? std::max(pixels.rows() - 1, 1) : 1;
     const int col_stride = flat ? std::max(pixels.cols() - 1, 1) : 1;
     box bounds;
     for (int row = 0; row < pixels.rows(); row += row_stride)
         for (int col = 0; col < pixels.cols(); col += col_stride)
-            bounds.include(pixels.position(row, col));
+            bounds.include(corners.position(row, col));
+    if (const height_field* relief = pixels.relief()) {
+        bounds.low.z += relief->extremes().low;
+        bounds.high.z += relief->extremes().high;
+    }
     return bounds;
 }
 
@@ -44,33 +49,22 @@ scene::scene(const grid& pixels) : d_grid(pixels)
     d_half_extent = 0.5 * (bounds.high - bounds.low);
     // Tiles overhang the grid, and stage a little more than their pixels reach.
     d_margin = largest_tile * (length(pixels.row_step()) + length(pixels.col_step()));
-    if (pixels.heights()) {
-        find_cell_heights();
+    if (pixels.relief())
         d_margin += 2 * d_half_extent.z;
-    }
-}
-
-void scene::find_cell_heights()
-{
-    const scene_view shape = view();
-    const int across = shape.tiles_across(smallest_tile);
-    d_cell_heights.assign(shape.tiles(smallest_tile), { infinity, -infinity });
-    const double* height = d_grid.heights();
-    for (int row = 0; row < shape.rows; ++row) {
-        for (int col = 0; col < shape.cols; ++col, ++height) {
-            interval& cell =
-                d_cell_heights[row / smallest_tile * across + col / smallest_tile];
-            cell = { std::min(cell.low, *height), std::max(cell.high, *height) };
-        }
-    }
 }
 
 scene_view scene::view() const
 {
-    return { d_centre,          d_grid.origin() - d_centre,
-             d_grid.row_step(), d_grid.col_step(),
-             d_grid.rows(),     d_grid.cols(),
-             d_grid.heights(),  d_cell_heights.data(),
+    const height_field* relief = d_grid.relief();
+    return { d_centre,
+             d_grid.origin() - d_centre,
+             d_grid.row_step(),
+             d_grid.col_step(),
+             d_grid.rows(),
+             d_grid.cols(),
+             relief,
+             nullptr,
+             relief ? relief->cells().data() : nullptr,
              d_grid.points() };
 }
 

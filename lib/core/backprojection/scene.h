@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/portable.h"
+#include "core/height_field.h"
 #include <gnuradio/sar/grid.h>
-
-#include <vector>
 
 namespace gr::sar::bp {
 
 constexpr int largest_tile = 64;
-constexpr int smallest_tile = 16;
-
-struct interval {
-    double low;
-    double high;
-};
+constexpr int smallest_tile = height_field::cell_side;
 
 //! A grid as kernels see it. Positions are relative to `centre`, which lets them be
 //! rounded to floats however far the scene is from its frame's origin.
@@ -25,7 +18,8 @@ struct scene_view {
     vec3 col_step;
     int rows;
     int cols;
-    const double* heights;        //!< Null without a height map
+    const height_field* relief;   //!< On the host. Null without a height map.
+    const double* heights;        //!< The same as a GPU has it
     const interval* cell_heights; //!< Its extremes in each smallest tile
     const vec3* points;           //!< Null unless the pixels are arbitrary points
 
@@ -34,6 +28,29 @@ struct scene_view {
     {
         return static_cast<size_t>(row < rows ? row : rows - 1) * cols +
                (col < cols ? col : cols - 1);
+    }
+
+    SAR_PORTABLE double height(int row, int col) const
+    {
+        if (!relief)
+            return 0;
+#ifdef __CUDA_ARCH__
+        return heights[nearest_pixel(row, col)];
+#else
+        return relief->at(std::min(row, rows - 1), std::min(col, cols - 1));
+#endif
+    }
+
+    //! The extremes of the height map in a square of whole smallest tiles.
+    SAR_PORTABLE interval heights_in(int top, int left, int side) const
+    {
+        const int cells_across = tiles_across(smallest_tile);
+        interval span{ HUGE_VAL, -HUGE_VAL };
+        for (int row = top; row < top + side && row < rows; row += smallest_tile)
+            for (int col = left; col < left + side && col < cols; col += smallest_tile)
+                span = span.with(cell_heights[row / smallest_tile * cells_across +
+                                              col / smallest_tile]);
+        return span;
     }
 
     SAR_PORTABLE vec3 on_plane(int row, int col) const
@@ -45,8 +62,7 @@ struct scene_view {
     {
         if (points)
             return points[nearest_pixel(row, col)] - centre;
-        return on_plane(row, col) +
-               vec3{ 0, 0, heights ? heights[nearest_pixel(row, col)] : 0 };
+        return on_plane(row, col) + vec3{ 0, 0, height(row, col) };
     }
 
     SAR_PORTABLE int tiles_across(int side) const { return divide_up(cols, side); }
@@ -57,12 +73,6 @@ struct scene_view {
     }
 };
 
-//! What a grid's heights or points take.
-inline size_t surface_bytes_a_pixel(const grid& pixels)
-{
-    return (pixels.heights() ? sizeof(double) : 0) + (pixels.points() ? sizeof(vec3) : 0);
-}
-
 //! Owns what a scene_view points to on the host.
 class scene
 {
@@ -70,20 +80,16 @@ public:
     explicit scene(const grid& pixels);
 
     scene_view view() const;
-    const std::vector<interval>& cell_heights() const { return d_cell_heights; }
 
     //! Bounds the distance from \p antenna, given relative to the centre, to anything
     //! that a kernel may ask about.
     interval distances_from(vec3 antenna) const;
 
 private:
-    void find_cell_heights();
-
     grid d_grid;
     vec3 d_centre;
     vec3 d_half_extent;
     double d_margin = 0;
-    std::vector<interval> d_cell_heights;
 };
 
 } // namespace gr::sar::bp

@@ -2,7 +2,6 @@
 
 #include "core/backprojection/staging.h"
 
-#include "core/backprojection/long_copy.h"
 #include "core/require.h"
 
 #include <algorithm>
@@ -10,51 +9,59 @@
 #include <utility>
 
 namespace gr::sar::bp {
-namespace {
 
-// Copies bins [first, first + count) of a weighted profile that is zero beyond its ends.
-void copy_padded(const complex* profile,
-                 int bins,
-                 double weight,
-                 int first,
-                 int count,
-                 bool is_long,
-                 complex* out)
-{
-    const int begin = std::max(first, 0);
-    const int end = std::min(first + count, bins);
-    const auto scale = static_cast<float>(weight);
-    complex* next = std::fill_n(out, begin - first, complex());
-    if (is_long)
-        next = long_copy(profile + begin, end - begin, scale, bins, next);
-    else if (scale == 1)
-        next = std::copy(profile + begin, profile + end, next);
-    else
-        next = std::transform(
-            profile + begin, profile + end, next, [=](complex s) { return scale * s; });
-    std::fill(next, out + count, complex());
-}
+// The bins of a profile that the scene can reach.
+struct staging_engine::placement {
+    staged_pulse staged;
+    std::shared_ptr<const oversampler> filter;
+    int first;
+    int intervals;
 
-} // namespace
+    int halo() const { return filter->factor == 1 ? profile_padding : filter->taps / 2; }
+    int coarse() const { return intervals + 1 + 2 * halo(); }
+    int fine() const { return staged.bins + 2 * profile_padding; }
 
-staging_engine::staging_engine(const grid& pixels,
-                               const backprojection_options& options,
-                               int default_block_pulses,
-                               warning_handler warn)
-    : d_scene(pixels),
-      d_options(options),
-      d_oversamplers(options),
-      d_warn(std::move(warn))
+    void append_to(pulse_block& block) const
+    {
+        staged_pulse& added = block.pulses.emplace_back(staged);
+        added.coarse_offset = block.coarse_samples + halo() - filter->lead();
+        added.offset = block.fine_samples + profile_padding;
+        block.filter = filter;
+        block.coarse_samples += coarse();
+        block.fine_samples += fine();
+        block.bistatic |= staged.tx != staged.rx;
+        block.gated |= staged.cone.gates();
+    }
+};
+
+staging_engine::staging_engine(const engine_context& context, int default_block_pulses)
+    : accumulator(context.queue, context.pixels.size()),
+      d_scene(context.pixels),
+      d_options(context.options),
+      d_factorized(factorized::tuned(context.options)),
+      d_method(context.options.method),
+      d_direct_oversamplers(d_options),
+      d_factorized_oversamplers(d_factorized),
+      d_warn(context.warn)
 {
     if (d_options.block_pulses == 0)
         d_options.block_pulses = default_block_pulses;
     allow_pulses_of(16384);
 }
 
-void staging_engine::move_to(const grid& pixels)
+const backprojection_options& staging_engine::in_use() const
 {
-    flush();
-    d_scene = bp::scene(pixels);
+    return d_method == method::direct ? d_options : d_factorized;
+}
+
+oversampler_cache& staging_engine::oversamplers()
+{
+    return d_method == method::direct ? d_direct_oversamplers : d_factorized_oversamplers;
+}
+
+method staging_engine::method() const
+{
+    return d_method == method::factorized ? method::factorized : method::direct;
 }
 
 void staging_engine::allow_pulses_of(int bins)
@@ -63,20 +70,98 @@ void staging_engine::allow_pulses_of(int bins)
     d_pulse_allowance = bins + most_padding;
 }
 
-void staging_engine::flush()
+const complex* staging_engine::sum()
 {
-    if (!d_block.pulses.empty())
-        process(std::exchange(d_block, {}));
+    flush();
+    settle();
+    const complex* pixels = present_sum();
+    if (!std::exchange(d_is_audited, true))
+        factorizer()->audit(energy());
+    return pixels;
 }
 
-void staging_engine::accumulate(const pulse& described, const complex* profile, int bins)
+void staging_engine::assign(const complex* pixels)
+{
+    flush();
+    settle();
+    replace_sum(pixels);
+    d_is_audited = true;
+    if (may_factorize())
+        factorizer()->restart();
+}
+
+void staging_engine::move_to(const grid& pixels)
+{
+    flush();
+    settle();
+    d_scene = bp::scene(pixels);
+    scene_moved();
+    if (may_factorize())
+        factorizer()->move_to(d_scene.view());
+}
+
+factorization staging_engine::factorization() const
+{
+    settle();
+    return may_factorize() ? factorizer()->account() : sar::factorization{};
+}
+
+void staging_engine::plan_for(const std::vector<pulse>& profiles, int bins)
+{
+    if (d_options.method != method::automatic)
+        return;
+    flush();
+    d_method = method::automatic;
+    pulse_block first;
+    for (const pulse& described : profiles) {
+        const std::optional<placement> next = place(described, bins);
+        if (next && !first.pulses.empty() && !has_room(first, *next))
+            break;
+        if (next)
+            next->append_to(first);
+    }
+    if (!first.pulses.empty())
+        d_method = is_worth_factorizing(first) ? method::factorized : method::direct;
+}
+
+bool staging_engine::is_worth_factorizing(const pulse_block& block)
+{
+    settle();
+    return factorizer()->beats_direct(block);
+}
+
+void staging_engine::flush()
+{
+    if (d_block.pulses.empty())
+        return;
+    gather();
+    pulse_block block = std::exchange(d_block, {});
+    if (d_method == method::automatic && is_worth_factorizing(block))
+        d_method = method::factorized;
+    block.factorized = d_method == method::factorized;
+    block.cubic = block.factorized || d_options.interpolation == interpolation::cubic;
+    d_is_audited &= !block.factorized;
+    if (d_method == method::automatic)
+        block.filter = d_direct_oversamplers.for_occupancy(block.filter->occupancy);
+    process(block);
+}
+
+void staging_engine::gather()
+{
+    if (!d_parts.empty())
+        queue().run(static_cast<int>(d_parts.size()),
+                    gather_step{ d_queued_parts.upload(queue(), d_parts) });
+    d_parts.clear();
+}
+
+std::optional<staging_engine::placement> staging_engine::place(const pulse& described,
+                                                               int bins)
 {
     staged_pulse staged{};
     staged.tx = described.tx - d_scene.view().centre;
     staged.rx = described.rx - d_scene.view().centre;
     staged.cone = beam(described, d_options.beamwidth);
 
-    // Only the bins that the scene can reach are copied and oversampled.
     const interval out = d_scene.distances_from(staged.tx);
     const interval back = d_scene.distances_from(staged.rx);
     const auto bin_at = [&](double round_trip) {
@@ -86,11 +171,11 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
     const double low = std::max(bin_at(out.low + back.low) - spare_bins, 0.0);
     const double high = std::min(bin_at(out.high + back.high) + spare_bins, bins - 1.0);
     if (!(high - low >= 1))
-        return;
+        return {};
     const int first = static_cast<int>(low);
     const int intervals = static_cast<int>(high) - first;
 
-    const auto& filter = d_oversamplers.for_pulse(described);
+    const auto& filter = oversamplers().for_pulse(described);
     const double first_range = described.first + first * described.step;
     staged.near_range = described.ref_range + first_range;
     staged.bins_per_metre = filter->factor / described.step;
@@ -105,52 +190,59 @@ void staging_engine::accumulate(const pulse& described, const complex* profile, 
         staged.bins,
         collection::max_samples);
     warn_if_float_fails(staged, out.high);
+    return placement{ staged, filter, first, intervals };
+}
 
-    const int halo = filter->factor == 1 ? profile_padding : filter->taps / 2;
-    const int coarse = intervals + 1 + 2 * halo;
-    const int fine = staged.bins + 2 * profile_padding;
+bool staging_engine::has_room(const pulse_block& block, const placement& next) const
+{
     constexpr int64_t usual_factor = 8;
-    if (filter != d_block.filter || d_block.coarse_samples + coarse > block_capacity() ||
-        int64_t{ d_block.fine_samples } + fine > usual_factor * block_capacity())
-        flush();
-    if (d_block.pulses.empty()) {
-        d_samples = open_block(std::max(coarse, block_capacity()));
-        d_block.filter = filter;
+    return next.filter == block.filter &&
+           static_cast<int>(block.pulses.size()) < in_use().block_pulses &&
+           block.coarse_samples + next.coarse() <= block_capacity() &&
+           int64_t{ block.fine_samples } + next.fine() <= usual_factor * block_capacity();
+}
+
+// A block that a frame cuts short says little, so only a full one rules factorizing out.
+void staging_engine::flush_full_block()
+{
+    flush();
+    if (d_method == method::automatic)
+        d_method = method::direct;
+}
+
+void staging_engine::stage(const pulse& described, const complex* profile, int bins)
+{
+    std::optional<placement> next = place(described, bins);
+    if (next && !d_block.pulses.empty() && !has_room(d_block, *next)) {
+        flush_full_block();
+        next = place(described, bins);
     }
+    if (!next)
+        return;
+    if (d_block.pulses.empty())
+        d_samples = open_block(std::max(next->coarse(), block_capacity()));
 
     // A filter needs the true neighbours. Without one the halo is the padding, and zero.
-    complex* place = d_samples + d_block.coarse_samples;
-    constexpr int64_t cached_samples = 1 << 23;
-    const bool is_long = d_options.method == method::factorized &&
-                         int64_t{ coarse } * d_options.block_pulses > cached_samples;
-    if (filter->factor > 1)
-        copy_padded(
-            profile, bins, described.weight, first - halo, coarse, is_long, place);
-    else
-        copy_padded(profile + first,
-                    intervals + 1,
-                    described.weight,
-                    -halo,
-                    coarse,
-                    is_long,
-                    place);
-    staged.coarse_offset = d_block.coarse_samples + halo - filter->lead();
-    staged.offset = d_block.fine_samples + profile_padding;
-    d_block.pulses.push_back(staged);
-    d_block.coarse_samples += coarse;
-    d_block.fine_samples += fine;
-    d_block.bistatic |= staged.tx != staged.rx;
-    d_block.gated |= staged.cone.gates();
-    if (static_cast<int>(d_block.pulses.size()) == d_options.block_pulses)
-        flush();
+    const int reach = next->filter->factor > 1 ? next->halo() : 0;
+    const int begin = std::max(next->first - reach, 0);
+    const int end = std::min(next->first + next->intervals + 1 + reach, bins);
+    d_parts.push_back({ as_samples(profile) + begin,
+                        begin - (next->first - next->halo()),
+                        end - begin,
+                        next->coarse(),
+                        static_cast<float>(described.weight),
+                        d_samples + d_block.coarse_samples });
+    next->append_to(d_block);
+    if (static_cast<int>(d_block.pulses.size()) == in_use().block_pulses)
+        flush_full_block();
 }
 
 double staging_engine::spare_bins_for(const pulse& described)
 {
-    if (d_options.method == method::direct || !described.has_band())
+    if (d_method == method::direct || !described.has_band())
         return 6;
     // Factorizing filters reach farther: the first by bins, the rest by cells.
-    return 40 + 16 / d_oversamplers.for_pulse(described)->occupancy;
+    return 40 + 16 / oversamplers().for_pulse(described)->occupancy;
 }
 
 void staging_engine::warn_if_float_fails(const staged_pulse& staged, double farthest)

@@ -54,7 +54,7 @@ struct tile {
         t.left = index % scene.tiles_across(cut.side) * cut.side;
         t.along = cut.runs_down ? scene.row_step : scene.col_step;
         t.across = cut.runs_down ? scene.col_step : scene.row_step;
-        if (scene.heights)
+        if (scene.relief)
             t.measure_relief(scene, cut.side);
         const int half = cut.side / 2;
         t.centre =
@@ -84,17 +84,7 @@ struct tile {
 
     SAR_PORTABLE void measure_relief(const scene_view& scene, int side)
     {
-        const int cells_across = scene.tiles_across(smallest_tile);
-        interval span{ HUGE_VAL, -HUGE_VAL };
-        for (int row = top; row < top + side && row < scene.rows; row += smallest_tile) {
-            for (int col = left; col < left + side && col < scene.cols;
-                 col += smallest_tile) {
-                const interval cell =
-                    scene.cell_heights[row / smallest_tile * cells_across +
-                                       col / smallest_tile];
-                span = { ::fmin(span.low, cell.low), ::fmax(span.high, cell.high) };
-            }
-        }
+        const interval span = scene.heights_in(top, left, side);
         centre_height = (span.low + span.high) / 2;
         relief = (span.high - span.low) / 2;
     }

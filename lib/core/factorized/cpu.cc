@@ -16,9 +16,12 @@ void cpu_factorizer::add(const pulse_block& block,
     // Enough jobs for every thread, and no more, as a cache may then hold their rows.
     constexpr size_t samples_a_thread = 1 << 20;
     const size_t team = team_size(threads());
-    const schedule& jobs = prepare(block,
-                                   reinterpret_cast<const complex*>(samples),
-                                   samples_a_thread * std::min<size_t>(team, 64));
+    const schedule& jobs = prepare(
+        block,
+        [samples](int first, int /*count*/) {
+            return reinterpret_cast<const complex*>(samples + first);
+        },
+        samples_a_thread * std::min<size_t>(team, 64));
     d_rows.resize(std::max(d_rows.size(), jobs.stages.size() + 1));
     if (!jobs.reductions.empty()) {
         for (size_t n = 0; n <= jobs.stages.size(); ++n)

@@ -2,6 +2,8 @@
 
 #include "core/factorized/cuda.h"
 
+#include "core/gpu/pinned.h"
+
 #include <algorithm>
 #include <cstring>
 
@@ -37,19 +39,22 @@ cuda_factorizer::parcel::send(const gpu::stream& stream,
     };
     const size_t bytes = (room_for(arrays) + ...);
     d_sent.synchronize();
-    d_host.grow(bytes);
-    d_device.grow(bytes);
+    if (bytes > d_device.size()) {
+        d_device.grow(bytes);
+        d_host = gpu::borrow_pinned(d_device.size());
+    }
+    auto* const packed = static_cast<char*>(d_host.get());
     size_t used = 0;
     const auto pack = [&](const auto& array) {
         using pointer = decltype(array.data());
         std::copy_n(reinterpret_cast<const char*>(array.data()),
                     array.size() * sizeof(array[0]),
-                    d_host.data() + used);
+                    packed + used);
         return reinterpret_cast<pointer>(d_device.data() +
                                          std::exchange(used, used + room_for(array)));
     };
     const std::tuple<const Items*...> places{ pack(arrays)... };
-    stream.copy(d_device.data(), d_host.data(), bytes);
+    stream.copy(d_device.data(), packed, bytes);
     stream.record(d_sent);
     return places;
 }
@@ -88,12 +93,20 @@ void cuda_factorizer::reserve(const schedule& jobs)
 }
 
 void cuda_factorizer::add(const pulse_block& block,
-                          const complex* host_samples,
                           const staged_pulse* pulses,
                           const float2* samples,
+                          const gpu::event& filled,
                           cuda_image& image)
 {
-    const schedule& jobs = prepare(block, host_samples, step_samples);
+    d_fetches.wait_for(filled);
+    const auto fetch = [&](int first, int count) {
+        d_fetched.resize(count);
+        d_fetches.copy(
+            reinterpret_cast<float2*>(d_fetched.data()), samples + first, count);
+        d_fetches.synchronize();
+        return d_fetched.data();
+    };
+    const schedule& jobs = prepare(block, fetch, step_samples);
     reserve(jobs);
     std::vector<tile_task> tasks;
     std::vector<listed_tiles> lists(jobs.steps.size());

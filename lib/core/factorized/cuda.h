@@ -13,11 +13,11 @@ class cuda_factorizer : public factorizer
 public:
     using factorizer::factorizer;
 
-    //! \p pulses and \p samples are the device's copies, and \p host_samples the host's.
+    //! \p pulses and \p samples are on the device once it has passed \p filled.
     void add(const pulse_block& block,
-             const complex* host_samples,
              const staged_pulse* pulses,
              const float2* samples,
+             const gpu::event& filled,
              cuda_image& image);
 
 private:
@@ -31,7 +31,7 @@ private:
                                          const std::vector<Items>&... arrays);
 
     private:
-        gpu::buffer<char> d_host{ gpu::place::pinned_host };
+        std::shared_ptr<void> d_host;
         gpu::buffer<char> d_device;
         gpu::event d_sent;
     };
@@ -54,6 +54,8 @@ private:
     std::vector<gpu::buffer<float2>> d_rows; //!< The whole image's, and each stage's
     gpu::buffer<float2> d_profiles;
     gpu::buffer<staged_pulse> d_members;
+    std::vector<complex> d_fetched;
+    gpu::stream d_fetches{ gpu::priority::urgent };
 };
 
 } // namespace gr::sar::bp::factorized

@@ -28,6 +28,37 @@ double row_occupancy(double goal)
     return std::min(0.5 * std::exp2((50 - goal) / 30), 0.6);
 }
 
+// For the direct kernel's share. Lagrange's cubic then gives 77 dB, beyond any goal.
+backprojection_options with_exact_interpolation(backprojection_options wanted)
+{
+    constexpr double bins_a_cell = 8;
+    wanted.interpolation = interpolation::cubic;
+    wanted.oversampling = std::max(wanted.oversampling, bins_a_cell);
+    return wanted;
+}
+
+// The dB that linear interpolation keeps of a flat band. The oversampler adds 4.
+double direct_accuracy(const oversampler& filter)
+{
+    const double bins_per_cell = filter.factor / filter.occupancy;
+    return (filter.factor > 1 ? 46 : 42) + 40 * std::log10(bins_per_cell / 8);
+}
+
+// Times are in those of a direct kernel's pixel and pulse, as measured on one back end of
+// each kind. A GPU outruns the host's planning, which so decides for smaller images.
+struct time_model {
+    double per_block;
+    double per_pulse;
+    double per_cost; // Of the plan
+
+    double planning(const pulse_block& block) const
+    {
+        return per_block + per_pulse * static_cast<double>(block.pulses.size());
+    }
+};
+constexpr time_model cpu_times{ 1e6, 0, 1.5 };
+constexpr time_model gpu_times{ 4e9, 4e6, 2.5 };
+
 // Why no block could gain, or null.
 const char* hindrance_of(const grid& pixels, const backprojection_options& options)
 {
@@ -43,21 +74,32 @@ const char* hindrance_of(const grid& pixels, const backprojection_options& optio
 
 } // namespace
 
-backprojection_options options_for(const grid& pixels,
-                                   backprojection_options wanted,
-                                   const warning_handler& warn)
+backprojection_options
+settled(const grid& pixels, backprojection_options wanted, const warning_handler& warn)
 {
-    // For the direct kernel's share. Lagrange's cubic then gives 77 dB, beyond any goal.
-    constexpr double bins_a_cell = 8;
-    wanted.interpolation = interpolation::cubic;
-    wanted.oversampling = std::max(wanted.oversampling, bins_a_cell);
-    if (const char* hindrance = hindrance_of(pixels, wanted)) {
+    const char* hindrance = hindrance_of(pixels, wanted);
+    if (wanted.method == method::automatic) {
+        const backprojection_options usual;
+        if (hindrance || wanted.precision != usual.precision ||
+            wanted.interpolation != usual.interpolation ||
+            wanted.oversampling != usual.oversampling)
+            wanted.method = method::direct;
+        wanted.error_goal = std::max(wanted.error_goal, usual.error_goal);
+    } else if (wanted.method == method::factorized && hindrance) {
+        wanted = with_exact_interpolation(wanted);
         wanted.method = method::direct;
         if (warn)
             warn(fmt::format("the direct kernel does all the work, because {}",
                              hindrance));
-        return wanted;
+    } else if (wanted.method == method::factorized) {
+        wanted = tuned(wanted);
     }
+    return wanted;
+}
+
+backprojection_options tuned(backprojection_options wanted)
+{
+    wanted = with_exact_interpolation(wanted);
     // Longer blocks leave fewer rows, as each group needs a few more than its share.
     if (wanted.block_pulses == 0)
         wanted.block_pulses = 2048;
@@ -73,11 +115,13 @@ factorizer::factorizer(const scene_view& scene,
     : d_image(scene),
       d_goal(options.error_goal),
       d_threads(options.threads),
+      d_on_gpu(options.backend == backend::cuda),
       d_warn(std::move(warn)),
       d_meter(power_of(d_goal + leakage_margin)),
       d_filters{ {},
                  design_shifter(row_occupancy(d_goal), row_taps),
-                 design_refiner(row_occupancy(d_goal)) }
+                 design_refiner(row_occupancy(d_goal)) },
+      d_said_direct(options.method == method::automatic)
 {
 }
 
@@ -85,6 +129,7 @@ void factorizer::restart()
 {
     d_planner = {};
     d_least_energy = 0;
+    d_shortfall = 0;
 }
 
 void factorizer::design_converter(double occupancy)
@@ -116,12 +161,13 @@ problem factorizer::pose(const pulse_block& block, double occupancy) const
     };
 }
 
-const schedule&
-factorizer::prepare(const pulse_block& block, const complex* samples, size_t step_samples)
+const schedule& factorizer::prepare(const pulse_block& block,
+                                    const sample_fetcher& fetch,
+                                    size_t step_samples)
 {
     const bool has_band = block.filter->occupancy > 0;
     const spectrum_reading found =
-        has_band ? d_meter.read(block, samples) : spectrum_reading{ 1, 0 };
+        has_band ? d_meter.read(block, fetch) : spectrum_reading{ 1, 0 };
     design_converter(found.occupancy);
     const problem given = pose(block, found.occupancy);
     const int taps = d_filters.converter.taps;
@@ -166,27 +212,43 @@ sar::factorization factorizer::account() const
     const double all = d_factorized_pairs + d_direct_pairs;
     if (all == 0)
         return {};
-    return { d_factorized_pairs / all, all / (d_reduced_pairs + d_direct_pairs) };
+    return { d_factorized_pairs / all,
+             all / (d_reduced_pairs + d_direct_pairs),
+             d_shortfall };
 }
 
-void factorizer::audit(size_t first, size_t count, const complex* pixels)
+void factorizer::audit(double energy)
 {
-    if (first == 0) {
-        d_energy_read = 0;
-        d_pixels_read = 0;
-    }
-    d_pixels_read += count;
-    for (size_t i = 0; i < count && d_energy_read < d_least_energy; ++i)
-        d_energy_read += std::norm(std::complex<double>(pixels[i]));
-    const bool all_read =
-        d_pixels_read == static_cast<size_t>(scene().rows) * scene().cols;
-    if (d_warn && all_read && d_energy_read < d_least_energy &&
-        !std::exchange(d_said_dark, true))
-        d_warn(fmt::format(
-            "the image is so much darker than the echoes from outside it "
-            "that it may miss its error goal by {:.0f} dB; "
-            "raise the goal, or use the direct method",
-            std::ceil(10 * std::log10(d_least_energy / (d_energy_read + 1e-300)))));
+    d_shortfall = std::max(10 * std::log10(d_least_energy / (energy + 1e-300)), 0.0);
+    if (d_warn && d_shortfall > 0 && !std::exchange(d_said_dark, true))
+        d_warn(fmt::format("the image is so much darker than the echoes from outside it "
+                           "that it may miss its error goal by {:.0f} dB; "
+                           "raise the goal, or use the direct method",
+                           std::ceil(d_shortfall)));
+}
+
+bool factorizer::beats_direct(const pulse_block& block) const
+{
+    constexpr double usual_margin = 6; // dB by which the error is below the goal
+    constexpr double worthwhile_gain = 2;
+    const time_model& times = d_on_gpu ? gpu_times : cpu_times;
+    const double most_pairs =
+        static_cast<double>(block.pulses.size()) * scene().rows * scene().cols;
+    const oversampler& filter = *block.filter;
+    if (most_pairs < worthwhile_gain * times.planning(block) || filter.occupancy == 0 ||
+        direct_accuracy(filter) > d_goal + usual_margin)
+        return false;
+
+    const int taps = taps_for(filter.occupancy, d_goal + converter_margin);
+    const problem given = pose(block, filter.occupancy);
+    const factorization_plan plan =
+        taps > 0 ? planner().plan(given) : factorization_plan{};
+    if (plan.stages.empty())
+        return false;
+    const schedule jobs = make_schedule(given, plan, taps, size_t{ 1 } << 25, {});
+    const double factorized_time =
+        times.planning(block) + times.per_cost * (plan.cost + jobs.direct_pairs);
+    return jobs.factorized_pairs + jobs.direct_pairs >= worthwhile_gain * factorized_time;
 }
 
 } // namespace gr::sar::bp::factorized

@@ -10,11 +10,13 @@
 
 namespace gr::sar::bp::factorized {
 
-//! \p wanted with the settings that its error goal needs. The method is left factorized
-//! only where the grid and the back end allow it.
-backprojection_options options_for(const grid& pixels,
-                                   backprojection_options wanted,
-                                   const warning_handler& warn);
+//! \p wanted, with the method left open or factorized only where the grid, the back end
+//! and the other options allow it.
+backprojection_options
+settled(const grid& pixels, backprojection_options wanted, const warning_handler& warn);
+
+//! \p wanted with the settings that factorizing to its error goal needs.
+backprojection_options tuned(backprojection_options wanted);
 
 struct filter_set {
     shifter converter;
@@ -35,15 +37,19 @@ public:
     //! For a new sum, which then does not depend on those before it.
     void restart();
 
-    //! Looks at pixels on their way out, and warns if the image is too dark for its goal.
-    void audit(size_t first, size_t count, const complex* pixels);
+    //! Takes the sum's energy, and warns if the image is too dark for its goal.
+    void audit(double energy);
+
+    //! Whether its plan for a block is at least twice as fast as the direct method's
+    //! defaults, and no less accurate. It needs no samples.
+    bool beats_direct(const pulse_block& block) const;
 
     sar::factorization account() const;
 
 protected:
-    //! \p samples are the host's copy. The schedule lasts until the next call.
+    //! The schedule lasts until the next call.
     const schedule&
-    prepare(const pulse_block& block, const complex* samples, size_t step_samples);
+    prepare(const pulse_block& block, const sample_fetcher& fetch, size_t step_samples);
 
     const filter_set& filters() const { return d_filters; }
     const scene_view& scene() const { return d_image.scene(); }
@@ -57,6 +63,7 @@ private:
     pyramid d_image;
     double d_goal;
     int d_threads;
+    bool d_on_gpu;
     warning_handler d_warn;
     spectrum_meter d_meter;
     planner d_planner;
@@ -67,11 +74,10 @@ private:
     double d_factorized_pairs = 0;
     double d_reduced_pairs = 0;
     double d_direct_pairs = 0;
-    bool d_said_direct = false;
+    bool d_said_direct;
 
     double d_least_energy = 0; //!< That the image needs for the goal to hold
-    double d_energy_read = 0;
-    size_t d_pixels_read = 0;
+    double d_shortfall = 0;
     bool d_said_dark = false;
 };
 

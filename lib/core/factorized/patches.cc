@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/patches.h"
-#include "core/backprojection/tile.h"
 
 #include <algorithm>
 
@@ -20,20 +19,37 @@ level pyramid::cut(int side) const
     const int cols = d_scene.tiles_across(largest_tile) * largest_tile;
     level made{ side, d_scene.tiles_down(side), d_scene.tiles_across(side), {}, {} };
     for (int index = 0; index < made.down * made.across; ++index) {
-        tile square{};
-        square.top = made.top(index);
-        square.left = made.left(index);
-        if (d_scene.heights)
-            square.measure_relief(d_scene, side);
-        const vec3 extent{ 0.5 * std::min(side, rows - square.top),
-                           0.5 * std::min(side, cols - square.left),
-                           square.relief };
+        const int top = made.top(index);
+        const int left = made.left(index);
+        const auto [low, high] = heights_of(top, left, side);
+        const vec3 extent{ 0.5 * std::min(side, rows - top),
+                           0.5 * std::min(side, cols - left),
+                           (high - low) / 2 };
         made.patches.push_back(
-            { { square.top + extent.x, square.left + extent.y, square.centre_height },
-              extent });
+            { { top + extent.x, left + extent.y, (low + high) / 2 }, extent });
         made.extent = greatest(made.extent, extent);
     }
     return made;
+}
+
+// From the level below, or for the first level from the scene.
+interval pyramid::heights_of(int top, int left, int side) const
+{
+    if (!d_scene.relief)
+        return { 0, 0 };
+    if (d_levels.empty())
+        return d_scene.heights_in(top, left, side);
+    const level& inner = d_levels.back();
+    interval span{ HUGE_VAL, -HUGE_VAL };
+    for (int row = top; row < std::min(top + side, d_scene.rows); row += inner.side) {
+        for (int col = left; col < std::min(left + side, d_scene.cols);
+             col += inner.side) {
+            const patch& box = inner.patches[inner.holding(row, col)];
+            span =
+                span.with({ box.middle.z - box.extent.z, box.middle.z + box.extent.z });
+        }
+    }
+    return span;
 }
 
 vec3 pyramid::offset(vec3 steps) const

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/backprojection/staging.h"
+#include "core/backprojection/pulse_block.h"
+#include "core/backprojection/scene.h"
 #include "core/vectors.h"
 
 #include <array>
@@ -90,6 +91,7 @@ public:
 
 private:
     level cut(int side) const;
+    interval heights_of(int top, int left, int side) const;
 
     scene_view d_scene;
     std::vector<level> d_levels;

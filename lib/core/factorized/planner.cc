@@ -65,6 +65,13 @@ private:
     std::vector<vec3> d_turned;
 };
 
+struct costs {
+    double factorized;
+    double direct; // Of what the beam's edge leaves to that kernel
+
+    double total() const { return factorized + direct; }
+};
+
 // Works out, for one block, what a chain of levels would cost and what its stages are.
 class stage_builder
 {
@@ -93,7 +100,7 @@ public:
             for (int level = 0; level < below && chain.size() < most_stages; ++level) {
                 std::vector<int>& longer = chains.emplace_back(chain);
                 longer.push_back(level);
-                if (const double found = cost(estimate(longer, roughness));
+                if (const double found = cost(estimate(longer, roughness)).total();
                     found < lowest) {
                     lowest = found;
                     best = longer;
@@ -129,7 +136,7 @@ public:
         return made;
     }
 
-    double cost(const factorization_plan& made) const
+    costs cost(const factorization_plan& made) const
     {
         std::vector<outline> stages;
         for (const stage& each : made.stages)
@@ -195,7 +202,7 @@ private:
         return stages;
     }
 
-    double cost(const std::vector<outline>& stages) const
+    costs cost(const std::vector<outline>& stages) const
     {
         constexpr double a_converted_sample = 4;
         constexpr double a_multiply = 0.025;
@@ -212,7 +219,7 @@ private:
         };
         double rows = d_pulses;
         if (!(rows * bins_of(image.top()) <= most_row_samples))
-            return HUGE_VAL;
+            return { HUGE_VAL, 0 };
         double total = rows * bins_of(image.top()) * a_converted_sample;
         for (const outline& each : stages) {
             const level& cut = image.at(each.level);
@@ -231,8 +238,8 @@ private:
                          d_beam.crossings() * d_pulses / stages.back().groups / 2,
                      0.0);
         const double refined = patches_of(leaves) * bins_of(leaves) * refinement;
-        return total + reduced * rows * (pixels() + refined * a_refined_sample) +
-               (d_beam.within(0) - reduced) * pixels() * d_pulses;
+        return { total + reduced * rows * (pixels() + refined * a_refined_sample),
+                 (d_beam.within(0) - reduced) * pixels() * d_pulses };
     }
 
     // Cuts the rows evenly into groups that should just fit, and reduces each.
@@ -346,9 +353,10 @@ factorization_plan planner::plan(const problem& given)
         factorization_plan made = builder.build(levels, d_roughness);
         const double assumed = d_roughness;
         d_roughness = std::max(builder.roughness_of(made.stages.back()), 1.0);
-        if (const double cost = builder.cost(made); cost < lowest) {
-            lowest = cost;
+        if (const costs cost = builder.cost(made); cost.total() < lowest) {
+            lowest = cost.total();
             best = std::move(made);
+            best.cost = cost.factorized;
         }
         if (d_roughness < 1.2 * assumed)
             break;

@@ -45,6 +45,9 @@ struct problem {
 struct factorization_plan {
     int bins = 0;              //!< Of the whole image's rows
     std::vector<stage> stages; //!< None where the direct kernel is cheaper
+    //! Of all that is factorized, in the time that a kernel takes for a pixel and a
+    //! pulse.
+    double cost = 0;
 };
 
 class planner

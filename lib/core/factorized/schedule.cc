@@ -98,6 +98,7 @@ private:
         d_made.leaf_side = d_image.at(d_leaf_level).side;
 
         const pulse_block& block = d_given.block;
+        d_made.like_the_rows.cubic = true;
         const leaf_shape endless{ d_given.format, 1 << 22, 1 };
         stretch whole{};
         whole.centre = d_made.converted.centre;

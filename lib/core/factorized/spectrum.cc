@@ -43,7 +43,8 @@ void spectrum_meter::add_segment(const complex* samples, std::vector<double>& po
             std::norm(std::complex<double>(values[n]));
 }
 
-spectrum_reading spectrum_meter::read(const pulse_block& block, const complex* samples)
+spectrum_reading spectrum_meter::read(const pulse_block& block,
+                                      const sample_fetcher& fetch)
 {
     const oversampler& staged = *block.filter;
     const auto bins_of = [&](const staged_pulse& p) {
@@ -59,7 +60,8 @@ spectrum_reading spectrum_meter::read(const pulse_block& block, const complex* s
     for (size_t n = 0; n < pulses_read; ++n) {
         const staged_pulse& pulse =
             block.pulses[(2 * n + 1) * block.pulses.size() / (2 * size_t{ pulses_read })];
-        const complex* profile = samples + pulse.coarse_offset + staged.lead();
+        const complex* profile =
+            fetch(pulse.coarse_offset + staged.lead(), bins_of(pulse));
         for (int first = 0; first + length <= bins_of(pulse); first += length / 4) {
             add_segment(profile + first, powers);
             ++segments;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/backprojection/staging.h"
+#include "core/backprojection/pulse_block.h"
 #include "core/fft/batch_fft.h"
 
 namespace gr::sar::bp::factorized {
@@ -12,13 +12,16 @@ struct spectrum_reading {
     double power;     //!< Of a sample
 };
 
+//! Brings some of a block's samples to the host, until its next call.
+using sample_fetcher = std::function<const complex*(int first, int count)>;
+
 class spectrum_meter
 {
 public:
     //! The band it finds leaves out at most this share of the power.
     explicit spectrum_meter(double leakage) : d_leakage(leakage) {}
 
-    spectrum_reading read(const pulse_block& block, const complex* samples);
+    spectrum_reading read(const pulse_block& block, const sample_fetcher& fetch);
 
 private:
     void set_length(int length);

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/backend.h>
-#include <gnuradio/sar/types.h>
+#include "core/work_queue.h"
 
 #include <memory>
 
@@ -34,7 +33,8 @@ public:
     enum direction { forward = -1, inverse = 1 };
 
     //! \p length is a multiple of 8, which keeps every row aligned.
-    static std::unique_ptr<batch_fft> make(backend resolved, int length, int rows);
+    //! The rows are in the queue's memory, and the transforms take their turn in it.
+    static std::unique_ptr<batch_fft> make(const work_queue& queue, int length, int rows);
 
     virtual ~batch_fft() = default;
     virtual complex* data() = 0;
@@ -44,17 +44,19 @@ public:
 };
 
 std::unique_ptr<batch_fft> make_reference_fft(int length, int rows);
-std::unique_ptr<batch_fft> make_cpu_fft(int length, int rows);
-std::unique_ptr<batch_fft> make_cuda_fft(int length, int rows);
+std::unique_ptr<batch_fft> make_cpu_fft(int length, int rows, int threads = 1);
+std::unique_ptr<batch_fft> make_cuda_fft(const work_queue& queue, int length, int rows);
 
-inline std::unique_ptr<batch_fft> batch_fft::make(backend resolved, int length, int rows)
+inline std::unique_ptr<batch_fft>
+batch_fft::make(const work_queue& queue, int length, int rows)
 {
 #ifdef SAR_WITH_CUDA
-    if (resolved == backend::cuda)
-        return make_cuda_fft(length, rows);
+    if (queue.on_gpu())
+        return make_cuda_fft(queue, length, rows);
 #endif
-    return resolved == backend::reference ? make_reference_fft(length, rows)
-                                          : make_cpu_fft(length, rows);
+    return queue.backend() == backend::reference
+               ? make_reference_fft(length, rows)
+               : make_cpu_fft(length, rows, queue.threads());
 }
 
 } // namespace gr::sar

@@ -12,8 +12,10 @@ namespace {
 class cpu_fft final : public batch_fft
 {
 public:
-    cpu_fft(int length, size_t rows)
-        : d_length(length), d_data(fftwf_alloc_complex(d_length * rows), fftwf_free)
+    cpu_fft(int length, size_t rows, int threads)
+        : d_length(length),
+          d_threads(threads),
+          d_data(fftwf_alloc_complex(d_length * rows), fftwf_free)
     {
         if (!d_data)
             throw std::bad_alloc();
@@ -31,16 +33,17 @@ public:
 
     void run(int rows, direction sign) override
     {
-        for (int r = 0; r < rows; ++r) {
+        parallel_for(rows, d_threads, [&](int r) {
             fftwf_complex* row = d_data.get() + r * d_length;
             fftwf_execute_dft((sign == forward ? d_forward : d_inverse).get(), row, row);
-        }
+        });
     }
 
 private:
     using plan = std::unique_ptr<fftwf_plan_s, void (*)(fftwf_plan)>;
 
     size_t d_length;
+    int d_threads;
     std::unique_ptr<fftwf_complex, void (*)(void*)> d_data;
     plan d_forward{ nullptr, fftwf_destroy_plan };
     plan d_inverse{ nullptr, fftwf_destroy_plan };
@@ -48,9 +51,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<batch_fft> make_cpu_fft(int length, int rows)
+std::unique_ptr<batch_fft> make_cpu_fft(int length, int rows, int threads)
 {
-    return std::make_unique<cpu_fft>(length, rows);
+    return std::make_unique<cpu_fft>(length, rows, threads);
 }
 
 } // namespace gr::sar

@@ -2,6 +2,8 @@
 
 #include "core/framing/image_former.h"
 #include "core/checks.h"
+#include "core/framing/steps.h"
+#include "core/host_memory.h"
 #include "core/memory_limit.h"
 #include "core/require.h"
 
@@ -37,9 +39,11 @@ bool is_same_place(vec3 a, vec3 b) { return length(a - b) <= 1e-12 * length(a) +
 image_former::image_former(const grid& pixels,
                            const backprojection_options& options,
                            const framing& frames,
+                           std::shared_ptr<work_queue> queue,
                            warning_handler warn)
     : d_options(options),
       d_framing(validated(frames)),
+      d_queue(std::move(queue)),
       d_warn(std::move(warn)),
       d_home(pixels),
       d_grid(pixels),
@@ -49,7 +53,7 @@ image_former::image_former(const grid& pixels,
 {
 }
 
-std::unique_ptr<backprojection_engine> image_former::make_engine(const grid& pixels) const
+std::unique_ptr<accumulator> image_former::make_engine(const grid& pixels) const
 {
     if (d_framing.mode == mode::strip)
         require_scrollable(pixels);
@@ -64,15 +68,11 @@ std::unique_ptr<backprojection_engine> image_former::make_engine(const grid& pix
                         pixels.cols(),
                         pixels.rows()));
     }
-    return backprojection_engine::make(pixels, d_options, d_warn);
+    return accumulator::make(pixels, d_options, d_queue, d_warn);
 }
 
 void image_former::begin(const collection& described)
 {
-    require(described.domain == domain::range,
-            "the input holds {} samples, not range profiles; "
-            "put range_ingest before this block",
-            name_of(described.domain));
     end({});
     d_aperture = described;
     d_placer.set_origin(described.geodetic_origin);
@@ -87,7 +87,7 @@ void image_former::add(const pulse& described,
     const int64_t lost = d_order.take(described.index);
     const bool passing_over = d_resumed.has_value();
     if (!passing_over)
-        d_engine->add(described, profile, d_aperture->samples);
+        d_engine->stage(described, profile, static_cast<int>(d_aperture->samples));
     count_gap(lost, described.index);
     d_probes.count(described, d_tally);
     ++d_since_frame;
@@ -108,6 +108,19 @@ void image_former::add(const pulse& described,
         else if (!passing_over)
             emit(false, chore::none);
     }
+}
+
+int64_t image_former::pulses_to_frame() const
+{
+    if (d_framing.mode == mode::aperture)
+        return std::numeric_limits<int64_t>::max();
+    return d_framing.every - (d_chore == chore::clear ? 0 : d_since_frame);
+}
+
+void image_former::plan_for(const std::vector<pulse>& profiles)
+{
+    do_chore();
+    d_engine->plan_for(profiles, static_cast<int>(d_aperture->samples));
 }
 
 void image_former::count_gap(int64_t lost, int64_t next_index)
@@ -240,6 +253,7 @@ void image_former::clear()
     else if (d_framing.mode == mode::strip)
         d_engine->move_to(d_home);
     d_engine->assign(nullptr);
+    d_engine->plan_for({}, 0);
     d_grid = d_home;
     d_probes = probe_lattice(d_grid, d_options.beamwidth);
     d_tally = {};
@@ -297,11 +311,13 @@ image_info image_former::describe() const
     info.frame = d_frames;
     info.complete = false;
     info.backend = name_of(d_engine->backend());
+    info.method = name_of(d_engine->method());
     return info;
 }
 
 void image_former::emit(bool finished, chore afterwards)
 {
+    d_engine->flush(); // Which may settle the method
     d_frame = describe();
     d_frame->complete = finished && d_frame->pulses > 0 && d_frame->dropped_pulses == 0;
     d_is_blank = d_frame->complete;
@@ -314,43 +330,84 @@ void image_former::emit(bool finished, chore afterwards)
 
 void image_former::read_scaled(size_t first, size_t count, double weight, complex* out)
 {
-    // A piece is scaled while the cache still holds it.
-    constexpr size_t most = 1 << 15;
     const auto scale = static_cast<float>(1 / weight);
-    for (size_t done = 0; done < count; done += most) {
-        const size_t some = std::min(most, count - done);
-        complex* piece = out + done;
-        d_engine->read(first + done, some, piece);
-        d_earlier.add_to(first + done, some, piece);
-        std::transform(
-            piece, piece + some, piece, [=](complex pixel) { return scale * pixel; });
+    if (!d_earlier.is_empty()) {
+        // The rest of a window is on the host.
+        complex* whole = out;
+        if (d_queue->on_gpu() && d_queue->reaches(out)) {
+            d_sum.resize(d_grid.size());
+            whole = d_sum.data();
+        }
+        d_engine->read(first, count, whole);
+        d_earlier.add_to(first, count, whole);
+        const scale_step step{ as_samples(whole), count, scale, as_samples(whole) };
+        run_on_host(step.rows(), 1, step);
+        if (whole != out)
+            d_queue->copy(out, whole, count);
+        return d_queue->wait();
     }
+
+    const complex* sum = d_engine->sum() + first;
+    const size_t piece = d_queue->reaches(out) ? count : std::min<size_t>(count, 1 << 20);
+    for (size_t done = 0; done < count; done += piece) {
+        const size_t some = std::min(piece, count - done);
+        complex* scaled =
+            d_queue->reaches(out) ? out + done : d_scaled.reserve(*d_queue, piece);
+        const scale_step step{ as_samples(sum + done), some, scale, as_samples(scaled) };
+        d_queue->run(step.rows(), step);
+        if (scaled != out + done)
+            d_queue->copy(out + done, scaled, some);
+    }
+    d_queue->wait();
 }
 
 size_t image_former::read(complex* out, size_t room)
 {
     const size_t count = std::min(room, d_grid.size() - d_pixels_read);
     read_scaled(d_pixels_read, count, d_frame->weight, out);
-    d_pixels_read += count;
-    if (d_pixels_read == d_grid.size())
-        d_frame.reset();
-    warn_if_blank(out, count);
+    passed(out, count);
     return count;
 }
 
-void image_former::warn_if_blank(const complex* pixels, size_t count)
+std::vector<complex> image_former::release_frame()
 {
-    d_is_blank = d_is_blank && std::all_of(pixels, pixels + count, [](complex pixel) {
-                     return pixel == complex();
-                 });
+    if (d_chore != chore::clear || d_pixels_read > 0 || !d_earlier.is_empty())
+        return {};
+    std::vector<complex> pixels = d_engine->release_sum();
+    if (pixels.empty())
+        return pixels;
+    sample* const own = as_samples(pixels.data());
+    const scale_step step{
+        own, pixels.size(), static_cast<float>(1 / d_frame->weight), own
+    };
+    run_on_host(step.rows(), d_queue->threads(), step);
+    passed(pixels.data(), pixels.size());
+    do_chore();
+    return pixels;
+}
+
+void image_former::passed(const complex* pixels, size_t count)
+{
+    d_pixels_read += count;
+    if (d_pixels_read == d_grid.size())
+        d_frame.reset();
+    d_is_blank = d_is_blank && is_blank(pixels, count);
     if (d_is_blank && !d_frame && d_warn && !std::exchange(d_warned_of_blank, true))
         d_warn("the image is all zeros; check that its centre is within the pulses' "
                "range and beam");
 }
 
+bool image_former::is_blank(const complex* pixels, size_t count)
+{
+    if (d_queue->on_gpu() && d_queue->reaches(pixels))
+        return d_engine->energy() == 0;
+    return std::all_of(pixels, pixels + count, [](complex p) { return p == complex(); });
+}
+
 image image_former::image_so_far()
 {
-    image result{ describe(), std::vector<complex>(d_grid.size()) };
+    d_engine->flush();
+    image result{ describe(), zero_pixels(d_grid.size()) };
     read_scaled(0, result.pixels.size(), result.info.weight, result.pixels.data());
     return result;
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/accumulator.h"
 #include "core/framing/scrolling.h"
 #include "core/framing/sliding_sum.h"
 #include "core/maps/placement.h"
 #include "core/pulse_order.h"
 #include "core/repeated_warning.h"
-#include <gnuradio/sar/backprojection.h>
 #include <gnuradio/sar/framing.h>
 
 namespace gr::sar {
@@ -23,15 +23,26 @@ public:
     image_former(const grid& pixels,
                  const backprojection_options& options,
                  const framing& frames,
+                 std::shared_ptr<work_queue> queue,
                  warning_handler warn);
 
     //! Starts an aperture, first ending one that is open.
     void begin(const collection& described);
 
+    //! \p profile is in the queue's memory, and lasts until engine().gather().
     //! \p final_count, where given, ends an aperture that should have so many pulses.
     void add(const pulse& described,
              const complex* profile,
              std::optional<int64_t> final_count);
+
+    //! How many pulses it can take before a frame is due, unless one ends the aperture.
+    int64_t pulses_to_frame() const;
+
+    //! As accumulator::plan_for(), before the aperture's first pulse.
+    void plan_for(const std::vector<pulse>& profiles);
+
+    //! Ends any open aperture, which should have \p count pulses if that is known.
+    void end(std::optional<int64_t> count);
 
     //! The stream has ended. If it gave no frame at all, it gives an empty one.
     void finish();
@@ -49,30 +60,34 @@ public:
     const std::optional<image_info>& frame() const { return d_frame; }
     size_t pixels_read() const { return d_pixels_read; }
 
-    //! Writes the frame's next pixels and returns how many.
+    //! Writes the frame's next pixels, to the host or the GPU, and returns how many.
     size_t read(complex* out, size_t room);
+
+    //! All of the frame's pixels, if the sum is on the host and is needed no longer.
+    std::vector<complex> release_frame();
 
     //! What a snapshot would hold. It may be called at any time.
     image image_so_far();
 
     int64_t pulses() const { return d_total_pulses; }
     int64_t dropped() const { return d_total_dropped; }
-    backprojection_engine& engine() { return *d_engine; }
+    size_t pixel_count() const { return d_home.size(); }
+    accumulator& engine() { return *d_engine; }
 
 private:
     //! What is due before the next change, once the last frame has been read.
     enum class chore { none, clear, slide, scroll };
 
-    std::unique_ptr<backprojection_engine> make_engine(const grid& pixels) const;
+    std::unique_ptr<accumulator> make_engine(const grid& pixels) const;
     void do_chore();
     void clear();
     void copy_sum();
     void slide();
     void scroll();
     void count_gap(int64_t lost, int64_t next_index);
-    void warn_if_blank(const complex* pixels, size_t count);
+    void passed(const complex* pixels, size_t count);
+    bool is_blank(const complex* pixels, size_t count);
     void check_resumed();
-    void end(std::optional<int64_t> count);
     image_info describe_tally() const;
     image_info describe() const;
     void emit(bool finished, chore afterwards);
@@ -80,12 +95,14 @@ private:
 
     backprojection_options d_options;
     framing d_framing;
+    std::shared_ptr<work_queue> d_queue;
+    work_array<complex> d_scaled; //!< On its way from a GPU
     warning_handler d_warn;
     repeated_warning d_warn_of_gap{ d_warn, "later gaps are counted but not reported" };
     grid d_home; //!< Where an aperture starts; a strip's d_grid moves on from it
     grid d_grid;
-    std::unique_ptr<backprojection_engine> d_engine;
-    std::unique_ptr<backprojection_engine> d_next_engine; //!< For a new d_home
+    std::unique_ptr<accumulator> d_engine;
+    std::unique_ptr<accumulator> d_next_engine; //!< For a new d_home
     probe_lattice d_probes;
     tally d_tally;              //!< Of the pulses in the engine
     sliding_sum d_earlier;      //!< The rest of a sliding window

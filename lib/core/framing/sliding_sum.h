@@ -20,6 +20,7 @@ public:
     explicit sliding_sum(size_t most_parts = 0) : d_most_parts(most_parts) {}
 
     bool is_full() const { return d_parts.size() == d_most_parts; }
+    bool is_empty() const { return d_parts.empty(); }
 
     //! Forgets the oldest part if there would be too many, and returns its memory.
     std::vector<complex> push(std::vector<complex> pixels, const tally& counted);

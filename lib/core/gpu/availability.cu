@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/gpu/fft_plan.h"
+
 #include <gnuradio/sar/backend.h>
+
+#include <map>
+#include <mutex>
 
 namespace gr::sar {
 namespace {
 
 __global__ void nothing() {}
 
-std::string probe()
+std::string probe(int device)
 {
     // Looking a kernel up also fails if this build has no code for the device.
     cudaFuncAttributes attributes;
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, nothing);
+    cudaError_t status = cudaSetDevice(device);
+    if (status == cudaSuccess)
+        status = cudaFuncGetAttributes(&attributes, nothing);
     cudaGetLastError();
     if (status == cudaErrorInsufficientDriver)
         return "there is no NVIDIA driver, or it is older than this build's CUDA";
@@ -22,10 +28,14 @@ std::string probe()
 
 } // namespace
 
-std::string cuda_unavailable_reason()
+std::string cuda_unavailable_reason(int device)
 {
-    static const std::string reason = probe();
-    return reason;
+    static std::mutex mutex;
+    static std::map<int, std::string> reasons;
+    const std::lock_guard lock(mutex);
+    if (reasons.count(device) == 0)
+        reasons[device] = probe(device);
+    return reasons[device];
 }
 
 } // namespace gr::sar

@@ -26,6 +26,8 @@ void check(cudaError_t status, const char* doing)
                              cudaGetErrorString(status));
 }
 
+void select(int device) { check(cudaSetDevice(device), "choosing the device"); }
+
 int device_attribute(cudaDeviceAttr which)
 {
     int device = 0;
@@ -75,10 +77,11 @@ void stream::wait_for(const event& mark) const
 
 void stream::synchronize() const { check(cudaStreamSynchronize(get()), "running"); }
 
-event::event() : d_event(nullptr, cudaEventDestroy)
+event::event(waiting how) : d_event(nullptr, cudaEventDestroy)
 {
     cudaEvent_t handle = nullptr;
-    check(cudaEventCreateWithFlags(&handle, cudaEventBlockingSync), "creating an event");
+    const unsigned flags = how == sleeps ? cudaEventBlockingSync : cudaEventDisableTiming;
+    check(cudaEventCreateWithFlags(&handle, flags), "creating an event");
     d_event.reset(handle);
 }
 

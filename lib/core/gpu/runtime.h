@@ -13,6 +13,8 @@ namespace gr::sar::gpu {
 //! Throws std::runtime_error, saying what was being done, unless \p status is success.
 void check(cudaError_t status, const char* doing);
 
+//! Makes it the calling thread's device, which all that follows here is about.
+void select(int device);
 int device_attribute(cudaDeviceAttr which);
 size_t free_memory();
 
@@ -105,11 +107,14 @@ private:
 class event
 {
 public:
-    event();
+    //! A thread that waits for it sleeps, which is for long waits, or else spins.
+    enum waiting { sleeps, spins };
+
+    explicit event(waiting how = sleeps);
 
     cudaEvent_t get() const { return d_event.get(); }
 
-    //! Sleeps until the stream has passed it; returns at once if it was never recorded.
+    //! Waits until the stream has passed it; returns at once if it was never recorded.
     void synchronize() const;
     double seconds_since(const event& start) const;
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/height_field.h"
 #include "core/maps/local_map.h"
 #include "core/maps/terrain.h"
 #include "core/memory_limit.h"
@@ -7,28 +8,11 @@
 #include "core/require.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace gr::sar {
 namespace {
-
-//! The line that a pixel moves along as the surface rises. Over the heights that land
-//! has, all of it is linear to a millimetre, even 100 km from the origin.
-struct rising_line {
-    vec3 foot;  //!< In the local frame, where it crosses the ellipsoid
-    vec3 rise;  //!< For each metre of height
-    vec3 cell;  //!< What terrain::cover() gives for the foot
-    vec3 drift; //!< How that changes with each metre
-};
-
-rising_line between(const rising_line& a, const rising_line& b, double part)
-{
-    const auto mix = [part](vec3 from, vec3 to) { return from + part * (to - from); };
-    return { mix(a.foot, b.foot),
-             mix(a.rise, b.rise),
-             mix(a.cell, b.cell),
-             mix(a.drift, b.drift) };
-}
 
 //! The way pixels rise, and so what their lattice is regular in.
 enum class rising {
@@ -36,89 +20,79 @@ enum class rising {
     vertically, //!< The map's easting and northing
 };
 
-//! Lays a lattice on the surface. Geodesy is slow, so it is done only at knots, between
-//! which the Earth bulges by 4e-5 pixel for each metre of spacing.
-class draped_lattice
+//! Lays a lattice on the surface, and owns what the result points to.
+class draping
 {
 public:
-    draped_lattice(const local_map& map,
-                   const grid& lattice,
-                   rising way,
-                   double height,
-                   terrain* ground)
-        : d_rows(lattice.rows()),
-          d_cols(lattice.cols()),
-          d_height(height),
-          d_ground(ground)
+    draping(const local_map& map,
+            const grid& plane,
+            rising way,
+            double height,
+            terrain* ground)
+        : d_ground(ground), d_lattice{ plane.rows(), plane.cols(), nullptr, height, {} }
     {
-        std::vector<geodetic> places;
-        for (int down = 0; down < knots(d_rows); ++down) {
-            for (int across = 0; across < knots(d_cols); ++across) {
-                const vec3 at =
-                    lattice.position(index_of(down, d_rows), index_of(across, d_cols));
-                for (const double level : { lowest_land, highest_land })
-                    places.push_back(way == rising::along_z
-                                         ? along_z(map, at, level)
-                                         : map.unproject({ at.x, at.y, level }));
-            }
-        }
-        const std::vector<vec3> cells =
-            ground ? ground->cover(places) : std::vector<vec3>(places.size());
-        constexpr double per_metre = 1 / (highest_land - lowest_land);
-        for (size_t i = 0; i < places.size(); i += 2) {
-            const vec3 low = map.local_of(places[i]);
-            const vec3 rise = per_metre * (map.local_of(places[i + 1]) - low);
-            const vec3 drift = per_metre * (cells[i + 1] - cells[i]);
-            d_knots.push_back({ low - lowest_land * rise,
-                                rise,
-                                cells[i] - lowest_land * drift,
-                                drift });
-        }
-    }
+        const int down = draped_lattice::knots_along(plane.rows());
+        const int across = draped_lattice::knots_along(plane.cols());
+        const auto for_each_knot = [&](auto use) {
+            parallel_for(down, 0, [&](int row) {
+                for (int col = 0; col < across; ++col)
+                    use(static_cast<size_t>(row) * across + col, row, col);
+            });
+        };
 
-    //! Calls \p take with each pixel's index and position, from several threads.
-    template <class Take>
-    void for_each(Take take) const
-    {
-        parallel_for(d_rows, 0, [&](int row) {
-            const auto [top, down] = knot_before(row, d_rows);
-            const int width = knots(d_cols);
-            std::vector<rising_line> lines(width);
-            for (int i = 0; i < width; ++i)
-                lines[i] = between(
-                    d_knots[top * width + i], d_knots[(top + 1) * width + i], down);
-            double height = d_height;
-            for (int col = 0; col < d_cols; ++col) {
-                const auto [left, across] = knot_before(col, d_cols);
-                const rising_line line = between(lines[left], lines[left + 1], across);
-                if (d_ground)
-                    height = meet_ground(line, height);
-                take(static_cast<size_t>(row) * d_cols + col,
-                     line.foot + height * line.rise);
-            }
+        d_knots.resize(static_cast<size_t>(down) * across);
+        std::vector<geodetic> places(2 * d_knots.size());
+        for_each_knot([&](size_t n, int row, int col) {
+            const vec3 at = plane.position(draped_lattice::pixel_of(row, plane.rows()),
+                                           draped_lattice::pixel_of(col, plane.cols()));
+            places[2 * n] = place_at(map, way, at, lowest_land);
+            places[2 * n + 1] = place_at(map, way, at, highest_land);
+        });
+        const std::vector<vec3> cells =
+            ground ? ground->cover(places) : std::vector<vec3>();
+        d_lattice.knots = d_knots.data();
+        if (ground)
+            d_lattice.dem = ground->covered(d_dem_owner);
+
+        for_each_knot([&](size_t n, int /*row*/, int /*col*/) {
+            rising_line& line = d_knots[n];
+            std::tie(line.foot, line.rise) = line_through(
+                map.local_of(places[2 * n]), map.local_of(places[2 * n + 1]));
+            line.height = height;
+            if (!ground)
+                return;
+            std::tie(line.cell, line.drift) =
+                line_through(cells[2 * n], cells[2 * n + 1]);
+            if (const double met = d_lattice.meet(line, d_lattice.dem); !std::isnan(met))
+                line.height = met;
         });
     }
 
+    const draped_lattice& lattice() const { return d_lattice; }
+
+    //! Refuses a pixel that the ground does not cover, and so needs that still.
+    vec3 checked_position(int row, int col) const
+    {
+        if (!d_ground)
+            return d_lattice.position(row, col);
+        return d_lattice.position(
+            row, col, [this](double x, double y) { return d_ground->height_at(x, y); });
+    }
+
 private:
-    static constexpr int knot_gap = 32;
-
-    static int knots(int side) { return (side - 1) / knot_gap + 2; }
-    static int index_of(int knot, int side)
+    //! Its value at height 0, and how that changes with each metre.
+    static std::pair<vec3, vec3> line_through(vec3 lowest, vec3 highest)
     {
-        return std::min(knot * knot_gap, side - 1);
+        constexpr double per_metre = 1 / (highest_land - lowest_land);
+        const vec3 slope = per_metre * (highest - lowest);
+        return { lowest - lowest_land * slope, slope };
     }
 
-    //! And how far it is to the next.
-    static std::pair<int, double> knot_before(int index, int side)
+    //! The place at this height that has the x and y of \p at.
+    static geodetic place_at(const local_map& map, rising way, vec3 at, double height)
     {
-        const int knot = index / knot_gap;
-        const int gap = index_of(knot + 1, side) - knot * knot_gap;
-        return { knot, static_cast<double>(index % knot_gap) / std::max(gap, 1) };
-    }
-
-    //! The place at this height whose local x and y are those of \p at.
-    static geodetic along_z(const local_map& map, vec3 at, double height)
-    {
+        if (way == rising::vertically)
+            return map.unproject({ at.x, at.y, height });
         for (int round = 0; round < 20; ++round) {
             const geodetic place = map.place_of(at);
             if (std::abs(place[2] - height) < 1e-6)
@@ -130,23 +104,10 @@ private:
                std::hypot(at.x, at.y) / 1000);
     }
 
-    // The line is all but vertical, so each round gains about three digits.
-    double meet_ground(const rising_line& line, double height) const
-    {
-        for (int round = 0; round < 8; ++round) {
-            const vec3 cell = line.cell + height * line.drift;
-            const double found = d_height + cell.z + d_ground->height_at(cell.x, cell.y);
-            if (std::abs(found - std::exchange(height, found)) < 0.1)
-                break;
-        }
-        return height;
-    }
-
-    int d_rows;
-    int d_cols;
-    double d_height;
-    terrain* d_ground;
+    const terrain* d_ground;
+    std::shared_ptr<const void> d_dem_owner;
     std::vector<rising_line> d_knots;
+    draped_lattice d_lattice;
 };
 
 grid of_points(const local_map& map, const map_area& area, terrain* ground)
@@ -156,8 +117,12 @@ grid of_points(const local_map& map, const map_area& area, terrain* ground)
     require_memory(static_cast<double>(lattice.size()) * sizeof(vec3),
                    "the grid's points");
     std::vector<vec3> points(lattice.size());
-    draped_lattice(map, lattice, rising::vertically, area.height, ground)
-        .for_each([&](size_t pixel, vec3 at) { points[pixel] = at; });
+    const draping draped(map, lattice, rising::vertically, area.height, ground);
+    parallel_for(lattice.rows(), 0, [&](int row) {
+        for (int col = 0; col < lattice.cols(); ++col)
+            points[static_cast<size_t>(row) * lattice.cols() + col] =
+                draped.checked_position(row, col);
+    });
     return { std::move(points), area.rows, area.cols };
 }
 
@@ -167,16 +132,18 @@ grid of_heights(const local_map& map, const map_area& area, terrain* ground)
     one_pixel.rows = one_pixel.cols = 1;
     const vec3 centre = of_points(map, one_pixel, ground).position(0, 0);
     grid plane = grid::north_up(centre, area.spacing, area.rows, area.cols);
-    require_memory(static_cast<double>(plane.size()) * sizeof(double),
-                   "the grid's heights");
-    std::vector<double> heights(plane.size());
-    draped_lattice(map, plane, rising::along_z, area.height, ground)
-        .for_each([&](size_t pixel, vec3 at) { heights[pixel] = at.z - centre.z; });
-    const auto [low, high] = std::minmax_element(heights.begin(), heights.end());
-    if (std::max(-*low, *high) < area.spacing / 100)
+    require_memory(static_cast<double>(plane.size()) * sizeof(complex),
+                   "an image on this grid");
+    const auto draped =
+        std::make_shared<const draping>(map, plane, rising::along_z, area.height, ground);
+    auto heights = std::make_shared<const height_field>(
+        draped->lattice(), draped, centre.z, [&](int row, int col) {
+            return draped->checked_position(row, col).z - centre.z;
+        });
+    const auto [low, high] = heights->extremes();
+    if (std::max(-low, high) < area.spacing / 100)
         return plane;
-    return { plane.origin(), plane.row_step(), plane.col_step(),
-             area.rows,      area.cols,        std::move(heights) };
+    return { plane, std::move(heights) };
 }
 
 bool is_true_to_map(const grid& pixels, const map_area& area)

@@ -2,6 +2,8 @@
 
 #include "core/maps/placement.h"
 #include "core/maps/local_map.h"
+#include "core/parallel.h"
+#include "core/portable.h"
 
 #include <algorithm>
 
@@ -116,7 +118,7 @@ bool is_same_grid(const grid& a, const grid& b)
 {
     return a.origin() == b.origin() && a.row_step() == b.row_step() &&
            a.col_step() == b.col_step() && a.rows() == b.rows() && a.cols() == b.cols() &&
-           a.heights() == b.heights() && a.points() == b.points();
+           a.relief() == b.relief() && a.points() == b.points();
 }
 
 } // namespace
@@ -142,8 +144,12 @@ void place_on_map(image_info& info, const grid& pixels, const geodetic& origin)
                          pixels.cols());
     }
 
-    for (placed_pixel& sample : samples)
-        sample.at = map.project(map.place_of(sample.at));
+    constexpr size_t per_task = 256;
+    parallel_for(static_cast<int>(divide_up(samples.size(), per_task)), 0, [&](int task) {
+        const size_t end = std::min((task + 1) * per_task, samples.size());
+        for (size_t n = task * per_task; n < end; ++n)
+            samples[n].at = map.project(map.place_of(samples[n].at));
+    });
     const fitted_lattice on_map =
         north_up_if_close(fit_lattice(samples, info.grid), samples);
     const auto transform = transform_between(info.grid, on_map);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/draped_lattice.h"
+
 #include <gnuradio/sar/maps.h>
 
 namespace gr::sar {
@@ -21,6 +23,9 @@ public:
 
     //! Above the datum. It refuses a hole, or a place beyond the edge.
     virtual double height_at(double col, double row) const = 0;
+
+    //! Gives the same heights without refusing any. Its values last as long as \p owner.
+    virtual dem_window covered(std::shared_ptr<const void>& owner) const = 0;
 };
 
 //! What map_grid() returns. With no \p ground the surface is level.

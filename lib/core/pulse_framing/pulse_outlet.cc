@@ -29,10 +29,18 @@ void pulse_outlet::choose_echo(std::optional<int> sync_channel)
 
 void pulse_outlet::emit(int64_t frame, double time, double first)
 {
-    gather(frame, add(time, first));
+    if (d_handlers.locate)
+        d_handlers.locate(count_pulse(time, first), frame, d_echo_channel);
+    else
+        gather(frame, add(time, first));
 }
 
 complex* pulse_outlet::add(double time, double first)
+{
+    return d_handlers.add(count_pulse(time, first));
+}
+
+pulse pulse_outlet::count_pulse(double time, double first)
 {
     if (d_pulses == 0)
         d_handlers.begin(describe());
@@ -43,7 +51,7 @@ complex* pulse_outlet::add(double time, double first)
     described.step = 1 / d_clock.rate;
     described.carrier = d_carrier;
     ++d_pulses;
-    return d_handlers.add(described);
+    return described;
 }
 
 void pulse_outlet::gather(int64_t frame, complex* out) const

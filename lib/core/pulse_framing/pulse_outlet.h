@@ -16,6 +16,8 @@ struct framer_handlers {
     std::function<void(const collection&)> begin;
     std::function<complex*(const pulse&)> add; //!< Returns where to put its samples
     warning_handler warn;
+    //! If given, it gets each pulse that is a piece of the stream, in place of `add`.
+    std::function<void(const pulse&, int64_t frame, int echo_channel)> locate = {};
 };
 
 //! Numbers, describes and hands on the pulses that a cutter finds, and counts the lost.
@@ -53,6 +55,7 @@ public:
 
 private:
     collection describe() const;
+    pulse count_pulse(double time, double first);
 
     const pulse_framing& d_options;
     const sample_window& d_window;

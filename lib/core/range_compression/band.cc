@@ -28,15 +28,16 @@ band::band(const pulse& described, double first_frequency, double step, int samp
     count = static_cast<int>(high - low) + 1;
 }
 
-const std::vector<float>& band_window::weights(int count)
+band band::of_profile(const pulse& profile, int length)
 {
-    if (const auto known = d_weights.find(count); known != d_weights.end())
-        return known->second;
-    constexpr size_t most_kept = 16;
-    if (d_weights.size() == most_kept)
-        d_weights.clear();
-    std::vector<float>& made = d_weights[count];
-    made.resize(count);
+    const int half = length / 2;
+    const double step = speed_of_light / (2 * profile.step * length);
+    return { profile, profile.carrier - half * step, step, length };
+}
+
+std::vector<float> band_window::weights(int count) const
+{
+    std::vector<float> made(count);
     for (int n = 0; n < count; ++n)
         made[n] = static_cast<float>(d_taper(n, count));
     const double sum = std::accumulate(made.begin(), made.end(), 0.0);
@@ -45,20 +46,17 @@ const std::vector<float>& band_window::weights(int count)
     return made;
 }
 
-const std::vector<float>&
-band_window::response(const pulse& profile, int length, float gain)
+std::vector<sample> band_window::response(band used, int length, float gain) const
 {
     const int half = length / 2;
-    const double step = speed_of_light / (2 * profile.step * length);
-    const band used(profile, profile.carrier - half * step, step, length);
-    const std::vector<float>& weight = weights(used.count);
+    const std::vector<float> weight = weights(used.count);
     const float scale = gain * static_cast<float>(used.count);
-    d_response.assign(length, 0);
+    std::vector<sample> made(length);
     for (int n = 0; n < used.count; ++n) {
         const int k = used.first + n;
-        d_response[k < half ? k + half : k - half] = scale * weight[n];
+        made[k < half ? k + half : k - half].x = scale * weight[n];
     }
-    return d_response;
+    return made;
 }
 
 } // namespace gr::sar

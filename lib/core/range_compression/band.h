@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/lanes.h"
 #include "core/range_compression/taper.h"
-
-#include <map>
 
 namespace gr::sar {
 
@@ -13,6 +12,9 @@ struct band {
     int count;
 
     band(const pulse& described, double first_frequency, double step, int samples);
+
+    //! In the transform of \p length of a profile's bins, from its lowest frequency.
+    static band of_profile(const pulse& profile, int length);
 };
 
 //! The range window, fitted to each pulse's band.
@@ -26,18 +28,14 @@ public:
     bool is_flat() const { return d_taper.is_flat(); }
 
     //! The window over \p count samples, scaled to sum to 1.
-    const std::vector<float>& weights(int count);
+    std::vector<float> weights(int count) const;
 
-    //! A weight for each place in the transform of \p length of a profile's bins. They
-    //! are 0 outside the band, and within it their mean is \p gain.
-    const std::vector<float>& response(const pulse& profile, int length, float gain);
+    //! A weight for each place in a transform of \p length. They are 0 outside the band,
+    //! and within it their mean is \p gain.
+    std::vector<sample> response(band used, int length, float gain) const;
 
 private:
     taper d_taper;
-    //! By count. Where frequencies vary by pulse, that flickers between a few values, and
-    //! a window costs far more than the transform.
-    std::map<int, std::vector<float>> d_weights;
-    std::vector<float> d_response;
 };
 
 } // namespace gr::sar

@@ -1,51 +1,54 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/fft/batch_fft.h"
-#include "core/portable.h"
-
-#include <vector>
+#include "core/range_compression/steps.h"
 
 namespace gr::sar {
 
-struct filter_shape {
-    int samples;        //!< In each channel of an input row
-    int channels;       //!< With 2, the second is a reference
-    int forward_length; //!< To which the input is padded
-    int inverse_length; //!< Another length resamples
-    int shift;          //!< The harmonic that is moved to frequency 0
-    int bins;           //!< How many of the results are kept
-
-    //! The place in the forward transform that feeds \p place in the inverse.
-    SAR_PORTABLE int source_of(int place) const
-    {
-        return floor_mod(harmonic(place, inverse_length) + shift, forward_length);
-    }
-};
-
-//! Transforms rows, multiplies them by one response and by the conjugate of any
-//! reference's transform, and transforms them back, all unscaled.
+//! Transforms rows, multiplies each by a response and by the conjugate transform of any
+//! reference over its energy, and transforms them back, all unscaled.
 class batch_filter
 {
 public:
-    virtual ~batch_filter() = default;
+    batch_filter(work_queue& queue, const filter_shape& shape, int rows)
+        : d_queue(queue),
+          d_shape(shape),
+          d_forward(batch_fft::make(queue, shape.forward_length, rows * shape.channels)),
+          d_inverse(batch_fft::make(queue, shape.inverse_length, rows))
+    {
+    }
 
-    virtual complex* input(int row, int channel) = 0;
+    const filter_shape& shape() const { return d_shape; }
 
-    //! Starts on the first \p rows rows. Each result depends on its own row alone.
-    virtual void start(int rows) = 0;
+    //! Each row has its response, with a value for each place in the inverse transform.
+    //! Each result depends on its own row alone.
+    sample_rows
+    run(sample_rows samples, const std::vector<const sample*>& responses, int* faults)
+    {
+        const auto rows = static_cast<int>(responses.size());
+        const sample_rows spectra = rows_of(*d_forward, d_shape.forward_length);
+        const sample_rows results = rows_of(*d_inverse, d_shape.inverse_length);
+        d_queue.run(rows, pad_step{ d_shape, samples, spectra, faults });
+        d_forward->run(rows * d_shape.channels, batch_fft::forward);
+        d_queue.run(
+            rows,
+            response_step{
+                d_shape, spectra, d_responses.upload(d_queue, responses), results });
+        d_inverse->run(rows, batch_fft::inverse);
+        return results;
+    }
 
-    //! Waits for the results if need be.
-    virtual complex* output(int row) = 0;
+private:
+    static sample_rows rows_of(batch_fft& fft, size_t length)
+    {
+        return { as_samples(fft.data()), length };
+    }
+
+    work_queue& d_queue;
+    filter_shape d_shape;
+    std::unique_ptr<batch_fft> d_forward;
+    std::unique_ptr<batch_fft> d_inverse;
+    work_array<const sample*> d_responses;
 };
-
-// `response` has a value for each place in the inverse transform.
-std::unique_ptr<batch_filter> make_host_filter(backend resolved,
-                                               const filter_shape& shape,
-                                               const std::vector<complex>& response,
-                                               int rows);
-std::unique_ptr<batch_filter> make_cuda_filter(const filter_shape& shape,
-                                               const std::vector<complex>& response,
-                                               int rows);
 
 } // namespace gr::sar

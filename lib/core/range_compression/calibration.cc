@@ -2,8 +2,9 @@
 
 #include "core/range_compression/calibration.h"
 #include "core/require.h"
-#include "core/rows.h"
 #include "core/waveform.h"
+
+#include <algorithm>
 
 namespace gr::sar {
 namespace {
@@ -22,7 +23,8 @@ double correction_for(const pulse& p, const std::vector<double>& values, const c
 
 } // namespace
 
-calibration::calibration(const range_options& options) : d_options(options)
+calibration::calibration(const range_options& options, work_queue& queue)
+    : d_options(options), d_queue(queue)
 {
     const auto finite = [](const char* name, const std::vector<double>& values) {
         for (const double value : values)
@@ -44,7 +46,6 @@ calibration::calibration(const range_options& options) : d_options(options)
 int calibration::begin(const pulse& first_profile, int bins)
 {
     d_bins = d_kept = bins;
-    d_gain.clear();
     if (!gates())
         return bins;
     pulse p = first_profile;
@@ -62,48 +63,37 @@ int calibration::begin(const pulse& first_profile, int bins)
     return d_kept;
 }
 
-complex calibration::correct(pulse& profile) const
+sample calibration::correct(pulse& profile) const
 {
     const double farther = correction_for(profile, d_options.range_corrections, "range") -
                            d_options.range_bias;
     const double radians = correction_for(profile, d_options.phase_corrections, "phase");
     profile.first += farther - range_of_delay(d_options.loopback_delay);
-    return complex(
+    return to_sample(
         phasor(radians / (2 * pi) - profile.carrier * delay_of_range(farther)));
 }
 
-void calibration::apply(pulse profile,
-                        const complex* bins,
-                        const range_compressor::destination& place_for)
+calibration::correction calibration::describe(pulse& profile) const
 {
-    const complex turn = correct(profile);
+    const sample turn = correct(profile);
     const double near = d_options.min_range.value_or(profile.first);
     const int skipped = static_cast<int>(
         std::clamp((near - profile.first) / profile.step, 0.0, 1.0 * (d_bins - d_kept)));
     profile.first += skipped * profile.step;
 
-    complex* out = place_for(profile);
-    if (turn == complex(1))
-        std::copy_n(bins + skipped, d_kept, out);
-    else
-        rows::scale(bins + skipped, turn, d_kept, out);
-    if (d_options.range_gain != 0)
-        apply_gain(profile, out);
+    return { skipped, turn, profile.ref_range + profile.first, profile.step };
 }
 
-void calibration::apply_gain(const pulse& profile, complex* bins)
+void calibration::apply(sample_rows profiles, const std::vector<correction>& corrections)
 {
-    const std::pair axis(profile.ref_range + profile.first, profile.step);
-    if (d_gain.empty() || axis != d_gain_axis) {
-        d_gain_axis = axis;
-        d_gain.resize(d_kept);
-        for (int k = 0; k < d_kept; ++k)
-            d_gain[k] =
-                std::pow(static_cast<float>(std::max(axis.first + k * axis.second, 0.0)),
-                         static_cast<float>(d_options.range_gain));
-    }
-    for (int k = 0; k < d_kept; ++k)
-        bins[k] *= d_gain[k];
+    const auto turns = [](const correction& c) { return c.turn.x != 1 || c.turn.y != 0; };
+    if (d_options.range_gain != 0 ||
+        std::any_of(corrections.begin(), corrections.end(), turns))
+        d_queue.run(static_cast<int>(corrections.size()),
+                    correct_step{ profiles,
+                                  d_kept,
+                                  d_corrections.upload(d_queue, corrections),
+                                  static_cast<float>(d_options.range_gain) });
 }
 
 } // namespace gr::sar

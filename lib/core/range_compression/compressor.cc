@@ -2,29 +2,35 @@
 
 // The steps from pulses to profiles, in order.
 
+#include "core/batch_compressor.h"
 #include "core/checks.h"
 #include "core/range_compression/background.h"
 #include "core/range_compression/calibration.h"
+#include "core/range_compression/intake.h"
 #include "core/range_compression/presummer.h"
 #include "core/range_compression/profile_maker.h"
 #include "core/range_compression/taper.h"
 #include "core/require.h"
 #include "core/waveform.h"
 
+#include <utility>
+
 namespace gr::sar {
 namespace {
 
-class compressor final : public range_compressor
+class compressor final : public batch_compressor
 {
 public:
-    explicit compressor(range_options options)
+    compressor(range_options options, work_queue& queue, size_t batch_samples)
         : d_options(std::move(options)),
+          d_queue(queue),
+          d_batch_samples(batch_samples),
           d_aperture_taper(d_options.aperture_window, d_options),
-          d_background(d_options),
-          d_calibration(d_options),
-          d_presummer(d_options.presum)
+          d_intake(d_options, queue),
+          d_background(d_options, queue),
+          d_calibration(d_options, queue),
+          d_presummer(d_options.presum, queue)
     {
-        d_options.backend = resolve(d_options.backend);
         [[maybe_unused]] const taper refused_now_if_bad(d_options.window, d_options);
         validate_phase_sign(d_options.phase_sign);
         if (d_options.waveform)
@@ -37,19 +43,22 @@ public:
         if (input.domain != d_input.domain || input.samples != d_input.samples ||
             input.channels != d_input.channels)
             d_maker.reset();
+
         d_input = d_output = input;
         d_output.domain = domain::range;
         d_output.channels = 1;
         d_output.samples = 0;
         d_output.expected_pulses = d_presummer.groups_in(input.expected_pulses);
         d_presummer.begin(input.expected_pulses);
-        d_started = false;
+        d_intake.begin(capacity(), input.samples);
+        d_has_pulses = false;
+        d_fault.clear();
+
         if (input.domain != domain::raw) {
-            const auto samples = static_cast<int>(input.samples);
             if (!d_maker)
                 d_maker = input.domain == domain::range
-                              ? from_range(d_options, samples)
-                              : from_frequency(d_options, samples, samples);
+                              ? from_range(context())
+                              : from_frequency(context(), context().samples, false);
             if (!d_calibration.gates())
                 set_length(d_maker->bins());
         }
@@ -58,45 +67,65 @@ public:
 
     collection profiles() const override { return d_output; }
 
-    bool add(const pulse& described, const complex* samples) override
+    size_t capacity() const override
     {
-        validate(described, samples, d_input.samples);
-        if (!d_started)
-            prepare_for(described);
-        require(d_input.domain != domain::raw || has_raw_step(described),
-                "pulse {}: the sample rate changes within an aperture",
-                described.index);
-        const double weight = aperture_weight(described.index);
-        pulse profile =
-            d_maker->load(static_cast<int>(d_batch.size()), described, samples);
-        profile.weight *= weight;
-        if (!d_started)
-            set_length(d_calibration.begin(profile, d_maker->bins()));
-        d_started = true;
-        d_batch.push_back(profile);
-        return static_cast<int>(d_batch.size()) < d_maker->rows();
+        // A CPU takes long over each pulse, and Ctrl-C gets through only between batches.
+        const size_t maximum = d_queue.on_gpu() ? 1024 : 256;
+        return std::clamp<size_t>(d_batch_samples / d_input.samples, 1, maximum);
     }
 
-    size_t waiting() const override { return d_batch.size(); }
+    size_t pulses_waiting() const override { return d_inputs.size(); }
+    size_t profiles_waiting() const override { return d_profiles.size(); }
 
-    void flush(const destination& place_for) override
+    void add(const pulse_batch& batch, size_t first, size_t count) override
     {
-        const auto rows = static_cast<int>(d_batch.size());
-        if (rows > 0)
-            d_maker->transform(rows);
-        for (int row = 0; row < rows; ++row)
-            pass_on(d_batch[row], d_maker->profile(row, d_batch[row]), place_for);
-        d_batch.clear();
+        require(d_fault.empty(), "{}", d_fault);
+        d_intake.load(batch, first, count, d_inputs.size());
+        for (size_t n = first; n < first + count; ++n)
+            describe(batch.geometry.pulses[n]);
     }
 
-    std::optional<int64_t> end(std::optional<int64_t> pulse_count,
-                               const destination& place_for) override
+    std::optional<int64_t> end(std::optional<int64_t> pulse_count) override
     {
-        flush(place_for);
-        return d_presummer.end(pulse_count, place_for);
+        require(d_fault.empty(), "{}", d_fault);
+        return d_presummer.end(pulse_count, d_profiles);
     }
 
-    sar::backend backend() const override { return d_options.backend; }
+    void start() override
+    {
+        if (std::exchange(d_started, true))
+            return;
+        const sample_rows rows = d_inputs.empty() ? sample_rows{} : compress();
+        if (d_options.presum > 1)
+            return d_presummer.run(rows, d_profiles);
+        for (batch_profile& each : d_profiles)
+            each.bins = rows[each.row] + each.first_bin;
+    }
+
+    void collect(const receiver& take) override
+    {
+        if (d_inputs.empty() && d_profiles.empty())
+            return;
+        start();
+        const std::vector<pulse> inputs = std::exchange(d_inputs, {});
+        const std::vector<batch_profile> profiles = std::exchange(d_profiles, {});
+        d_corrections.clear();
+        d_started = false;
+
+        int sound_rows = 0;
+        std::tie(sound_rows, d_fault) = d_intake.first_fault(inputs);
+        for (const batch_profile& each : profiles)
+            if (each.row < sound_rows)
+                take(each.described, reinterpret_cast<const complex*>(each.bins));
+        require(d_fault.empty(), "{}", d_fault);
+    }
+
+    pulse preview(const pulse& described) const override
+    {
+        pulse profile = d_maker->describe(described);
+        d_calibration.describe(profile);
+        return profile;
+    }
 
 private:
     void check(const collection& input) const
@@ -134,32 +163,73 @@ private:
         return nearly_equal(d_raw_step, raw.step, 1e-9);
     }
 
+    maker_context context() const
+    {
+        return { d_options,
+                 d_queue,
+                 static_cast<int>(capacity()),
+                 static_cast<int>(d_input.samples / d_input.channels) };
+    }
+
+    void describe(const pulse& input)
+    {
+        validate(input);
+        if (!d_has_pulses)
+            prepare_for(input);
+        d_has_pulses = true;
+        require(d_input.domain != domain::raw || has_raw_step(input),
+                "pulse {}: the sample rate changes within an aperture",
+                input.index);
+        const double weight = aperture_weight(input.index);
+        pulse profile = d_maker->describe(input);
+        profile.weight *= weight;
+        const calibration::correction correction = d_calibration.describe(profile);
+        validate(profile);
+
+        const batch_profile next{ profile,
+                                  static_cast<int>(d_inputs.size()),
+                                  correction.first_bin };
+        if (d_options.presum > 1)
+            d_presummer.add(next, static_cast<int>(d_output.samples), d_profiles);
+        else
+            d_profiles.push_back(next);
+        d_inputs.push_back(input);
+        d_corrections.push_back(correction);
+    }
+
     void prepare_for(const pulse& first)
     {
         if (d_input.domain == domain::raw && !(d_maker && has_raw_step(first))) {
             d_maker = from_raw(first);
             d_raw_step = first.step;
         }
-        std::vector<complex> empty_scene;
-        if (!d_options.background.empty()) {
-            const pulse profile = d_maker->load(0, first, d_options.background.data());
-            d_maker->transform(1);
-            const complex* bins = d_maker->profile(0, profile);
-            empty_scene.assign(bins, bins + d_maker->bins());
-        }
-        d_background.begin(std::move(empty_scene));
+        set_length(d_calibration.begin(d_maker->describe(first), d_maker->bins()));
+        if (d_options.background.empty())
+            return d_background.begin(nullptr, d_maker->bins());
+
+        intake empty_scene(d_options, d_queue);
+        empty_scene.begin(1, d_input.samples);
+        pulse_batch one;
+        one.geometry = { d_input, { first } };
+        one.samples = d_options.background.data();
+        empty_scene.load(one, 0, 1, 0);
+        const sample_rows profile =
+            d_maker->run({ first }, empty_scene.screen(1), empty_scene.faults());
+        d_background.begin(profile.first, d_maker->bins());
+        empty_scene.report(1);
+        const std::string fault = empty_scene.first_fault({ first }).second;
+        require(fault.empty(), "the background, taken as {}", fault);
     }
 
-    std::unique_ptr<profile_maker> from_raw(const pulse& first) const
+    maker_ptr from_raw(const pulse& first) const
     {
         const waveform& sent = *d_options.waveform;
-        const auto samples = static_cast<int>(d_input.samples / d_input.channels);
-        validate(sent, first.step, samples);
+        validate(sent, first.step, context().samples);
         if (sent.kind == waveform_kind::fmcw)
-            return from_fmcw(d_options, samples, first);
+            return from_fmcw(context(), first);
         if (sent.kind == waveform_kind::impulse)
-            return from_impulse(d_options, samples, first);
-        return from_pulsed(d_options, samples, static_cast<int>(d_input.channels), first);
+            return from_impulse(context(), first);
+        return from_pulsed(context(), static_cast<int>(d_input.channels), first);
     }
 
     double aperture_weight(int64_t index) const
@@ -173,41 +243,49 @@ private:
         return d_aperture_taper(index, *d_input.expected_pulses);
     }
 
-    void pass_on(const pulse& profile, complex* bins, const destination& place_for)
+    sample_rows compress()
     {
-        d_background.subtract(bins, d_maker->bins());
-        if (d_options.presum == 1) {
-            d_calibration.apply(profile, bins, place_for);
-            return;
-        }
-        pulse calibrated;
-        d_calibrated.resize(d_output.samples);
-        d_calibration.apply(profile, bins, [&](const pulse& described) {
-            calibrated = described;
-            return d_calibrated.data();
-        });
-        d_presummer.add(calibrated, d_calibrated, place_for);
+        const auto count = static_cast<int>(d_inputs.size());
+        const sample_rows samples = d_intake.screen(count);
+        const sample_rows rows = d_maker->run(d_inputs, samples, d_intake.faults());
+        d_background.subtract(rows, count);
+        d_calibration.apply(rows, d_corrections);
+        if (rows.first != samples.first || d_options.range_gain != 0)
+            d_queue.run(count, overflow_step{ rows, d_maker->bins(), d_intake.faults() });
+        d_intake.report(count);
+        return rows;
     }
 
     range_options d_options;
+    work_queue& d_queue;
+    size_t d_batch_samples;
     taper d_aperture_taper;
+    intake d_intake;
+    maker_ptr d_maker; // Kept while apertures keep their shape
     background d_background;
     calibration d_calibration;
     presummer d_presummer;
+
     collection d_input;
     collection d_output;
-    bool d_started = false; // Whether the aperture has had a pulse
+    bool d_has_pulses = false; // In this aperture
     double d_raw_step = 0;
-    std::unique_ptr<profile_maker> d_maker; // Kept while apertures keep their shape
-    std::vector<pulse> d_batch;
-    std::vector<complex> d_calibrated;
+    std::string d_fault; // Bad samples may have spoilt the background, so this lasts
+
+    // The batch.
+    std::vector<pulse> d_inputs;
+    std::vector<calibration::correction> d_corrections;
+    std::vector<batch_profile> d_profiles;
+    bool d_started = false;
 };
 
 } // namespace
 
-std::unique_ptr<range_compressor> range_compressor::make(const range_options& options)
+std::unique_ptr<batch_compressor> batch_compressor::make(const range_options& options,
+                                                         work_queue& queue,
+                                                         size_t batch_samples)
 {
-    return std::make_unique<compressor>(options);
+    return std::make_unique<compressor>(options, queue, batch_samples);
 }
 
 } // namespace gr::sar

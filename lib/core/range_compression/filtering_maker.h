@@ -1,73 +1,39 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/portable.h"
 #include "core/range_compression/batch_filter.h"
 #include "core/range_compression/profile_maker.h"
 
-#include <array>
-
 namespace gr::sar {
 
-//! A profile_maker that puts every pulse through one filter. The batch is in two halves,
-//! so that a GPU works on one while the host fills or empties the other.
+//! A profile_maker that puts every pulse through one filter.
 class filtering_maker : public profile_maker
 {
 public:
-    int bins() const final { return d_shape.bins; }
-    int rows() const final { return 2 * d_half; }
+    int bins() const final { return shape().bins; }
 
-    void transform(int rows) final
+    sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* faults) override
     {
-        if (rows % d_half != 0)
-            half_of(rows).start(rows % d_half);
-    }
-
-    complex* profile(int row, const pulse& /*described*/) override
-    {
-        return half_of(row).output(row % d_half);
+        return d_filter.run(samples,
+                            std::vector<const sample*>(inputs.size(), d_response.data()),
+                            faults);
     }
 
 protected:
-    filtering_maker(backend resolved,
+    filtering_maker(const maker_context& context,
                     const filter_shape& shape,
-                    const std::vector<complex>& response)
-        : d_shape(shape),
-          d_half(divide_up(rows_a_batch(shape.forward_length), 2)),
-          d_halves{ make_half(resolved, response), make_half(resolved, response) }
+                    const std::vector<sample>& response)
+        : d_filter(context.queue, shape, context.rows)
     {
+        d_response.upload(context.queue, response);
     }
 
-    const filter_shape& shape() const { return d_shape; }
-
-    complex* input(int row, int channel)
-    {
-        return half_of(row).input(row % d_half, channel);
-    }
-
-    //! To be called once a row's input is in place.
-    void loaded(int row)
-    {
-        if ((row + 1) % d_half == 0)
-            half_of(row).start(d_half);
-    }
+    const filter_shape& shape() const { return d_filter.shape(); }
 
 private:
-    std::unique_ptr<batch_filter> make_half(backend resolved,
-                                            const std::vector<complex>& response) const
-    {
-#ifdef SAR_WITH_CUDA
-        if (resolved == backend::cuda)
-            return make_cuda_filter(d_shape, response, d_half);
-#endif
-        return make_host_filter(resolved, d_shape, response, d_half);
-    }
-
-    batch_filter& half_of(int row) { return *d_halves[row / d_half]; }
-
-    filter_shape d_shape;
-    int d_half;
-    std::array<std::unique_ptr<batch_filter>, 2> d_halves;
+    batch_filter d_filter;
+    work_array<sample> d_response;
 };
 
 //! The shortest transform that samples a band of \p harmonics finely enough.

@@ -3,8 +3,9 @@
 // An FMCW beat is frequency samples, but for a phase that depends on range alone.
 
 #include "core/range_compression/profile_maker.h"
-#include "core/rows.h"
 #include "core/waveform.h"
+
+#include <algorithm>
 
 namespace gr::sar {
 namespace {
@@ -12,70 +13,75 @@ namespace {
 class beats final : public profile_maker
 {
 public:
-    beats(const range_options& options, int samples, const pulse& raw)
-        : d_sent(*options.waveform),
-          d_rising(samples),
-          d_skew(std::min(longest_delay(d_sent, raw.step) / raw.step, 1.0 * samples)),
-          d_spectra(from_frequency(
-              options, samples, samples + 2 * static_cast<int>(std::ceil(d_skew))))
+    beats(const maker_context& context, const pulse& raw)
+        : d_queue(context.queue),
+          d_sent(*context.options.waveform),
+          d_samples(context.samples),
+          d_skew(std::min(longest_delay(d_sent, raw.step) / raw.step, 1.0 * d_samples)),
+          d_spectra(from_frequency(context,
+                                   d_samples + 2 * static_cast<int>(std::ceil(d_skew)),
+                                   d_sent.slope < 0)),
+          // A real beat has half its amplitude in a mirror image, which is left out.
+          d_bins(d_sent.real ? d_spectra->bins() / 2 : d_spectra->bins())
     {
-        // A real beat has half its amplitude in a mirror image, which is left out.
-        const int all_bins = d_spectra->bins();
-        d_correction.resize(d_sent.real ? all_bins / 2 : all_bins);
-        const double spacing = range_of_delay(longest_delay(d_sent, raw.step)) /
-                               static_cast<double>(d_correction.size());
-        for (size_t k = 0; k < d_correction.size(); ++k)
-            d_correction[k] =
-                complex((d_sent.real ? 2.0 : 1.0) *
-                        std::conj(video_phase(d_sent, static_cast<double>(k) * spacing)));
+        const double spacing = range_of_delay(longest_delay(d_sent, raw.step)) / d_bins;
+        std::vector<sample> correction(d_bins);
+        for (int k = 0; k < d_bins; ++k)
+            correction[k] = to_sample((d_sent.real ? 2.0 : 1.0) *
+                                      std::conj(video_phase(d_sent, k * spacing)));
+        d_correction.upload(d_queue, correction);
     }
 
-    int bins() const override { return static_cast<int>(d_correction.size()); }
-    int rows() const override { return d_spectra->rows(); }
+    int bins() const override { return d_bins; }
 
-    pulse load(int row, pulse described, const complex* samples) override
+    pulse describe(pulse input) const override
     {
-        pulse spectrum = along_frequency(d_sent, described);
-        const double skew = d_skew * spectrum.step;
-        std::copy_n(samples, d_rising.size(), d_rising.begin());
-        if (d_sent.real)
-            for (complex& sample : d_rising)
-                sample.imag(0);
-        if (spectrum.step < 0) {
-            std::reverse(d_rising.begin(), d_rising.end());
-            spectrum.first += static_cast<double>(d_rising.size() - 1) * spectrum.step;
-            spectrum.step = -spectrum.step;
-        }
-        pulse made = d_spectra->load(row, spectrum, d_rising.data());
+        const double skew = d_skew * along_frequency(d_sent, input).step;
+        pulse made = d_spectra->describe(rising(input));
         (skew > 0 ? made.band_low : made.band_high) -= skew;
         return made;
     }
 
-    void transform(int rows) override { d_spectra->transform(rows); }
-
-    complex* profile(int row, const pulse& described) override
+    sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* faults) override
     {
-        complex* bins = d_spectra->profile(row, described);
-        rows::multiply(bins, d_correction.data(), d_correction.size(), bins);
-        return bins;
+        std::vector<pulse> spectra(inputs);
+        for (pulse& each : spectra)
+            each = rising(each);
+        const sample_rows profiles = d_spectra->run(spectra, samples, faults);
+        d_queue.run(static_cast<int>(inputs.size()),
+                    multiply_step{ profiles, d_bins, d_correction.data() });
+        return profiles;
     }
 
 private:
+    //! The pulse as frequency samples, from the lowest.
+    pulse rising(const pulse& input) const
+    {
+        pulse spectrum = along_frequency(d_sent, input);
+        if (spectrum.step < 0) {
+            spectrum.first += (d_samples - 1) * spectrum.step;
+            spectrum.step = -spectrum.step;
+        }
+        return spectrum;
+    }
+
+    work_queue& d_queue;
     waveform d_sent;
-    std::vector<complex> d_rising;
+    int d_samples;
     // A far echo left the antenna this many samples earlier in the ramp. Removing the
     // video phase moves its band there.
     double d_skew;
-    std::unique_ptr<profile_maker> d_spectra;
-    std::vector<complex> d_correction;
+    maker_ptr d_spectra;
+    int d_bins;
+    work_array<sample> d_correction;
 };
 
 } // namespace
 
-std::unique_ptr<profile_maker>
-from_fmcw(const range_options& options, int samples, const pulse& raw)
+maker_ptr from_fmcw(const maker_context& context, const pulse& raw)
 {
-    return std::make_unique<beats>(options, samples, raw);
+    return std::make_unique<beats>(context, raw);
 }
 
 } // namespace gr::sar

@@ -2,10 +2,11 @@
 
 // Frequency samples are windowed, padded and transformed.
 
-#include "core/fft/batch_fft.h"
 #include "core/range_compression/band.h"
 #include "core/range_compression/profile_maker.h"
-#include "core/rows.h"
+#include "core/range_compression/table_cache.h"
+
+#include <algorithm>
 
 namespace gr::sar {
 namespace {
@@ -13,78 +14,102 @@ namespace {
 class spectra final : public profile_maker
 {
 public:
-    spectra(const range_options& options, int samples, int bins)
-        : d_conjugate(options.phase_sign > 0),
-          d_window(options),
-          d_samples(samples),
+    spectra(const maker_context& context, int bins, bool reversed)
+        : d_queue(context.queue),
+          d_window(context.options),
+          d_rows(context.rows),
+          d_samples(context.samples),
           d_bins(bins),
-          d_rotated(bins),
-          d_fft(batch_fft::make(options.backend, bins, rows_a_batch(bins)))
+          d_reversed(reversed),
+          d_fft(batch_fft::make(d_queue, bins, d_rows)),
+          d_weights(d_queue)
     {
     }
 
     int bins() const override { return d_bins; }
-    int rows() const override { return rows_a_batch(d_bins); }
 
-    // Puts the middle of the band, which becomes the carrier, at frequency 0.
-    pulse load(int row, pulse p, const complex* samples) override
+    // The middle of the band becomes the carrier.
+    pulse describe(pulse p) const override
     {
         const band used(p, p.first, p.step, d_samples);
-        const float* weight = d_window.weights(used.count).data();
-        const complex* in = samples + used.first;
-        complex* out = start_of(row);
-        const int below = used.count / 2;
-        for (int n = below; n < used.count; ++n)
-            out[n - below] = weight[n] * in[n];
-        std::fill(out + used.count - below, out + d_bins - below, complex());
-        for (int n = 0; n < below; ++n)
-            out[d_bins - below + n] = weight[n] * in[n];
-        if (d_conjugate)
-            rows::copy(out, d_bins, out, true);
-
-        p.carrier = p.first + (used.first + below) * p.step;
+        const int middle = used.first + used.count / 2;
+        const int negative = negative_bins(p);
+        p.carrier = p.first + middle * p.step;
         p.band_low = p.first + (used.first - 0.5) * p.step;
         p.band_high = p.band_low + used.count * p.step;
-        p.step = speed_of_light / (2 * p.step * d_bins);
-        const int negative_bins =
-            static_cast<int>(std::clamp(p.ref_range / p.step, 0.0, d_bins / 2.0));
-        p.first = -negative_bins * p.step;
+        p.step = spacing_of(p);
+        p.first = -negative * p.step;
         return p;
     }
 
-    void transform(int rows) override { d_fft->run(rows, batch_fft::inverse); }
-
-    // A transform puts the bins before the reference range last.
-    complex* profile(int row, const pulse& described) override
+    sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* /*faults*/) override
     {
-        complex* bins = start_of(row);
-        const int64_t negative_bins = std::llround(-described.first / described.step);
-        if (negative_bins == 0)
-            return bins;
-        std::rotate_copy(
-            bins, bins + d_bins - negative_bins, bins + d_bins, d_rotated.begin());
-        return d_rotated.data();
+        d_weights.trim();
+        std::vector<spectrum_step::row_band> bands;
+        std::vector<int> rotations;
+        for (const pulse& p : inputs) {
+            const band used(p, p.first, p.step, d_samples);
+            const float* weights =
+                d_weights.find(used.count, [&] { return d_window.weights(used.count); });
+            bands.push_back({ weights, used.first, used.count });
+            rotations.push_back(negative_bins(p));
+        }
+
+        const auto rows = static_cast<int>(inputs.size());
+        const auto pitch = static_cast<size_t>(d_bins);
+        const sample_rows transformed{ as_samples(d_fft->data()), pitch };
+        d_queue.run(rows,
+                    spectrum_step{ samples,
+                                   d_samples,
+                                   d_reversed,
+                                   d_bands.upload(d_queue, bands),
+                                   transformed });
+        d_fft->run(rows, batch_fft::inverse);
+        if (*std::max_element(rotations.begin(), rotations.end()) == 0)
+            return transformed;
+
+        const sample_rows rotated{ d_rotated.reserve(d_queue, d_rows * pitch), pitch };
+        d_queue.run(
+            rows,
+            rotate_step{
+                transformed, d_bins, d_rotations.upload(d_queue, rotations), rotated });
+        return rotated;
     }
 
 private:
-    complex* start_of(size_t row) { return d_fft->data() + row * d_bins; }
+    double spacing_of(const pulse& input) const
+    {
+        return speed_of_light / (2 * input.step * d_bins);
+    }
 
-    bool d_conjugate;
+    int negative_bins(const pulse& input) const
+    {
+        return static_cast<int>(
+            std::clamp(input.ref_range / spacing_of(input), 0.0, d_bins / 2.0));
+    }
+
+    work_queue& d_queue;
     band_window d_window;
+    int d_rows;
     int d_samples;
     int d_bins;
-    std::vector<complex> d_rotated;
+    bool d_reversed;
     std::unique_ptr<batch_fft> d_fft;
+    table_cache<int, float> d_weights;
+    work_array<spectrum_step::row_band> d_bands;
+    work_array<int> d_rotations;
+    work_array<sample> d_rotated;
 };
 
 } // namespace
 
-std::unique_ptr<profile_maker>
-from_frequency(const range_options& options, int samples, int room_for_samples)
+maker_ptr
+from_frequency(const maker_context& context, int room_for_samples, bool reversed)
 {
     const int bins = fast_length(
         static_cast<int64_t>(std::ceil(least_oversampling * room_for_samples)));
-    return std::make_unique<spectra>(options, samples, bins);
+    return std::make_unique<spectra>(context, bins, reversed);
 }
 
 } // namespace gr::sar

@@ -5,7 +5,6 @@
 
 #include "core/range_compression/band.h"
 #include "core/range_compression/filtering_maker.h"
-#include "core/rows.h"
 #include "core/waveform.h"
 
 namespace gr::sar {
@@ -14,47 +13,52 @@ namespace {
 class impulses final : public filtering_maker
 {
 public:
-    impulses(const range_options& options,
+    impulses(const maker_context& context,
              const filter_shape& shape,
-             const std::vector<complex>& response,
+             const std::vector<sample>& response,
              double carrier)
-        : filtering_maker(options.backend, shape, response),
-          d_sent(*options.waveform),
+        : filtering_maker(context, shape, response),
+          d_queue(context.queue),
+          d_sent(*context.options.waveform),
           d_carrier(carrier)
     {
     }
 
-    pulse load(int row, pulse described, const complex* samples) override
+    pulse describe(pulse input) const override
     {
-        std::transform(samples, samples + shape().samples, input(row, 0), [](complex s) {
-            return complex(s.real());
-        });
-        loaded(row);
-        pulse made = along_range(d_sent, described);
+        pulse made = along_range(d_sent, input);
         made.step = bin_step(made.step, shape());
         made.carrier = d_carrier;
         return made;
     }
 
     // The transform counts the carrier's phase from sample 0, and not from range 0.
-    complex* profile(int row, const pulse& described) override
+    sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* faults) override
     {
-        complex* bins = filtering_maker::profile(row, described);
-        const complex turn(phasor(-d_carrier * delay_of_range(described.first)));
-        rows::scale(bins, turn, shape().bins, bins);
-        return bins;
+        std::vector<correct_step::correction> turns(inputs.size());
+        for (size_t n = 0; n < turns.size(); ++n)
+            turns[n].turn =
+                to_sample(phasor(-d_carrier * delay_of_range(describe(inputs[n]).first)));
+        const sample_rows profiles = filtering_maker::run(inputs, samples, faults);
+        d_queue.run(static_cast<int>(inputs.size()),
+                    correct_step{ profiles, bins(), d_turns.upload(d_queue, turns), 0 });
+        return profiles;
     }
 
 private:
+    work_queue& d_queue;
     waveform d_sent;
     double d_carrier;
+    work_array<correct_step::correction> d_turns;
 };
 
 } // namespace
 
-std::unique_ptr<profile_maker>
-from_impulse(const range_options& options, int samples, const pulse& raw)
+maker_ptr from_impulse(const maker_context& context, const pulse& raw)
 {
+    const range_options& options = context.options;
+    const int samples = context.samples;
     pulse profile = along_range(*options.waveform, raw);
     filter_shape shape{};
     shape.samples = samples;
@@ -70,13 +74,11 @@ from_impulse(const range_options& options, int samples, const pulse& raw)
     profile.carrier = middle * fundamental;
     profile.step = bin_step(profile.step, shape);
 
-    band_window window(options);
-    const std::vector<float>& weight = window.response(
-        profile, shape.inverse_length, 2 / static_cast<float>(shape.forward_length));
-    return std::make_unique<impulses>(options,
-                                      shape,
-                                      std::vector<complex>(weight.begin(), weight.end()),
-                                      profile.carrier);
+    const std::vector<sample> response =
+        band_window(options).response(band::of_profile(profile, shape.inverse_length),
+                                      shape.inverse_length,
+                                      2 / static_cast<float>(shape.forward_length));
+    return std::make_unique<impulses>(context, shape, response, profile.carrier);
 }
 
 } // namespace gr::sar

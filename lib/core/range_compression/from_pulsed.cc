@@ -5,7 +5,6 @@
 #include "core/range_compression/band.h"
 #include "core/range_compression/filtering_maker.h"
 #include "core/require.h"
-#include "core/rows.h"
 #include "core/waveform.h"
 
 namespace gr::sar {
@@ -18,43 +17,25 @@ constexpr int lead = 16;
 class echoes final : public filtering_maker
 {
 public:
-    echoes(const range_options& options,
+    echoes(const maker_context& context,
            const filter_shape& shape,
-           const std::vector<complex>& response)
-        : filtering_maker(options.backend, shape, response),
-          d_sent(*options.waveform),
-          d_conjugate(options.phase_sign > 0)
+           const std::vector<sample>& response)
+        : filtering_maker(context, shape, response), d_sent(*context.options.waveform)
     {
     }
 
-    pulse load(int row, pulse described, const complex* samples) override
+    pulse describe(pulse input) const override
     {
-        rows::copy(samples, shape().samples, input(row, 0), d_conjugate);
-        if (shape().channels == 2) {
-            load_reference(described, samples + shape().samples, input(row, 1));
-            described.first = 0; // Delays count from the reference, wherever it lies.
-        }
-        pulse made = along_range(d_sent, described);
+        if (shape().channels == 2)
+            input.first = 0; // Delays count from the reference, wherever it lies.
+        pulse made = along_range(d_sent, input);
         made.first -= lead * made.step;
         made.step = bin_step(made.step, shape());
-        loaded(row);
         return made;
     }
 
 private:
-    void
-    load_reference(const pulse& described, const complex* samples, complex* out) const
-    {
-        const float energy = rows::energy(samples, shape().samples);
-        require(std::isnormal(energy),
-                "pulse {}: its reference channel is silent or far too strong",
-                described.index);
-        rows::copy(samples, shape().samples, out, d_conjugate);
-        rows::scale(out, 1 / energy, shape().samples, out);
-    }
-
     waveform d_sent;
-    bool d_conjugate;
 };
 
 // The window, and the delay that makes the lead. With no window, all that was sampled
@@ -65,16 +46,17 @@ window_response(const range_options& options, const filter_shape& shape, pulse p
     const int length = shape.inverse_length;
     const float gain = 1 / static_cast<float>(shape.forward_length);
     profile.step = bin_step(profile.step, shape);
-    band_window window(options);
-    const std::vector<float> weight = window.is_flat()
-                                          ? std::vector<float>(length, gain)
-                                          : window.response(profile, length, gain);
+    const band_window window(options);
+    const std::vector<sample> weight =
+        window.is_flat()
+            ? std::vector<sample>(length, { gain, 0 })
+            : window.response(band::of_profile(profile, length), length, gain);
     std::vector<complex> response(length);
     for (int place = 0; place < length; ++place) {
         const int k = harmonic(place, length);
         if (k == harmonic(shape.source_of(place), shape.forward_length))
             response[place] =
-                weight[place] * complex(phasor(-1.0 * lead * k / shape.forward_length));
+                weight[place].x * complex(phasor(-1.0 * lead * k / shape.forward_length));
     }
     return response;
 }
@@ -85,7 +67,9 @@ void match(std::vector<complex>& response,
            const filter_shape& shape,
            backend resolved)
 {
-    const auto fft = batch_fft::make(resolved, shape.forward_length, 1);
+    const auto fft = resolved == backend::reference
+                         ? make_reference_fft(shape.forward_length, 1)
+                         : make_cpu_fft(shape.forward_length, 1);
     complex* spectrum = fft->data();
     std::fill(std::copy(replica.begin(), replica.end(), spectrum),
               spectrum + shape.forward_length,
@@ -104,9 +88,10 @@ void match(std::vector<complex>& response,
 
 } // namespace
 
-std::unique_ptr<profile_maker>
-from_pulsed(const range_options& options, int samples, int channels, const pulse& raw)
+maker_ptr from_pulsed(const maker_context& context, int channels, const pulse& raw)
 {
+    const range_options& options = context.options;
+    const int samples = context.samples;
     const waveform& sent = *options.waveform;
     const std::vector<complex> replica = transmission(sent, raw.step);
     require(channels == 2 || !replica.empty(),
@@ -125,8 +110,10 @@ from_pulsed(const range_options& options, int samples, int channels, const pulse
     std::vector<complex> response =
         window_response(options, shape, along_range(sent, raw));
     if (channels == 1)
-        match(response, replica, shape, options.backend);
-    return std::make_unique<echoes>(options, shape, response);
+        match(response, replica, shape, context.queue.backend());
+    const sample* first = as_samples(response.data());
+    return std::make_unique<echoes>(
+        context, shape, std::vector(first, first + response.size()));
 }
 
 } // namespace gr::sar

@@ -2,11 +2,11 @@
 
 // Range profiles keep their bins, and are transformed only to be windowed.
 
-#include "core/fft/batch_fft.h"
 #include "core/range_compression/band.h"
+#include "core/range_compression/batch_filter.h"
 #include "core/range_compression/profile_maker.h"
+#include "core/range_compression/table_cache.h"
 #include "core/require.h"
-#include "core/rows.h"
 
 namespace gr::sar {
 namespace {
@@ -14,100 +14,77 @@ namespace {
 class plain_profiles final : public profile_maker
 {
 public:
-    plain_profiles(const range_options& options, int samples)
-        : d_conjugate(options.phase_sign > 0),
-          d_bins(samples),
-          d_batch(static_cast<size_t>(plain_profiles::rows()) * samples)
-    {
-    }
+    explicit plain_profiles(int bins) : d_bins(bins) {}
 
     int bins() const override { return d_bins; }
-    // These are only copied, so the batch is one that the nearer caches hold.
-    int rows() const override { return rows_a_batch(4 * d_bins); }
+    pulse describe(pulse input) const override { return input; }
 
-    pulse load(int row, pulse described, const complex* samples) override
+    sample_rows run(const std::vector<pulse>& /*inputs*/,
+                    sample_rows samples,
+                    int* /*faults*/) override
     {
-        rows::copy(samples, d_bins, profile(row, described), d_conjugate);
-        return described;
-    }
-
-    void transform(int /*rows*/) override {}
-
-    complex* profile(int row, const pulse& /*described*/) override
-    {
-        return &d_batch[static_cast<size_t>(row) * d_bins];
+        return samples;
     }
 
 private:
-    bool d_conjugate;
     int d_bins;
-    std::vector<complex> d_batch;
 };
 
 class windowed_profiles final : public profile_maker
 {
 public:
-    windowed_profiles(const range_options& options, int samples)
-        : d_conjugate(options.phase_sign > 0),
-          d_window(options),
-          d_bins(samples),
-          d_length(fast_length(samples + window_spread)),
-          d_loaded(rows_a_batch(d_length)),
-          d_fft(batch_fft::make(options.backend, d_length, rows_a_batch(d_length)))
+    explicit windowed_profiles(const maker_context& context)
+        : d_window(context.options),
+          d_length(fast_length(context.samples + window_spread)),
+          d_filter(context.queue,
+                   { context.samples, 1, d_length, d_length, 0, context.samples },
+                   context.rows),
+          d_responses(context.queue)
     {
     }
 
-    int bins() const override { return d_bins; }
-    int rows() const override { return rows_a_batch(d_length); }
+    int bins() const override { return d_filter.shape().bins; }
 
-    pulse load(int row, pulse described, const complex* samples) override
+    pulse describe(pulse input) const override
     {
-        require(described.has_band(),
+        require(input.has_band(),
                 "pulse {} has no bandwidth, which windowing a range profile needs; give "
                 "one, or use the window 'none'",
-                described.index);
-        complex* out = profile(row, described);
-        rows::copy(samples, d_bins, out, d_conjugate);
-        std::fill(out + d_bins, out + d_length, complex());
-        d_loaded[row] = described;
-        return described;
+                input.index);
+        band::of_profile(input, d_length); // Which may refuse it too
+        return input;
     }
 
-    // Every pulse may have a band of its own, so no one filter serves the batch.
-    void transform(int rows) override
+    // Every pulse may have a band of its own.
+    sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* faults) override
     {
-        d_fft->run(rows, batch_fft::forward);
-        for (int row = 0; row < rows; ++row) {
-            const std::vector<float>& weight = d_window.response(
-                d_loaded[row], d_length, 1 / static_cast<float>(d_length));
-            complex* spectrum = profile(row, d_loaded[row]);
-            for (int k = 0; k < d_length; ++k)
-                spectrum[k] *= weight[k];
+        d_responses.trim();
+        std::vector<const sample*> responses;
+        for (const pulse& p : inputs) {
+            const band used = band::of_profile(p, d_length);
+            responses.push_back(d_responses.find({ used.first, used.count }, [&] {
+                return d_window.response(
+                    used, d_length, 1 / static_cast<float>(d_length));
+            }));
         }
-        d_fft->run(rows, batch_fft::inverse);
-    }
-
-    complex* profile(int row, const pulse& /*described*/) override
-    {
-        return d_fft->data() + static_cast<size_t>(row) * d_length;
+        return d_filter.run(samples, responses, faults);
     }
 
 private:
-    bool d_conjugate;
     band_window d_window;
-    int d_bins;
     int d_length;
-    std::vector<pulse> d_loaded;
-    std::unique_ptr<batch_fft> d_fft;
+    batch_filter d_filter;
+    table_cache<std::pair<int, int>, sample> d_responses;
 };
 
 } // namespace
 
-std::unique_ptr<profile_maker> from_range(const range_options& options, int samples)
+maker_ptr from_range(const maker_context& context)
 {
-    if (options.window == window::none)
-        return std::make_unique<plain_profiles>(options, samples);
-    return std::make_unique<windowed_profiles>(options, samples);
+    if (context.options.window == window::none)
+        return std::make_unique<plain_profiles>(context.samples);
+    return std::make_unique<windowed_profiles>(context);
 }
 
 } // namespace gr::sar

@@ -2,42 +2,64 @@
 #pragma once
 
 #include "core/pulse_order.h"
-#include <gnuradio/sar/range_compression.h>
+#include "core/range_compression/steps.h"
+
+#include <gnuradio/sar/pulse.h>
 
 namespace gr::sar {
+
+//! A profile that a batch gives.
+struct batch_profile {
+    pulse described;
+    int row;                      //!< The last of the batch that it depends on, or -1
+    int first_bin;                //!< In that row, if it is not a sum
+    const sample* bins = nullptr; //!< Known once the batch has started
+};
 
 //! Averages profiles in groups. Group g holds those with indices from g * size.
 class presummer
 {
 public:
-    using destination = range_compressor::destination;
-
-    explicit presummer(int64_t size);
+    presummer(int64_t size, work_queue& queue);
 
     //! How many groups so many pulses make.
     std::optional<int64_t> groups_in(std::optional<int64_t> pulses) const;
 
     void begin(std::optional<int64_t> expected_pulses);
 
-    //! Gives a group once it is whole, and drops one that never will be.
-    void add(const pulse& profile,
-             const std::vector<complex>& bins,
-             const destination& place_for);
+    //! Adds a group to \p made once it is whole, and drops one that never will be.
+    void add(const batch_profile& next, int bins, std::vector<batch_profile>& made);
 
-    //! As range_compressor::end().
+    //! As batch_compressor::end().
     std::optional<int64_t> end(std::optional<int64_t> pulse_count,
-                               const destination& place_for);
+                               std::vector<batch_profile>& made);
+
+    //! Queues the batch's sums, and tells each of \p made where it will be.
+    void run(sample_rows profiles, std::vector<batch_profile>& made);
 
 private:
-    void accumulate(pulse profile, const std::vector<complex>& bins);
-    void give(const destination& place_for);
+    void accumulate(batch_profile next);
+    void close_group(float scale);
+    void give(std::vector<batch_profile>& made);
+    int first_open_member() const;
 
+    work_queue& d_queue;
     int64_t d_size;
+    int d_bins = 0;
     std::optional<int64_t> d_expected;
     pulse_order d_order;
-    int64_t d_members = 0;
+
+    int64_t d_count = 0; //!< Of the open group's members, in any batch
     pulse d_mean;
-    std::vector<complex> d_sum;
+    const sample* d_earlier = nullptr; //!< Its sum in earlier batches
+
+    std::vector<presum_step::member> d_members;
+    std::vector<presum_step::group> d_groups;
+    work_array<presum_step::member> d_queued_members;
+    work_array<presum_step::group> d_queued_groups;
+    work_array<sample> d_sums;
+    std::array<work_array<sample>, 2>
+        d_carried; //!< A batch reads one and writes the other
 };
 
 } // namespace gr::sar

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include <gnuradio/sar/range_compression.h>
+#include "core/range_compression/steps.h"
 
-#include <algorithm>
+#include <gnuradio/sar/range_compression.h>
 
 namespace gr::sar {
 
@@ -14,15 +14,22 @@ public:
     virtual ~profile_maker() = default;
 
     virtual int bins() const = 0;
-    virtual int rows() const = 0;
 
-    //! Takes a pulse into the next row, counting from 0, and describes its profile.
-    virtual pulse load(int row, pulse described, const complex* samples) = 0;
+    //! Describes a pulse's profile, or refuses the pulse.
+    virtual pulse describe(pulse input) const = 0;
 
-    virtual void transform(int rows) = 0;
+    //! Queues the work on a row of \p samples for each pulse. Returns where their
+    //! profiles will be, until the next call.
+    virtual sample_rows
+    run(const std::vector<pulse>& inputs, sample_rows samples, int* faults) = 0;
+};
 
-    //! A row's bins, which last until the next call. Rows are asked for once, in order.
-    virtual complex* profile(int row, const pulse& described) = 0;
+//! What every maker is made with.
+struct maker_context {
+    const range_options& options;
+    work_queue& queue;
+    int rows;    //!< The most in a batch
+    int samples; //!< In each channel of a pulse
 };
 
 //! The least number of bins a resolution cell, which leaves room to interpolate.
@@ -31,18 +38,16 @@ constexpr double least_oversampling = 1.25;
 //! A window spreads each sample this far, which must not wrap round to the other end.
 constexpr int window_spread = 32;
 
-//! How many rows of this length are worth a call, and still fit the cache.
-constexpr int rows_a_batch(int length) { return std::clamp((1 << 18) / length, 1, 1024); }
+using maker_ptr = std::unique_ptr<profile_maker>;
 
-// The back end in `options` is resolved. `raw` is the aperture's first pulse.
-std::unique_ptr<profile_maker> from_range(const range_options& options, int samples);
-std::unique_ptr<profile_maker>
-from_frequency(const range_options& options, int samples, int room_for_samples);
-std::unique_ptr<profile_maker>
-from_fmcw(const range_options& options, int samples, const pulse& raw);
-std::unique_ptr<profile_maker>
-from_impulse(const range_options& options, int samples, const pulse& raw);
-std::unique_ptr<profile_maker>
-from_pulsed(const range_options& options, int samples, int channels, const pulse& raw);
+maker_ptr from_range(const maker_context& context);
+//! With \p reversed, rows run from the highest frequency, unlike their descriptions.
+maker_ptr
+from_frequency(const maker_context& context, int room_for_samples, bool reversed);
+
+// `raw` is the aperture's first pulse.
+maker_ptr from_fmcw(const maker_context& context, const pulse& raw);
+maker_ptr from_impulse(const maker_context& context, const pulse& raw);
+maker_ptr from_pulsed(const maker_context& context, int channels, const pulse& raw);
 
 } // namespace gr::sar

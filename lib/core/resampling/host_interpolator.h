@@ -38,15 +38,6 @@ public:
         }
     }
 
-    strip_view open_strip(int rows, int cols) final
-    {
-        const size_t pixels = static_cast<size_t>(rows) * cols;
-        d_y.resize(pixels);
-        d_x.resize(pixels);
-        d_out.resize(pixels);
-        return { d_y.data(), d_x.data(), d_out.data(), rows, cols };
-    }
-
 protected:
     const plan& planned() const { return *d_plan; }
     rows_view input() { return d_window.view(); }
@@ -72,9 +63,6 @@ private:
     const plan* d_plan = nullptr;
     row_window<memory> d_window;
     size_t d_col = 0; //!< Of the next input pixel
-    std::vector<double> d_y;
-    std::vector<double> d_x;
-    std::vector<parts<float>> d_out;
 };
 
 } // namespace gr::sar::resampling

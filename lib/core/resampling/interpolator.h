@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/resampling/plan.h"
+#include "core/work_queue.h"
 
 #include <memory>
 
@@ -20,15 +21,12 @@ public:
     virtual void hold(row_range rows) = 0;
     virtual void add(const complex* pixels, size_t count) = 0;
 
-    //! Host memory for the next strip, whose positions the caller fills.
-    virtual strip_view open_strip(int rows, int cols) = 0;
-
-    //! Writes every pixel of the strip.
+    //! Queues every pixel of the strip, which is in the queue's memory.
     virtual void resample(const strip_view& strip) = 0;
 };
 
 std::unique_ptr<interpolator> make_reference();
 std::unique_ptr<interpolator> make_cpu(int threads);
-std::unique_ptr<interpolator> make_cuda();
+std::unique_ptr<interpolator> make_cuda(work_queue& queue);
 
 } // namespace gr::sar::resampling

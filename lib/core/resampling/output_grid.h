@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/resampling/steps.h"
+
 #include <gnuradio/sar/resampling.h>
 
 namespace gr::sar::resampling {
-
-//! An input row or column, from the output's row and column.
-struct affine_map {
-    double start;
-    double per_row;
-    double per_col;
-};
 
 //! The output image, and where its pixels are in the input before any offsets.
 struct output_grid {

@@ -7,89 +7,54 @@
 #include <algorithm>
 
 namespace gr::sar::resampling {
-namespace {
 
-//! Adds one row of a field to the positions.
-struct row_adder {
-    int row;
-    int cols;
-    double* positions;
-
-    template <class Offset>
-    void add(Offset at) const
-    {
-#pragma omp simd
-        for (int col = 0; col < cols; ++col)
-            positions[col] += at(col);
-    }
-
-    void operator()(double constant) const
-    {
-        add([constant](int /*col*/) { return constant; });
-    }
-
-    // Term by term, so that the loop over the columns is the inner one.
-    void operator()(const polynomial2d& field) const
-    {
-        const polynomial_view view = view_of(field);
-        std::vector<double> sums(cols);
-        double* sum = sums.data();
-        for (int b = field.cols - 1; b >= 0; --b) {
-            double coefficient = 0;
-            for (int a = field.rows() - 1; a >= 0; --a)
-                coefficient = coefficient * view.u(row) +
-                              field.coefficients[static_cast<size_t>(a) * field.cols + b];
-#pragma omp simd
-            for (int col = 0; col < cols; ++col)
-                sum[col] = sum[col] * view.v(col) + coefficient;
-        }
-        add([sum](int col) { return sum[col]; });
-    }
-
-    void operator()(const table2d& field) const
-    {
-        const table_view view = view_of(field);
-        add([&](int col) { return view.at(field.values.data(), row, col); });
-    }
-
-    template <class Value>
-    void operator()(const shared_raster<Value>& field) const
-    {
-        const Value* values = field.values.get() + static_cast<size_t>(row) * cols;
-        add([values](int col) { return values[col]; });
-    }
-};
-
-} // namespace
-
-void place_row(const affine_map& base,
-               const offset_field& offsets,
-               const float* streamed,
-               int row,
-               int cols,
-               double* positions)
+axis_positions::axis_positions(const offset_field& offsets, work_queue& queue)
+    : d_offsets(offsets), d_queue(queue)
 {
-    const linear_map along{ base.start + base.per_row * row, base.per_col };
-#pragma omp simd
-    for (int col = 0; col < cols; ++col)
-        positions[col] = along(col);
-    const row_adder adder{ row, cols, positions };
-    std::visit(adder, offsets);
-    if (streamed)
-        adder.add([streamed](int col) { return streamed[col]; });
+    if (const auto* polynomial = std::get_if<polynomial2d>(&offsets))
+        d_numbers.upload(queue, polynomial->coefficients);
+    if (const auto* table = std::get_if<table2d>(&offsets))
+        d_numbers.upload(queue, table->values);
 }
 
-row_range rows_read(const footprint& az, const double* y, int count)
+template <class Value>
+const Value*
+axis_positions::reached(const Value* values, size_t count, work_array<Value>& copy)
 {
-    double least = std::numeric_limits<double>::infinity();
-    double most = -least;
-    for (int i = 0; i < count; ++i) {
-        // Most positions lie between two that have been seen, and need no more thought.
-        if ((y[i] < least || y[i] > most) && az.reads(y[i])) {
-            least = std::min(least, y[i]);
-            most = std::max(most, y[i]);
-        }
-    }
+    if (d_queue.reaches(values))
+        return values;
+    d_queue.copy(copy.reserve(d_queue, count), values, count);
+    return copy.data();
+}
+
+double* axis_positions::place(const affine_map& base,
+                              row_range rows,
+                              int cols,
+                              const float* streamed)
+{
+    const size_t first = static_cast<size_t>(rows.first) * cols;
+    const size_t count = static_cast<size_t>(rows.count()) * cols;
+    place_step step{ base, rows.first, cols, d_positions.reserve(d_queue, count) };
+    step.numbers = d_numbers.data();
+    if (const auto* constant = std::get_if<double>(&d_offsets))
+        step.constant = *constant;
+    if (const auto* polynomial = std::get_if<polynomial2d>(&d_offsets))
+        step.polynomial = view_of(*polynomial);
+    if (const auto* table = std::get_if<table2d>(&d_offsets))
+        step.table = view_of(*table);
+    if (const auto* raster = std::get_if<shared_raster<float>>(&d_offsets))
+        step.floats = reached(raster->values.get() + first, count, d_floats);
+    if (const auto* raster = std::get_if<shared_raster<double>>(&d_offsets))
+        step.doubles = reached(raster->values.get() + first, count, d_doubles);
+    if (streamed)
+        step.streamed = reached(streamed, count, d_streamed);
+    d_queue.run(rows.count(), step);
+    return step.positions;
+}
+
+row_range rows_read(const footprint& az, row_reach reach)
+{
+    const auto [least, most] = reach;
     if (least > most)
         return {};
     const row_range taps{ static_cast<int>(az.anchor(least)) - az.lead(),

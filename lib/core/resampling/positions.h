@@ -4,21 +4,37 @@
 // Where in the input a row of the output reads.
 
 #include "core/resampling/output_grid.h"
-#include "core/resampling/scene.h"
+#include "core/work_queue.h"
 
 namespace gr::sar::resampling {
 
-//! Writes one coordinate of each of the row's \p cols pixels. \p streamed is null, or the
-//! row's further offsets.
-void place_row(const affine_map& base,
-               const offset_field& offsets,
-               const float* streamed,
-               int row,
-               int cols,
-               double* positions);
+//! Works out one coordinate, a strip at a time, in a queue's memory.
+class axis_positions
+{
+public:
+    //! \p offsets must outlive it.
+    axis_positions(const offset_field& offsets, work_queue& queue);
 
-//! The input rows that pixels at these \p y read.
-row_range rows_read(const footprint& az, const double* y, int count);
+    //! Queues some rows, which last until the next call. \p streamed is null, or their
+    //! further offsets.
+    double*
+    place(const affine_map& base, row_range rows, int cols, const float* streamed);
+
+private:
+    template <class Value>
+    const Value* reached(const Value* values, size_t count, work_array<Value>& copy);
+
+    const offset_field& d_offsets;
+    work_queue& d_queue;
+    work_array<double> d_numbers;
+    work_array<float> d_floats;
+    work_array<double> d_doubles;
+    work_array<float> d_streamed;
+    work_array<double> d_positions;
+};
+
+//! The input rows that pixels with this reach read.
+row_range rows_read(const footprint& az, row_reach reach);
 
 //! The least range that holds both.
 row_range joined(row_range a, row_range b);

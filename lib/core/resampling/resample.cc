@@ -2,8 +2,6 @@
 
 #include "core/resampling/strip_resampler.h"
 
-#include <algorithm>
-
 namespace gr::sar {
 
 image_info resampled_info(const image_info& input, const resampling_options& options)
@@ -19,14 +17,15 @@ void resample(const complex* pixels,
               const warning_handler& warn)
 {
     resampling::strip_resampler strips(options, warn);
-    strips.begin(input);
+    strips.begin_whole(input);
     while (!strips.done()) {
         strips.place();
         const size_t wanted = strips.wanted();
         strips.add(pixels, wanted);
         pixels += wanted;
         const size_t count = strips.strip_pixels();
-        out = std::copy_n(strips.make(), count, out);
+        strips.make(out);
+        out += count;
     }
 }
 

@@ -2,9 +2,7 @@
 
 #include "core/resampling/strip_resampler.h"
 #include "core/memory_limit.h"
-#include "core/parallel.h"
 #include "core/require.h"
-#include "core/resampling/positions.h"
 
 #include <algorithm>
 #include <numeric>
@@ -12,20 +10,28 @@
 namespace gr::sar::resampling {
 namespace {
 
-std::unique_ptr<interpolator> make_interpolator(const resampling_options& options)
+resampling_options validated(resampling_options options)
 {
-    if (options.backend == backend::reference)
-        return make_reference();
-#ifdef SAR_WITH_CUDA
-    if (options.backend == backend::cuda)
-        return make_cuda();
-#endif
-    return make_cpu(options.threads);
+    validate(options);
+    wanted_shape(options);
+    return options;
 }
 
-int strip_rows_for(const resampling_options& options, const grid& output)
+std::unique_ptr<interpolator> make_interpolator(work_queue& queue)
 {
-    constexpr int usual_pixels = 1 << 18;
+    if (queue.backend() == backend::reference)
+        return make_reference();
+#ifdef SAR_WITH_CUDA
+    if (queue.on_gpu())
+        return make_cuda(queue);
+#endif
+    return make_cpu(queue.threads());
+}
+
+int strip_rows_for(const resampling_options& options,
+                   const grid& output,
+                   int usual_pixels)
+{
     const int rows =
         std::min(options.strip_rows > 0 ? options.strip_rows
                                         : divide_up(usual_pixels, output.cols()),
@@ -40,51 +46,81 @@ int strip_rows_for(const resampling_options& options, const grid& output)
 } // namespace
 
 strip_resampler::strip_resampler(resampling_options options, warning_handler warn)
-    : d_options(std::move(options)), d_warn(std::move(warn))
+    : d_options(validated(std::move(options))),
+      d_warn(std::move(warn)),
+      d_queue(work_queue::make(d_options.backend, d_options.device, d_options.threads)),
+      d_interpolator(make_interpolator(*d_queue)),
+      d_y(d_options.az_offsets, *d_queue),
+      d_x(d_options.rg_offsets, *d_queue)
 {
-    validate(d_options);
-    wanted_shape(d_options);
-    d_options.backend = resolve(d_options.backend);
-    // The host only finds positions then, and its team would wait for the cores that the
-    // neighbouring blocks are using.
-    if (d_options.backend == backend::cuda && d_options.threads == 0)
-        d_options.threads = divide_up(omp_get_max_threads(), 2);
-    d_interpolator = make_interpolator(d_options);
+}
+
+void strip_resampler::prepare(const image_info& input,
+                              std::optional<image_shape> streamed,
+                              int strip_pixels)
+{
+    d_output = output_grid_of(input, d_options, streamed);
+    d_plan = std::make_unique<const plan>(input, d_options);
+    d_interpolator->begin(*d_plan);
+    d_strip_rows = strip_rows_for(d_options, d_output.info.grid, strip_pixels);
+    d_row = d_first_allowed = 0;
+    d_received = d_wanted_end = 0;
+    d_held = {};
+    d_holds_all = d_has_values = false;
+    d_first_ahead.clear();
 }
 
 const image_info& strip_resampler::begin(const image_info& input,
                                          std::optional<image_shape> streamed)
 {
-    d_output = output_grid_of(input, d_options, streamed);
-    d_plan = std::make_unique<const plan>(input, d_options);
-    d_interpolator->begin(*d_plan);
-    d_strip_rows = strip_rows_for(d_options, d_output.info.grid);
-    d_row = d_first_allowed = 0;
-    d_received = d_wanted_end = 0;
-    d_held = {};
-    d_has_values = false;
-    d_first_ahead.clear();
+    prepare(input, streamed, 1 << 18);
     if (!streamed)
         look_ahead();
     return d_output.info;
+}
+
+const image_info& strip_resampler::begin_whole(const image_info& input)
+{
+    if (!d_queue->on_gpu() || input.grid.size() * sizeof(complex) > d_queue->room() / 2)
+        return begin(input);
+    prepare(input, {}, 1 << 22);
+    d_holds_all = true;
+    d_held = { 0, input.grid.rows() };
+    d_interpolator->hold(d_held);
+    d_wanted_end = input.grid.size();
+    return d_output.info;
+}
+
+std::vector<row_range> strip_resampler::reads_of(const double* y, int rows)
+{
+    const footprint& az = d_plan->scene().az;
+    std::vector<row_reach> reaches(rows);
+    d_queue->run(
+        rows,
+        reach_step{
+            az, y, d_output.info.grid.cols(), d_reaches.reserve(*d_queue, rows) });
+    d_queue->copy(reaches.data(), d_reaches.data(), reaches.size());
+    d_queue->wait();
+    std::vector<row_range> reads(rows);
+    for (int row = 0; row < rows; ++row)
+        reads[row] = rows_read(az, reaches[row]);
+    return reads;
 }
 
 void strip_resampler::look_ahead()
 {
     const int rows = d_output.info.grid.rows();
     const int cols = d_output.info.grid.cols();
-    const footprint& az = d_plan->scene().az;
-    d_first_ahead.assign(rows + 1, az.length);
-    constexpr int rows_a_task = 16;
-    parallel_for(divide_up(rows, rows_a_task), d_options.threads, [&](int task) {
-        std::vector<double> y(cols);
-        const int end = std::min(rows, (task + 1) * rows_a_task);
-        for (int row = task * rows_a_task; row < end; ++row) {
-            place_row(d_output.y, d_options.az_offsets, nullptr, row, cols, y.data());
-            if (const row_range read = rows_read(az, y.data(), cols); !read.empty())
-                d_first_ahead[row] = read.first;
-        }
-    });
+    const int per_pass = divide_up(1 << 18, cols);
+    d_first_ahead.assign(rows + 1, d_plan->scene().az.length);
+    for (int first = 0; first < rows; first += per_pass) {
+        const row_range some{ first, std::min(first + per_pass, rows) };
+        const auto reads =
+            reads_of(d_y.place(d_output.y, some, cols, nullptr), some.count());
+        for (int n = 0; n < some.count(); ++n)
+            if (!reads[n].empty())
+                d_first_ahead[first + n] = reads[n].first;
+    }
     for (int row = rows - 1; row >= 0; --row)
         d_first_ahead[row] = std::min(d_first_ahead[row], d_first_ahead[row + 1]);
 }
@@ -108,18 +144,16 @@ void strip_resampler::place(const float* az_offsets, const float* rg_offsets)
 {
     const int cols = d_output.info.grid.cols();
     const footprint& az = d_plan->scene().az;
-    d_strip = d_interpolator->open_strip(strip_rows(), cols);
-    std::vector<row_range> reads(d_strip.rows);
-    parallel_for(d_strip.rows, d_options.threads, [&](int i) {
-        const size_t start = static_cast<size_t>(i) * cols;
-        const auto from = [start](const float* all) { return all ? all + start : all; };
-        double* y = d_strip.y + start;
-        double* x = d_strip.x + start;
-        place_row(d_output.y, d_options.az_offsets, from(az_offsets), d_row + i, cols, y);
-        place_row(d_output.x, d_options.rg_offsets, from(rg_offsets), d_row + i, cols, x);
-        reads[i] = rows_read(az, y, cols);
-    });
+    const row_range rows{ d_row, d_row + strip_rows() };
+    d_strip = { d_y.place(d_output.y, rows, cols, az_offsets),
+                d_x.place(d_output.x, rows, cols, rg_offsets),
+                nullptr,
+                rows.count(),
+                cols };
+    if (d_holds_all)
+        return;
 
+    const std::vector<row_range> reads = reads_of(d_strip.y, d_strip.rows);
     const row_range read =
         std::accumulate(reads.begin(), reads.end(), row_range(), joined);
     pass_over(reads);
@@ -158,24 +192,62 @@ void strip_resampler::add(const complex* pixels, size_t count)
 {
     const size_t first = std::max(d_received, pixels_in(d_held.first));
     const size_t end = std::min(d_received + count, pixels_in(d_held.end));
-    if (first < end)
+    if (first < end) {
         d_interpolator->add(pixels + (first - d_received), end - first);
+        if (d_queue->keeps_reading(pixels))
+            d_queue->wait();
+    }
     d_received += count;
 }
 
 const complex* strip_resampler::make()
 {
+    if (strip_pixels() > d_host_pixels) {
+        d_host_out = d_queue->allocate_on_host(strip_pixels() * sizeof(complex));
+        d_host_pixels = strip_pixels();
+    }
+    auto* pixels = static_cast<complex*>(d_host_out.get());
+    make(pixels);
+    d_queue->wait();
+    return pixels;
+}
+
+void strip_resampler::make(complex* out)
+{
+    const size_t count = strip_pixels();
+    complex* made = d_queue->reaches(out) ? out : d_out.reserve(*d_queue, count);
+    d_strip.out = as_samples(made);
     d_interpolator->resample(d_strip);
-    for (size_t i = 0; !d_has_values && i < strip_pixels(); ++i)
-        d_has_values = d_plan->scene().has_value_at(d_strip.y[i], d_strip.x[i]);
+    if (made != out)
+        d_queue->copy(out, made, count);
+    if (!d_has_values)
+        look_for_values();
     d_row += d_strip.rows;
-    if (done() && !d_has_values && d_warn)
+    if (done())
+        finish();
+}
+
+void strip_resampler::look_for_values()
+{
+    std::vector<int> counts(d_strip.rows);
+    d_queue->run(d_strip.rows,
+                 values_step{ d_plan->scene(),
+                              d_strip,
+                              d_values.reserve(*d_queue, counts.size()) });
+    d_queue->copy(counts.data(), d_values.data(), counts.size());
+    d_queue->wait();
+    d_has_values = *std::max_element(counts.begin(), counts.end()) > 0;
+}
+
+void strip_resampler::finish()
+{
+    d_queue->wait();
+    if (!d_has_values && d_warn)
         d_warn(fmt::format("every pixel is the fill value: "
                            "the offsets lead outside the input{}",
                            d_plan->scene().has_doppler_table()
                                ? ", or its times and ranges are outside the Doppler table"
                                : ""));
-    return reinterpret_cast<const complex*>(d_strip.out);
 }
 
 } // namespace gr::sar::resampling

@@ -6,9 +6,10 @@
 namespace gr::sar {
 
 simulator::simulator(sar::geometry track, simulated_scene scene)
-    : pulse_supply(std::move(track)), d_scene(std::move(scene))
+    : d_geometry(std::move(track)), d_scene(std::move(scene))
 {
     const sar::geometry& described = geometry();
+    validate(described);
     require(described.collection.domain != domain::raw,
             "the simulator makes range profiles or frequency samples, not raw echoes; "
             "use raw_simulator_source");
@@ -21,13 +22,13 @@ simulator::simulator(sar::geometry track, simulated_scene scene)
             p.index);
 }
 
-void simulator::read(size_t n, complex* out)
+void simulator::simulate(size_t n, complex* out)
 {
     const pulse& p = geometry().pulses[n];
     const collection& described = geometry().collection;
-    for (const exact sample :
+    for (const exact echo :
          sum_echoes(d_scene.echoes_of(p), p, described.domain, described.samples))
-        *out++ = complex(sample + d_scene.noise());
+        *out++ = complex(echo + d_scene.noise());
 }
 
 } // namespace gr::sar

@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/pulse_supply.h"
 #include "core/simulation/scatterers.h"
 
 namespace gr::sar {
 
 //! Exact echoes of point targets, as frequency samples or as unwindowed range profiles.
-class simulator final : public pulse_supply
+class simulator
 {
 public:
     simulator(sar::geometry track, simulated_scene scene);
 
-    void read(size_t n, complex* out) override;
+    const sar::geometry& geometry() const { return d_geometry; }
+
+    //! Writes the samples of geometry().pulses[n], with fresh noise each time.
+    void simulate(size_t n, complex* out);
 
 private:
+    sar::geometry d_geometry;
     scatterers d_scene;
 };
 

@@ -16,8 +16,7 @@ private:
     void filter(const recipe& how,
                 const susan_strip& strip,
                 const float* in,
-                float* out,
-                std::vector<corner>& corners) override
+                float* out) override
     {
         job work(how, strip);
         d_result.resize(work.worked_pixels());
@@ -27,8 +26,8 @@ private:
             despeckle(work);
         else
             pass_over(work);
-        if (how.mode == susan_mode::corners)
-            add_corners(work, corners);
+        if (how.lists_corners)
+            add_corners(work, found());
         if (out)
             std::copy(work.result + work.index(strip.output.first, 0),
                       work.result + work.index(strip.output.end, 0),
@@ -62,8 +61,8 @@ private:
             for (int row = top; row < std::min(top + tile_height, rows.end); ++row)
                 find_corners_simd(work, row, bands[band]);
         });
-        for (const std::vector<corner>& found : bands)
-            corners.insert(corners.end(), found.begin(), found.end());
+        for (const std::vector<corner>& some : bands)
+            corners.insert(corners.end(), some.begin(), some.end());
     }
 
     int d_threads;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/parallel.h"
+#include "core/gpu/cuda_queue.h"
 #include "core/susan/backends.h"
-#include "core/susan/cuda_strip.h"
+#include "core/susan/cuda_kernels.h"
 
 namespace gr::sar::susan {
 namespace {
@@ -10,51 +10,68 @@ namespace {
 class cuda_filter final : public strip_filter
 {
 public:
-    explicit cuda_filter(int threads) : d_threads(threads) {}
+    explicit cuda_filter(work_queue& queue) : d_queue(queue) {}
 
 private:
-    static constexpr size_t piece = 1 << 17; //!< The floats that a thread copies at once
-
-    // The driver copies ordinary memory on one thread, at a fraction of the bus's speed.
-    // So several threads take a large strip by way of pinned memory.
     void filter(const recipe& how,
                 const susan_strip& strip,
                 const float* in,
-                float* out,
-                std::vector<corner>& corners) override
+                float* out) override
     {
-        const size_t floats = input_floats(how, strip);
-        const bool staged = d_threads != 1 && floats >= 4 * piece;
-        if (staged) {
-            d_staging.reserve(floats);
-            copy(in, floats, d_staging.data());
+        const gpu::stream& stream = gpu::stream_of(d_queue);
+        job work(how, strip);
+        work.in = in;
+        work.result = d_result.reserve(d_queue, work.worked_pixels());
+        if (how.mode == susan_mode::despeckle) {
+            work.cleaned = d_cleaned.reserve(d_queue, work.worked_pixels());
+            work.repeat = d_repeat.reserve(d_queue, work.tiles());
+            stream.zero(work.repeat, work.tiles());
         }
-        d_device.upload(how, strip, staged ? d_staging.data() : in);
-        d_device.filter(how, strip);
-        const bool staged_out = staged && out != nullptr;
-        d_device.read(how, strip, staged_out ? d_staging.data() : out, corners);
-        if (staged_out)
-            copy(d_staging.data(), output_floats(strip), out);
+        launch_pass(work, stream);
+        if (how.mode == susan_mode::despeckle)
+            launch_pass(work.again(), stream);
+        if (out)
+            d_queue.copy(out,
+                         work.result + work.index(strip.output.first, 0),
+                         static_cast<size_t>(strip.output.count()) * strip.cols);
+        if (how.lists_corners)
+            search(work.again());
     }
 
-    void copy(const float* from, size_t count, float* to) const
+    void search(const job& work)
     {
-        parallel_for(static_cast<int>(divide_up(count, piece)), d_threads, [=](int n) {
-            const size_t first = n * piece;
-            std::copy_n(from + first, std::min(piece, count - first), to + first);
-        });
+        const gpu::stream& stream = gpu::stream_of(d_queue);
+        // No two corners are neighbours.
+        d_corners.reserve(d_queue,
+                          static_cast<size_t>(divide_up(work.strip.output.count(), 2)) *
+                              divide_up(work.strip.cols, 2));
+        stream.zero(d_count.reserve(d_queue, 1), 1);
+        launch_corner_search(work, d_corners.data(), d_count.data(), stream);
     }
 
-    int d_threads;
-    gpu::buffer<float> d_staging{ gpu::place::pinned_host };
-    cuda_strip d_device;
+    void collect(std::vector<corner>& corners) override
+    {
+        unsigned count = 0;
+        d_queue.copy(&count, d_count.data(), 1);
+        d_queue.wait();
+        corners.resize(corners.size() + count);
+        d_queue.copy(corners.data() + (corners.size() - count), d_corners.data(), count);
+        d_queue.wait();
+    }
+
+    work_queue& d_queue;
+    work_array<float> d_result;
+    work_array<float> d_cleaned;
+    work_array<uint8_t> d_repeat;
+    work_array<corner> d_corners;
+    work_array<unsigned> d_count;
 };
 
 } // namespace
 
-std::unique_ptr<strip_filter> make_cuda_filter(int threads)
+std::unique_ptr<strip_filter> make_cuda_filter(work_queue& queue)
 {
-    return std::make_unique<cuda_filter>(threads);
+    return std::make_unique<cuda_filter>(queue);
 }
 
 } // namespace gr::sar::susan

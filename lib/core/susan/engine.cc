@@ -2,27 +2,26 @@
 
 #include "core/checks.h"
 #include "core/memory_limit.h"
-#include "core/parallel.h"
 #include "core/require.h"
 #include "core/susan/backends.h"
 #include "core/susan/job.h"
+#include "core/susan/steps.h"
 #include <gnuradio/sar/grid.h>
 
-#include <atomic>
 #include <tuple>
 #include <utility>
 
 namespace gr::sar::susan {
 namespace {
 
-std::unique_ptr<strip_filter> make_filter(const susan_options& options)
+std::unique_ptr<strip_filter> make_filter(work_queue& queue)
 {
 #ifdef SAR_WITH_CUDA
-    if (options.backend == backend::cuda)
-        return make_cuda_filter(options.threads);
+    if (queue.on_gpu())
+        return make_cuda_filter(queue);
 #endif
-    return options.backend == backend::reference ? make_reference_filter()
-                                                 : make_cpu_filter(options.threads);
+    return queue.backend() == backend::reference ? make_reference_filter()
+                                                 : make_cpu_filter(queue.threads());
 }
 
 constexpr auto comes_first = [](const corner& a, const corner& b) {
@@ -36,7 +35,9 @@ public:
         : d_type(type),
           d_options(settled(type, options)),
           d_recipe(recipe::of(type, d_options)),
-          d_filter(make_filter(d_options)),
+          d_queue(
+              work_queue::make(d_options.backend, d_options.device, d_options.threads)),
+          d_filter(make_filter(*d_queue)),
           d_warn(std::move(warn))
     {
     }
@@ -70,16 +71,33 @@ public:
 
     void filter(const susan_strip& strip, const float* in, float* out) override
     {
-        warn_if_negative(in, strip.input.count(), strip.cols);
-        d_filter->filter(d_recipe, strip, in, out, d_corners);
-        const auto most = d_options.max_corners;
-        if (most && static_cast<int64_t>(d_corners.size()) > *most) {
-            std::nth_element(d_corners.begin(),
-                             d_corners.begin() + *most,
-                             d_corners.end(),
-                             comes_first);
-            d_corners.resize(*most);
+        d_recipe.lists_corners = d_recipe.mode == susan_mode::corners;
+        start(strip, in, out);
+        finish(strip.input);
+    }
+
+    void filter_image(const float* in,
+                      int rows,
+                      int cols,
+                      float* out,
+                      const std::function<void()>& between_strips) override
+    {
+        d_recipe.lists_corners = d_recipe.mode == susan_mode::corners && !out;
+        const size_t width = cols;
+        for (susan_strip strip = strip_at(0, rows, cols); !strip.output.empty();
+             strip = strip_at(strip.output.end, rows, cols)) {
+            start(strip,
+                  in + strip.input.first * width * floats_in(d_type),
+                  out ? out + strip.output.first * width : nullptr);
+            try {
+                if (between_strips)
+                    between_strips();
+            } catch (const std::exception&) {
+                d_queue->wait(); // The output may be about to go.
+                throw;
+            }
         }
+        finish({ 0, rows });
     }
 
     std::vector<corner> take_corners() override
@@ -100,21 +118,49 @@ private:
                2 * d_recipe.margin();
     }
 
-    // An image in dB that is taken for intensity would come back unfiltered.
-    void warn_if_negative(const float* pixels, int rows, size_t cols)
+    void start(const susan_strip& strip, const float* in, float* out)
     {
-        if (!d_warn || d_recipe.mode != susan_mode::despeckle || d_recipe.complex_input ||
-            d_recipe.input_scale == pixel_scale::db)
-            return;
-        // On one thread this takes as long as all that a GPU has to do.
-        std::atomic<bool> found = false;
-        parallel_for(divide_up(rows, tile_height), d_options.threads, [&](int band) {
-            const float* first = pixels + cols * tile_height * band;
-            const float* end = pixels + cols * std::min((band + 1) * tile_height, rows);
-            if (std::count_if(first, end, [](float x) { return x < 0; }) > 0)
-                found = true;
-        });
-        if (!found)
+        if (!d_queue->reaches(in)) {
+            const size_t floats =
+                floats_in(d_type) * strip.input.count() * static_cast<size_t>(strip.cols);
+            d_queue->copy(d_input.reserve(*d_queue, floats), in, floats);
+            in = d_input.data();
+        }
+        if (minds_negatives())
+            d_queue->run(strip.input.count(),
+                         negative_step{ in,
+                                        strip.cols,
+                                        d_negatives.reserve(*d_queue, strip.rows) +
+                                            strip.input.first });
+        d_filter->filter(d_recipe, strip, in, out);
+        if (d_recipe.lists_corners)
+            d_filter->collect(d_corners);
+
+        const auto most = d_options.max_corners;
+        if (most && static_cast<int64_t>(d_corners.size()) > *most) {
+            std::nth_element(d_corners.begin(),
+                             d_corners.begin() + *most,
+                             d_corners.end(),
+                             comes_first);
+            d_corners.resize(*most);
+        }
+    }
+
+    // An image in dB that is taken for intensity would come back unfiltered.
+    bool minds_negatives() const
+    {
+        return d_warn && d_recipe.mode == susan_mode::despeckle &&
+               !d_recipe.complex_input && d_recipe.input_scale != pixel_scale::db;
+    }
+
+    void finish(row_range input)
+    {
+        std::vector<int> negatives(minds_negatives() ? input.count() : 0);
+        if (!negatives.empty())
+            d_queue->copy(
+                negatives.data(), d_negatives.data() + input.first, negatives.size());
+        d_queue->wait();
+        if (std::all_of(negatives.begin(), negatives.end(), [](int n) { return n == 0; }))
             return;
         std::exchange(d_warn, {})(
             fmt::format("some pixels have a negative {} and are left as they are; if the "
@@ -125,6 +171,9 @@ private:
     item_type d_type;
     susan_options d_options;
     recipe d_recipe;
+    std::shared_ptr<work_queue> d_queue;
+    work_array<float> d_input;
+    work_array<int> d_negatives; // In each row of the image
     std::unique_ptr<strip_filter> d_filter;
     warning_handler d_warn;
     std::vector<corner> d_corners;

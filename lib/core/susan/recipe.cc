@@ -102,7 +102,7 @@ susan_options settled(item_type type, susan_options options)
     options.geometric_threshold = options.geometric_threshold.value_or(
         usual_geometric_threshold(options.mode, options.radius));
     options.sigma = options.sigma.value_or(options.radius);
-    options.backend = resolve(options.backend);
+    options.backend = resolve(options.backend, options.device);
     return options;
 }
 

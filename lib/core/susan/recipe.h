@@ -14,6 +14,7 @@ susan_options settled(item_type type, susan_options options);
 //! Settled options, as plain data that kernels can use.
 struct recipe {
     susan_mode mode;
+    bool lists_corners = false; //!< As well as giving their response
     bool complex_input;
     pixel_scale input_scale; //!< Intensity for complex input
     pixel_scale work_scale;  //!< In which pixels are compared and averaged

@@ -184,8 +184,7 @@ class reference_filter final : public strip_filter
     void filter(const recipe& how,
                 const susan_strip& strip,
                 const float* in,
-                float* out,
-                std::vector<corner>& corners) override
+                float* out) override
     {
         const reference_strip source(how, strip, in);
         const plane result = [&] {
@@ -197,8 +196,8 @@ class reference_filter final : public strip_filter
         for (int row = strip.output.first; out && row < strip.output.end; ++row)
             for (int col = 0; col < strip.cols; ++col)
                 *out++ = static_cast<float>(result(row, col));
-        if (how.mode == susan_mode::corners)
-            add_corners(job(how, strip), result, corners);
+        if (how.lists_corners)
+            add_corners(job(how, strip), result, found());
     }
 
     // Peaks are those of the float response that users see.

@@ -106,19 +106,7 @@ public:
                    "give a larger DEM or a smaller grid",
                    d_name.string(),
                    describe_cell(col, row));
-        const double across = std::clamp(col - d_held.left, 0.0, d_held.cols - 1.0);
-        const double down = std::clamp(row - d_held.top, 0.0, d_held.rows - 1.0);
-        const auto left = static_cast<size_t>(across);
-        const auto top = static_cast<size_t>(down);
-        const double right_part = across - static_cast<double>(left);
-        const double lower_part = down - static_cast<double>(top);
-        const auto along = [&](const float* at) {
-            return right_part > 0 ? at[0] + right_part * (at[1] - at[0]) : at[0];
-        };
-        const float* first = &d_heights[top * d_held.cols + left];
-        double height = along(first);
-        if (lower_part > 0)
-            height += lower_part * (along(first + d_held.cols) - height);
+        const double height = held()(col, row);
         if (std::isnan(height))
             refuse("{}: it has a hole at {}, which is in the grid; fill it, as "
                    "gdal_fillnodata does",
@@ -127,7 +115,17 @@ public:
         return height;
     }
 
+    dem_window covered(std::shared_ptr<const void>& owner) const override
+    {
+        owner = d_heights;
+        return held();
+    }
+
 private:
+    dem_window held() const
+    {
+        return { d_heights->data(), d_held.left, d_held.top, d_held.cols, d_held.rows };
+    }
     //! To the raster's own range, which may be 0 to 360 or pass 180.
     void wrap_longitudes(std::vector<double>& east) const
     {
@@ -175,11 +173,11 @@ private:
         const size_t count = static_cast<size_t>(d_held.rows) * d_held.cols;
         require_memory(static_cast<double>(count) * sizeof(float),
                        d_name.string() + ": the part under the grid");
-        d_heights.resize(count);
-        d_raster.read_window(d_held, d_heights.data());
+        d_heights = std::make_shared<std::vector<float>>(count);
+        d_raster.read_window(d_held, d_heights->data());
         // Many files mark their voids with -9999 or -32768, and do not say so.
         const double metres = metres_in(d_raster.unit());
-        for (float& height : d_heights) {
+        for (float& height : *d_heights) {
             height = static_cast<float>(height * metres);
             if (height < lowest_land || height > highest_land)
                 height = NAN;
@@ -202,7 +200,7 @@ private:
     geotransform d_to_map{};
     geotransform d_to_cell{};
     window d_held;
-    std::vector<float> d_heights;
+    std::shared_ptr<std::vector<float>> d_heights;
 };
 
 } // namespace

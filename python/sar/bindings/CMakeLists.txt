@@ -4,6 +4,8 @@ find_package(pybind11 REQUIRED)
 pybind11_add_module(sar_python NO_EXTRAS)
 sar_add_sources(sar_python .)
 target_link_libraries(sar_python PRIVATE gnuradio-sar)
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+target_include_directories(sar_python SYSTEM PRIVATE ${DLPACK_INCLUDE_DIR})
 target_compile_definitions(sar_python PRIVATE SAR_VERSION="${PROJECT_VERSION}")
 # Modules share types only if they agree on pybind11's ABI tag, which some GNU Radios blank.
 file(STRINGS ${Gnuradio_DIR}/GrPybind.cmake blanks_abi REGEX "PYBIND11_BUILD_ABI=\"\"")

@@ -1,39 +1,44 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
-#include <gnuradio/sar/backprojection.h>
+#include "pulse_arguments.h"
+#include <gnuradio/sar/imager_engine.h>
 
 namespace gr::sar::bindings {
 namespace {
 
 // What sar.backproject() calls. Returns the image, its factorization and any warnings.
-py::tuple backproject(const dense<complex>& profiles,
+py::tuple backproject(const py::object& profiles,
                       const geometry& described,
                       const grid& pixels,
                       const backprojection_options& options,
-                      const std::optional<dense<complex>>& initial)
+                      const std::optional<py::object>& initial)
 {
-    const auto bins = static_cast<size_t>(described.collection.samples);
-    if (static_cast<size_t>(profiles.size()) != described.pulses.size() * bins ||
-        (initial && static_cast<size_t>(initial->size()) != pixels.size()))
-        throw py::value_error("the arrays do not match the geometry and the grid");
+    owned_batch given = batch_of(profiles, described);
+    given.batch.final_count = final_count_of(described);
+    const std::optional<int> device = given.batch.device;
+    const auto store = pulse_store::of(std::move(given.batch), given.owner);
 
-    std::vector<std::string> warnings;
-    const auto engine = backprojection_engine::make(pixels, options, kept_in(warnings));
-    if (initial)
-        engine->assign(initial->data());
-    for (size_t p = 0; p < described.pulses.size(); ++p) {
+    warning_list warnings;
+    imager_options all;
+    all.backprojection = options;
+    const auto engine = imager_engine::make(pixels, all, warnings.handler());
+    if (initial) {
+        const any_array start = any_array::of(*initial);
+        engine->assign_sum(start.as<complex>(pixels.size()));
+    }
+    for (size_t next = 0; next < store->size();) {
         check_signals();
         const py::gil_scoped_release others_may_run;
-        engine->add(described.pulses[p], profiles.data() + p * bins, bins);
+        next = engine->add(*store, next);
     }
-    dense<complex> result({ pixels.rows(), pixels.cols() });
+
+    const any_array sum = any_array::empty(
+        { pixels.rows(), pixels.cols() }, py::dtype::of<complex>(), device);
     {
-        complex* out = result.mutable_data();
         const py::gil_scoped_release others_may_run;
-        engine->read(0, pixels.size(), out);
+        engine->read_sum(static_cast<complex*>(sum.data));
     }
-    return py::make_tuple(result, engine->factorization(), warnings);
+    return py::make_tuple(sum.object, engine->factorization(), warnings.take());
 }
 
 } // namespace
@@ -52,7 +57,8 @@ void bind_backprojection(py::module& m)
                       size_t,
                       method,
                       double,
-                      size_t>(),
+                      size_t,
+                      int>(),
              py::kw_only(),
              "backend"_a = usual.backend,
              "precision"_a = usual.precision,
@@ -64,13 +70,17 @@ void bind_backprojection(py::module& m)
              "device_memory"_a = usual.device_memory,
              "method"_a = usual.method,
              "error_goal"_a = usual.error_goal,
-             "min_factorized_pixels"_a = usual.min_factorized_pixels);
+             "min_factorized_pixels"_a = usual.min_factorized_pixels,
+             "device"_a = usual.device);
     py::class_<factorization>(
         m, "factorization", "What the factorized method made of the pixel-pulse pairs.")
         .def_readonly("share", &factorization::share, "That was factorized, from 0 to 1.")
         .def_readonly("decimation",
                       &factorization::decimation,
-                      "What the direct method needs, over what the kernels did.");
+                      "What the direct method needs, over what the kernels did.")
+        .def_readonly("shortfall",
+                      &factorization::shortfall,
+                      "The dB by which a dark image may miss its error goal.");
     m.def("_backproject", &backproject);
 }
 

@@ -24,7 +24,7 @@ void bind_backprojector(py::module& m)
         "in which a unit target reads 1.\n\n"
         "Further keywords: backend, method, error_goal, precision, interpolation, "
         "oversampling, beamwidth, block_pulses, threads, device_memory, "
-        "min_factorized_pixels.")
+        "min_factorized_pixels, device.")
         .def(py::init(make),
              "grid"_a,
              py::kw_only(),

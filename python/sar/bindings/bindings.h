@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <mutex>
+#include <utility>
 
 namespace py = pybind11;
 
@@ -53,9 +55,30 @@ to_vec3s(const dense<double>& table, const std::string& name, const char* each)
 }
 
 //! One too long for an int stays too long for the engine, which says so.
-inline int side_of(const py::array& values, int axis)
+inline int side_of(py::ssize_t length)
 {
-    return static_cast<int>(std::min<py::ssize_t>(values.shape(axis), INT_MAX));
+    return static_cast<int>(std::min<py::ssize_t>(length, INT_MAX));
+}
+
+//! A function of some \p Leading arguments and then those of \p options, for a block
+//! whose keywords also make options for an engine.
+template <class... Leading, class Options, class... Keywords, class Make>
+auto with_keywords_of(Options (*options)(Keywords...), Make make)
+{
+    return [=](Leading... leading, Keywords... keywords) {
+        return make(std::move(leading)..., options(std::forward<Keywords>(keywords)...));
+    };
+}
+
+//! Keeps a Python object for as long as the result lasts, whichever thread lets go last.
+inline std::shared_ptr<const void> kept_alive(py::object owner)
+{
+    return { owner.release().ptr(), [](PyObject* held) {
+                if (Py_IsInitialized()) {
+                    const py::gil_scoped_acquire gil;
+                    Py_DECREF(held);
+                }
+            } };
 }
 
 //! Lets Ctrl-C out of a long loop.
@@ -65,17 +88,39 @@ inline void check_signals()
         throw py::error_already_set();
 }
 
-//! An engine may warn without the GIL, so its warnings are kept for Python to raise.
-inline warning_handler kept_in(std::vector<std::string>& warnings)
+//! An engine may warn from any thread, so its warnings are kept for Python to raise.
+class warning_list
 {
-    return [&warnings](const std::string& message) { warnings.push_back(message); };
-}
+public:
+    warning_handler handler()
+    {
+        return [held = d_held](const std::string& message) {
+            const std::lock_guard lock(held->mutex);
+            held->messages.push_back(message);
+        };
+    }
+
+    std::vector<std::string> take()
+    {
+        const std::lock_guard lock(d_held->mutex);
+        return std::exchange(d_held->messages, {});
+    }
+
+private:
+    struct state {
+        std::mutex mutex;
+        std::vector<std::string> messages;
+    };
+    std::shared_ptr<state> d_held = std::make_shared<state>();
+};
 
 void bind_names(py::module& m);
 void bind_grid(py::module& m);
 void bind_pulse(py::module& m);
 void bind_image(py::module& m);
 void bind_image_file(py::module& m);
+void bind_device_array(py::module& m);
+void bind_pulse_store(py::module& m);
 void bind_backprojection(py::module& m);
 void bind_stream_block(py::module& m);
 void bind_backprojector(py::module& m);
@@ -102,6 +147,8 @@ void bind_slc_resampler(py::module& m);
 void bind_interferogram(py::module& m);
 void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
+void bind_capture_reader(py::module& m);
+void bind_imager(py::module& m);
 
 } // namespace gr::sar::bindings
 

@@ -2,8 +2,50 @@
 
 #include "bindings.h"
 #include <gnuradio/sar/cphd_source.h>
+#include <gnuradio/sar/cphd_store.h>
 
 namespace gr::sar::bindings {
+
+namespace {
+
+//! The source and the store take the same, and tell the same.
+template <class Class>
+Class bind_channel(Class bound)
+{
+    using opened = typename Class::type;
+    const auto make = [](const std::filesystem::path& path,
+                         const std::optional<std::string>& channel,
+                         std::optional<int> phase_sign,
+                         int64_t first_vector,
+                         std::optional<int64_t> end_vector,
+                         int64_t stride,
+                         std::optional<double> aperture_angle) {
+        return opened::make(path,
+                            { channel.value_or(""),
+                              phase_sign,
+                              first_vector,
+                              end_vector,
+                              stride,
+                              aperture_angle });
+    };
+    return bound
+        .def(py::init(make),
+             "path"_a,
+             py::kw_only(),
+             "channel"_a = py::none(),
+             "phase_sign"_a = py::none(),
+             "first_vector"_a = 0,
+             "end_vector"_a = py::none(),
+             "stride"_a = 1,
+             "aperture_angle"_a = py::none())
+        .def("info", &opened::info, "What the file says of itself.")
+        .def("channel", &opened::channel, "The one that it reads.")
+        .def("skipped_vectors",
+             &opened::skipped_vectors,
+             "How many of the chosen vectors are unusable.");
+}
+
+} // namespace
 
 void bind_cphd_source(py::module& m)
 {
@@ -30,37 +72,15 @@ void bind_cphd_source(py::module& m)
         .def_readonly("reference_channel", &cphd_info::reference_channel)
         .def_readonly("channels", &cphd_info::channels);
 
-    const auto make = [](const std::filesystem::path& path,
-                         const std::optional<std::string>& channel,
-                         std::optional<int> phase_sign,
-                         int64_t first_vector,
-                         std::optional<int64_t> end_vector,
-                         int64_t stride,
-                         std::optional<double> aperture_angle) {
-        return cphd_source::make(path,
-                                 { channel.value_or(""),
-                                   phase_sign,
-                                   first_vector,
-                                   end_vector,
-                                   stride,
-                                   aperture_angle });
-    };
-    py::class_<cphd_source, source_block, cphd_source::sptr>(
-        m, "cphd_source", "Streams one channel of a CPHD file, for range_ingest.")
-        .def(py::init(make),
-             "path"_a,
-             py::kw_only(),
-             "channel"_a = py::none(),
-             "phase_sign"_a = py::none(),
-             "first_vector"_a = 0,
-             "end_vector"_a = py::none(),
-             "stride"_a = 1,
-             "aperture_angle"_a = py::none())
-        .def("info", &cphd_source::info, "What the file says of itself.")
-        .def("channel", &cphd_source::channel, "The one that it streams.")
-        .def("skipped_vectors",
-             &cphd_source::skipped_vectors,
-             "How many of the chosen vectors are unusable.");
+    bind_channel(py::class_<cphd_source, source_block, cphd_source::sptr>(
+        m,
+        "cphd_source",
+        "Streams one channel of a CPHD file, for range_ingest or an imager."));
+    bind_channel(py::class_<cphd_store, pulse_store, cphd_store::sptr>(
+                     m, "cphd_store", "One channel of a CPHD file, as a pulse_store."))
+        .def("warning",
+             &cphd_store::warning,
+             "What to know of the file, or an empty string.");
 }
 
 } // namespace gr::sar::bindings

@@ -77,6 +77,16 @@ void bind_grid(py::module& m)
              &positions,
              "Every pixel's position, of shape (rows, columns, 3).")
         .def(
+            "position",
+            [](const grid& g, int row, int col) {
+                if (row < 0 || row >= g.rows() || col < 0 || col >= g.cols())
+                    throw py::index_error("that pixel is not on the grid");
+                return g.position(row, col);
+            },
+            "row"_a,
+            "col"_a,
+            "One pixel's.")
+        .def(
             "to_pmt",
             [](const grid& g) {
                 if (g.surface() != surface::plane)

@@ -74,6 +74,7 @@ void bind_image_info(py::module& m)
                 info.map = std::move(map);
             })
         .def_readwrite("backend", &image_info::backend)
+        .def_readwrite("method", &image_info::method)
         .def_readwrite("values", &image_info::values)
         .def_readwrite("settings", &image_info::settings)
         .def(

@@ -17,8 +17,15 @@ void bind_pulse_source(py::module& m)
         return pulse_source::make(to_vector(samples), described, laps);
     };
     py::class_<pulse_source, source_block, pulse_source::sptr>(
-        m, "pulse_source", "Streams an array of pulses with their tags.")
-        .def(py::init(make), "samples"_a, "geometry"_a, py::kw_only(), "laps"_a = 1);
+        m,
+        "pulse_source",
+        "Streams an array of pulses, or a pulse_store, with their tags.")
+        .def(py::init(make), "samples"_a, "geometry"_a, py::kw_only(), "laps"_a = 1)
+        .def(py::init(py::overload_cast<const pulse_store::sptr&, int64_t>(
+                 &pulse_source::make)),
+             "store"_a,
+             py::kw_only(),
+             "laps"_a = 1);
 }
 
 } // namespace gr::sar::bindings

@@ -13,14 +13,18 @@ PYBIND11_MODULE(sar_python, m)
     m.attr("__version__") = SAR_VERSION;
     m.attr("speed_of_light") = gr::sar::speed_of_light;
     m.def("cuda_unavailable_reason",
-          &gr::sar::cuda_unavailable_reason,
-          "Why CUDA cannot be used here, or an empty string if it can.");
+          py::overload_cast<int>(&gr::sar::cuda_unavailable_reason),
+          "device"_a = 0,
+          "Why CUDA cannot be used on this GPU, or an empty string if it can.");
+    m.def("_resolve", &gr::sar::resolve, without_gil());
 
     bind_names(m);
     bind_grid(m);
     bind_pulse(m);
     bind_image(m);
     bind_image_file(m);
+    bind_device_array(m);
+    bind_pulse_store(m);
     bind_backprojection(m);
     bind_stream_block(m);
     bind_backprojector(m);
@@ -38,6 +42,8 @@ PYBIND11_MODULE(sar_python, m)
     bind_raw_simulator_source(m);
     bind_track(m);
     bind_track_tagger(m);
+    bind_capture_reader(m);
+    bind_imager(m);
     bind_image_source(m);
     bind_maps(m);
     bind_cphd_source(m);

@@ -1,80 +1,119 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "bindings.h"
+#include <gnuradio/sar/pulse_store.h>
 #include <gnuradio/sar/range_ingest.h>
 
 namespace gr::sar::bindings {
+namespace {
+
+//! The description and length of the profile of a store's first pulse.
+std::pair<pulse, int64_t> first_profile(range_options options, const pulse_store& store)
+{
+    options.backend = backend::cpu;
+    const auto compressor = range_compressor::make(options);
+    compressor->begin(store.geometry().collection);
+    // Any samples will do that have some power.
+    const std::vector<complex> ones(store.geometry().collection.samples, 1);
+    compressor->add(store.geometry().pulses.at(0), ones.data());
+    pulse first;
+    std::vector<complex> bins(compressor->profiles().samples);
+    compressor->end({}, [&](const pulse& described) {
+        first = described;
+        return bins.data();
+    });
+    return { first, compressor->profiles().samples };
+}
+
+} // namespace
+
 void bind_range_ingest(py::module& m)
 {
-    const auto make = [](std::optional<geometry> plain,
-                         window across_band,
-                         window across_pulses,
-                         double taylor_sidelobes,
-                         double kaiser_beta,
-                         int phase_sign,
-                         backend where,
-                         std::optional<waveform> sent,
-                         const std::optional<dense<complex>>& empty_scene,
-                         background_estimate estimate,
-                         int64_t background_pulses,
-                         double range_bias,
-                         double loopback_delay,
-                         const std::optional<dense<double>>& range_corrections,
-                         const std::optional<dense<double>>& phase_corrections,
-                         std::optional<double> min_range,
-                         std::optional<double> max_range,
-                         double range_gain,
-                         int64_t presum) {
-        return range_ingest::make({ where,
-                                    across_band,
-                                    across_pulses,
-                                    taylor_sidelobes,
-                                    kaiser_beta,
-                                    phase_sign,
-                                    std::move(sent),
-                                    row_or_none("background", empty_scene),
-                                    estimate,
-                                    background_pulses,
-                                    range_bias,
-                                    loopback_delay,
-                                    row_or_none("range_corrections", range_corrections),
-                                    row_or_none("phase_corrections", phase_corrections),
-                                    min_range,
-                                    max_range,
-                                    range_gain,
-                                    presum },
-                                  std::move(plain));
+    const auto options = +[](window across_band,
+                             window across_pulses,
+                             double taylor_sidelobes,
+                             double kaiser_beta,
+                             int phase_sign,
+                             backend where,
+                             std::optional<waveform> sent,
+                             const std::optional<dense<complex>>& empty_scene,
+                             background_estimate estimate,
+                             int64_t background_pulses,
+                             double range_bias,
+                             double loopback_delay,
+                             const std::optional<dense<double>>& range_corrections,
+                             const std::optional<dense<double>>& phase_corrections,
+                             std::optional<double> min_range,
+                             std::optional<double> max_range,
+                             double range_gain,
+                             int64_t presum,
+                             int device) {
+        return range_options{ where,
+                              across_band,
+                              across_pulses,
+                              taylor_sidelobes,
+                              kaiser_beta,
+                              phase_sign,
+                              std::move(sent),
+                              row_or_none("background", empty_scene),
+                              estimate,
+                              background_pulses,
+                              range_bias,
+                              loopback_delay,
+                              row_or_none("range_corrections", range_corrections),
+                              row_or_none("phase_corrections", phase_corrections),
+                              min_range,
+                              max_range,
+                              range_gain,
+                              presum,
+                              device };
+    };
+    const auto make = [](std::optional<geometry> plain, const range_options& chosen) {
+        return range_ingest::make(chosen, std::move(plain));
     };
     const range_options usual;
-    py::class_<range_ingest, stream_block, range_ingest::sptr>(
-        m,
-        "range_ingest",
-        "Turns raw pulses, range profiles or frequency samples "
-        "into tagged range profiles.\n\n"
-        "`geometry` describes a stream that has no tags. Raw pulses need their "
-        "`waveform`. Ranges are in metres, delays in seconds and phases in radians.")
-        .def(py::init(make),
-             "geometry"_a = py::none(),
-             py::kw_only(),
-             "window"_a = usual.window,
-             "aperture_window"_a = usual.aperture_window,
-             "taylor_sidelobes"_a = usual.taylor_sidelobes,
-             "kaiser_beta"_a = usual.kaiser_beta,
-             "phase_sign"_a = usual.phase_sign,
-             "backend"_a = usual.backend,
-             "waveform"_a = py::none(),
-             "background"_a = py::none(),
-             "background_estimate"_a = usual.background_estimate,
-             "background_pulses"_a = usual.background_pulses,
-             "range_bias"_a = usual.range_bias,
-             "loopback_delay"_a = usual.loopback_delay,
-             "range_corrections"_a = py::none(),
-             "phase_corrections"_a = py::none(),
-             "min_range"_a = py::none(),
-             "max_range"_a = py::none(),
-             "range_gain"_a = usual.range_gain,
-             "presum"_a = usual.presum)
-        .def("backend", &range_ingest::backend);
+    const auto bind = [&](const auto&... keywords) {
+        py::class_<range_ingest, stream_block, range_ingest::sptr>(
+            m,
+            "range_ingest",
+            "Turns raw pulses, range profiles or frequency samples "
+            "into tagged range profiles.\n\n"
+            "`geometry` describes a stream that has no tags. Raw pulses need their "
+            "`waveform`. Ranges are in metres, delays in seconds and phases in radians.")
+            .def(py::init(with_keywords_of<std::optional<geometry>>(options, make)),
+                 "geometry"_a = py::none(),
+                 py::kw_only(),
+                 keywords...)
+            .def("backend", &range_ingest::backend);
+        py::class_<range_options>(m, "_range_options")
+            .def(py::init(options), py::kw_only(), keywords...)
+            .def("validate",
+                 [](range_options self) {
+                     self.backend = backend::cpu;
+                     range_compressor::make(self);
+                 })
+            .def("first_profile", &first_profile);
+        m.attr("_RANGE_KEYWORDS") = py::make_tuple(keywords.name...);
+    };
+    bind("window"_a = usual.window,
+         "aperture_window"_a = usual.aperture_window,
+         "taylor_sidelobes"_a = usual.taylor_sidelobes,
+         "kaiser_beta"_a = usual.kaiser_beta,
+         "phase_sign"_a = usual.phase_sign,
+         "backend"_a = usual.backend,
+         "waveform"_a = py::none(),
+         "background"_a = py::none(),
+         "background_estimate"_a = usual.background_estimate,
+         "background_pulses"_a = usual.background_pulses,
+         "range_bias"_a = usual.range_bias,
+         "loopback_delay"_a = usual.loopback_delay,
+         "range_corrections"_a = py::none(),
+         "phase_corrections"_a = py::none(),
+         "min_range"_a = py::none(),
+         "max_range"_a = py::none(),
+         "range_gain"_a = usual.range_gain,
+         "presum"_a = usual.presum,
+         "device"_a = usual.device);
 }
 
 } // namespace gr::sar::bindings

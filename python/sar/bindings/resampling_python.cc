@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "device_array.h"
 #include <gnuradio/sar/resampling.h>
 
 namespace gr::sar::bindings {
@@ -8,14 +8,18 @@ namespace {
 
 using number_pair = std::array<double, 2>;
 
+int columns_of(const char* name, const std::vector<py::ssize_t>& shape)
+{
+    if (shape.size() != 2 || std::min(shape[0], shape[1]) == 0 ||
+        std::max(shape[0], shape[1]) > grid::max_side)
+        throw py::value_error(py::str("{} must have rows and columns, not the shape {}")
+                                  .format(name, py::tuple(py::cast(shape))));
+    return static_cast<int>(shape[1]);
+}
+
 int columns_of(const char* name, const py::array& values)
 {
-    if (values.ndim() != 2 || values.size() == 0 ||
-        std::max(values.shape(0), values.shape(1)) > grid::max_side)
-        throw py::value_error(std::string(name) +
-                              " must have rows and columns, not the shape " +
-                              std::string(py::str(values.attr("shape"))));
-    return static_cast<int>(values.shape(1));
+    return columns_of(name, std::vector(values.shape(), values.shape() + values.ndim()));
 }
 
 dense<double> in_rows(const std::vector<double>& values, int cols)
@@ -25,18 +29,13 @@ dense<double> in_rows(const std::vector<double>& values, int cols)
 
 //! Shares the array's memory, and keeps the array alive.
 template <class Value>
-shared_raster<Value> shared_pixels(dense<Value> values)
+shared_raster<Value> shared_pixels(const py::object& given)
 {
-    const int cols = columns_of("offsets", values);
-    const int rows = static_cast<int>(values.shape(0));
-    const Value* first = values.data();
-    const auto release = [owner = values.release()](const Value* /*first*/) {
-        if (Py_IsInitialized()) {
-            const py::gil_scoped_acquire held;
-            owner.dec_ref();
-        }
-    };
-    return { std::shared_ptr<const Value>(first, release), rows, cols };
+    const any_array values = any_array::of(given);
+    const int cols = columns_of("offsets", values.shape);
+    return { { kept_alive(values.object), values.as<Value>(values.size()) },
+             static_cast<int>(values.shape[0]),
+             cols };
 }
 
 offset_field offsets_from(const py::object& given)
@@ -45,11 +44,13 @@ offset_field offsets_from(const py::object& given)
         return given.cast<polynomial2d>();
     if (py::isinstance<table2d>(given))
         return given.cast<table2d>();
-    if (py::isinstance<py::array_t<float>>(given))
+    if (!py::hasattr(given, "dtype"))
+        return given.cast<double>();
+    if (py::dtype::of<float>().equal(py::object(given.attr("dtype"))))
         return shared_pixels<float>(given);
-    if (py::isinstance<py::array>(given))
+    if (py::isinstance<device_array>(given))
         return shared_pixels<double>(given);
-    return given.cast<double>();
+    return shared_pixels<double>(dense<double>(given));
 }
 
 void bind_fields(py::module& m)
@@ -133,21 +134,23 @@ void bind_radar_grid(py::module& m)
         .def_readonly("wavelength", &radar_grid::wavelength);
 }
 
-py::tuple resample_array(const dense<complex>& pixels,
+py::tuple resample_array(const py::object& given,
                          const image_info& input,
                          const resampling_options& options)
 {
-    if (static_cast<size_t>(pixels.size()) != input.grid.size())
+    const any_array pixels = any_array::of(given);
+    if (pixels.size() != input.grid.size())
         throw py::value_error("the pixels must have the shape of info.grid");
+    const complex* in = pixels.as<complex>(pixels.size());
     const image_info output = resampled_info(input, options);
-    dense<complex> out({ output.grid.rows(), output.grid.cols() });
-    complex* values = out.mutable_data();
-    std::vector<std::string> warnings;
+    const any_array out = any_array::empty(
+        { output.grid.rows(), output.grid.cols() }, pixels.dtype, pixels.device);
+    warning_list warnings;
     {
         const py::gil_scoped_release released;
-        resample(pixels.data(), input, options, values, kept_in(warnings));
+        resample(in, input, options, static_cast<complex*>(out.data), warnings.handler());
     }
-    return py::make_tuple(out, output, warnings);
+    return py::make_tuple(out.object, output, warnings.take());
 }
 
 } // namespace
@@ -180,7 +183,8 @@ void bind_resampling(py::module& m)
         .def_readwrite("backend", &options::backend)
         .def_readwrite("strip_rows", &options::strip_rows)
         .def_readwrite("threads", &options::threads)
-        .def_readwrite("look_back", &options::look_back);
+        .def_readwrite("look_back", &options::look_back)
+        .def_readwrite("device", &options::device);
     m.def("_resample", &resample_array);
     m.def("_resampled_info", &resampled_info);
 }

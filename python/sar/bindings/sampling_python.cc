@@ -15,9 +15,10 @@ void bind_sampling(py::module& m)
                                   bool normalized,
                                   float fill,
                                   backend where) {
-        const texture source{
-            pixels.data(), side_of(pixels, 0), side_of(pixels, 1), side_of(pixels, 2)
-        };
+        const texture source{ pixels.data(),
+                              side_of(pixels.shape(0)),
+                              side_of(pixels.shape(1)),
+                              side_of(pixels.shape(2)) };
         dense<float> out({ coordinates.size() / 2, pixels.shape(2) });
         float* values = out.mutable_data();
         {

@@ -22,7 +22,7 @@ void bind_susan_filter(py::module& m)
         "Despeckles or smooths images, or finds their edges or corners. "
         "It gives float images.\n\n"
         "Further keywords: scale, input_scale, radius, threshold, geometric_threshold, "
-        "edge, max_corners, sigma, point_ratio, backend, threads, strip_rows.")
+        "edge, max_corners, sigma, point_ratio, backend, threads, strip_rows, device.")
         .def(py::init(make),
              "mode"_a = susan_options().mode,
              py::kw_only(),

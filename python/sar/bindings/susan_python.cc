@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "device_array.h"
 #include <gnuradio/sar/susan.h>
 
 namespace gr::sar::bindings {
@@ -20,32 +20,37 @@ dense<double> corner_table(const std::vector<corner>& corners)
 
 // What sar.susan_despeckle() and its siblings call. Returns the filtered image or else
 // the corners, and the engine's warnings.
-template <class Pixel>
-py::tuple run_susan(const py::array_t<Pixel, py::array::c_style>& pixels,
-                    const susan_options& options,
-                    bool list_corners)
+py::tuple
+run_susan(const py::object& given, const susan_options& options, bool list_corners)
 {
-    std::vector<std::string> warnings;
-    const auto engine = susan_engine::make(
-        std::is_same_v<Pixel, float> ? item_type::float32 : item_type::complex64,
-        options,
-        kept_in(warnings));
-    const int rows = side_of(pixels, 0);
-    const int cols = side_of(pixels, 1);
-    susan_strip strip = engine->strip_at(0, rows, cols);
-    dense<float> result({ list_corners ? 0 : rows, cols });
-    for (; strip.output.count() > 0;
-         strip = engine->strip_at(strip.output.end, rows, cols)) {
-        check_signals();
-        const auto* in =
-            reinterpret_cast<const float*>(pixels.data(strip.input.first, 0));
-        float* out = list_corners ? nullptr : result.mutable_data(strip.output.first, 0);
+    const any_array pixels = any_array::of(given);
+    const bool is_complex = pixels.dtype.kind() == 'c';
+    const auto* in = is_complex
+                         ? reinterpret_cast<float*>(pixels.as<complex>(pixels.size()))
+                         : pixels.as<float>(pixels.size());
+    warning_list warnings;
+    const auto engine =
+        susan_engine::make(is_complex ? item_type::complex64 : item_type::float32,
+                           options,
+                           warnings.handler());
+    const int rows = side_of(pixels.shape.at(0));
+    const int cols = side_of(pixels.shape.at(1));
+    engine->strip_at(0, rows, cols); // Which refuses a bad shape
+    const any_array result =
+        any_array::empty({ list_corners ? 0 : rows, cols },
+                         py::dtype::of<float>(),
+                         list_corners ? std::nullopt : pixels.device);
+    {
         const py::gil_scoped_release others_may_run;
-        engine->filter(strip, in, out);
+        auto* out = list_corners ? nullptr : static_cast<float*>(result.data);
+        engine->filter_image(in, rows, cols, out, [] {
+            const py::gil_scoped_acquire held;
+            check_signals();
+        });
     }
     if (list_corners)
-        return py::make_tuple(corner_table(engine->take_corners()), warnings);
-    return py::make_tuple(result, warnings);
+        return py::make_tuple(corner_table(engine->take_corners()), warnings.take());
+    return py::make_tuple(result.object, warnings.take());
 }
 
 } // namespace
@@ -66,6 +71,7 @@ void bind_susan(py::module& m)
                       double,
                       backend,
                       int,
+                      int,
                       int>(),
              py::kw_only(),
              "mode"_a = usual.mode,
@@ -80,7 +86,8 @@ void bind_susan(py::module& m)
              "point_ratio"_a = usual.point_ratio,
              "backend"_a = usual.backend,
              "threads"_a = usual.threads,
-             "strip_rows"_a = usual.strip_rows)
+             "strip_rows"_a = usual.strip_rows,
+             "device"_a = usual.device)
         .def_readonly("mode", &susan_options::mode)
         .def_readonly("scale", &susan_options::scale)
         .def_readonly("input_scale", &susan_options::input_scale)
@@ -92,8 +99,7 @@ void bind_susan(py::module& m)
         .def_readonly("sigma", &susan_options::sigma)
         .def_readonly("point_ratio", &susan_options::point_ratio)
         .def_readonly("backend", &susan_options::backend);
-    m.def("_susan", &run_susan<float>);
-    m.def("_susan", &run_susan<complex>);
+    m.def("_susan", &run_susan);
 }
 
 } // namespace gr::sar::bindings

@@ -7,62 +7,57 @@ namespace gr::sar::bindings {
 
 void bind_track_tagger(py::module& m)
 {
-    const auto make = [](const std::optional<track>& path,
-                         double clock_offset,
-                         bool align_start,
-                         std::optional<double> max_gap,
-                         vec3 lever_arm,
-                         std::optional<vec3> rx_lever_arm,
-                         look side,
-                         double depression,
-                         vec3 boresight,
-                         double min_speed,
-                         double motion_window,
-                         double max_wait,
-                         std::optional<geodetic> origin) {
-        return track_tagger::make(path,
-                                  { clock_offset,
-                                    align_start,
-                                    max_gap,
-                                    lever_arm,
-                                    rx_lever_arm,
-                                    side,
-                                    depression,
-                                    boresight,
-                                    min_speed,
-                                    motion_window,
-                                    max_wait,
-                                    origin });
+    const auto options = +[](double clock_offset,
+                             bool align_start,
+                             std::optional<double> max_gap,
+                             vec3 lever_arm,
+                             std::optional<vec3> rx_lever_arm,
+                             look side,
+                             double depression,
+                             vec3 boresight,
+                             double min_speed,
+                             double motion_window,
+                             double max_wait,
+                             std::optional<geodetic> origin) {
+        return track_options{ clock_offset, align_start,   max_gap,    lever_arm,
+                              rx_lever_arm, side,          depression, boresight,
+                              min_speed,    motion_window, max_wait,   origin };
     };
     const track_options usual;
-    py::class_<track_tagger, stream_block, track_tagger::sptr>(
-        m,
-        "track_tagger",
-        "Sets each pulse's positions and boresight from a track.\n\n"
-        "With no track, fixes come to the `position` message port. Lever arms are in "
-        "metres forward, left and up.")
-        .def(py::init(make),
-             "track"_a = py::none(),
-             py::kw_only(),
-             "clock_offset"_a = usual.clock_offset,
-             "align_start"_a = usual.align_start,
-             "max_gap"_a = py::none(),
-             "lever_arm"_a = usual.lever_arm,
-             "rx_lever_arm"_a = py::none(),
-             "look"_a = usual.look,
-             "depression"_a = usual.depression,
-             "boresight"_a = usual.boresight,
-             "min_speed"_a = usual.min_speed,
-             "motion_window"_a = usual.motion_window,
-             "max_wait"_a = usual.max_wait,
-             "geodetic_origin"_a = py::none())
-        .def("pulses", &track_tagger::pulses, "How many it has placed.")
-        .def("dropped_pulses",
-             &track_tagger::dropped_pulses,
-             "How many were in a gap or outside the track.")
-        .def("gated_pulses",
-             &track_tagger::gated_pulses,
-             "How many the motion gate left out.");
+    const auto bind = [&](const auto&... keywords) {
+        py::class_<track_tagger, stream_block, track_tagger::sptr>(
+            m,
+            "track_tagger",
+            "Sets each pulse's positions and boresight from a track.\n\n"
+            "With no track, fixes come to the `position` message port. Lever arms are in "
+            "metres forward, left and up.")
+            .def(py::init(with_keywords_of<std::optional<track>>(options,
+                                                                 &track_tagger::make)),
+                 "track"_a = py::none(),
+                 py::kw_only(),
+                 keywords...)
+            .def("pulses", &track_tagger::pulses, "How many it has placed.")
+            .def("dropped_pulses",
+                 &track_tagger::dropped_pulses,
+                 "How many were in a gap or outside the track.")
+            .def("gated_pulses",
+                 &track_tagger::gated_pulses,
+                 "How many the motion gate left out.");
+        py::class_<track_options>(m, "_track_options")
+            .def(py::init(options), py::kw_only(), keywords...);
+    };
+    bind("clock_offset"_a = usual.clock_offset,
+         "align_start"_a = usual.align_start,
+         "max_gap"_a = py::none(),
+         "lever_arm"_a = usual.lever_arm,
+         "rx_lever_arm"_a = py::none(),
+         "look"_a = usual.look,
+         "depression"_a = usual.depression,
+         "boresight"_a = usual.boresight,
+         "min_speed"_a = usual.min_speed,
+         "motion_window"_a = usual.motion_window,
+         "max_wait"_a = usual.max_wait,
+         "geodetic_origin"_a = py::none());
 }
 
 } // namespace gr::sar::bindings

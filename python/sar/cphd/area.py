@@ -8,15 +8,17 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from ..maps import geodetic_to_local, local_to_geodetic, map_grid
-from ..sar_python import cphd_source, grid
+from ..sar_python import cphd_source, cphd_store, grid
 from ..survey import survey
 
 CHIP_SIDE = 1024  # pixels
+
+Channel: TypeAlias = cphd_source | cphd_store
 
 
 class Box(NamedTuple):
@@ -40,7 +42,7 @@ class Area:
 
 
 def cphd_grid(
-    source: cphd_source | str | os.PathLike[str],
+    source: Channel | str | os.PathLike[str],
     *,
     shape: tuple[int, int] | None = None,
     spacing: float | None = None,
@@ -49,7 +51,7 @@ def cphd_grid(
     center_llh: Sequence[float] | None = None,
     **surface: Any,
 ) -> grid:
-    """A north-up grid for a cphd_source, or for a file's reference channel.
+    """A north-up grid for a cphd_source or cphd_store, or for a file's reference channel.
 
     By default it covers the file's image area, as finely as the chosen vectors resolve, on the
     curved Earth at the height of the file's reference point.
@@ -59,9 +61,8 @@ def cphd_grid(
     map_grid(). `center`, in metres east, north and up, gives a flat grid instead. With either
     centre and no size, the grid is at most 1024 pixels a side.
     """
-    if not isinstance(source, cphd_source):
-        source = cphd_source(source)
-    origin = source.geometry().collection.geodetic_origin
+    opened: Channel = source if isinstance(source, Channel) else cphd_store(source)
+    origin = opened.geometry().collection.geodetic_origin
     surface = {name: value for name, value in surface.items() if value is not None}
     if center is not None:
         if center_llh is not None or surface:
@@ -69,17 +70,17 @@ def cphd_grid(
                 "a centre in metres makes a flat grid, with no latitude, height or DEM; "
                 "give the centre only as a latitude and longitude"
             )
-        return choose_area(source, shape, spacing, extent, center).plane()
+        return choose_area(opened, shape, spacing, extent, center).plane()
 
     if center_llh is not None:
         center = geodetic_to_local((*center_llh[:2], origin[2]), origin)
-    area = choose_area(source, shape, spacing, extent, center)
+    area = choose_area(opened, shape, spacing, extent, center)
     if center_llh is None:
         center_llh = local_to_geodetic(area.center, origin)[:2]
     return map_grid(origin, area.shape, area.spacing, center_llh=center_llh, **surface)
 
 
-def image_area(source: cphd_source) -> Box:
+def image_area(source: Channel) -> Box:
     """The least box that holds the channel's image area."""
     corners = np.array(source.channel().image_area)
     x, y, z = (corners.min(axis=0) + corners.max(axis=0)) / 2
@@ -88,7 +89,7 @@ def image_area(source: cphd_source) -> Box:
 
 
 def choose_area(
-    source: cphd_source,
+    source: Channel,
     shape: tuple[int, int] | None = None,
     spacing: float | None = None,
     extent: float | Sequence[float] | None = None,

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+from typing import Any, NamedTuple
+
 from gnuradio import gr
 
 from .. import sar_python
@@ -26,6 +28,53 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
         raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
 
 
+class Settings(NamedTuple):
+    """A description as the keywords of the framer, the tagger and range compression."""
+
+    track: sar_python.track | None
+    framing: dict[str, Any]
+    placing: dict[str, Any]
+    ranging: dict[str, Any]
+
+
+def settings_of(
+    radar: Radar,
+    track: FileName | sar_python.track | None,
+    pulse_times: FileName | None,
+    live: bool = False,
+) -> Settings:
+    """The arguments are radar_front_end's."""
+    if live and track is not None:
+        raise ValueError("give a track or live positions, not both")
+    flown = track if live or isinstance(track, sar_python.track) else track_of(radar, track)
+
+    framing = dict(radar.pulses, sample_rate=radar.sample_rate, channels=radar.channels)
+    framing["frequency"] = radar.capture.get("frequency")
+    placing = {
+        key: value for key, value in radar.track.items() if key not in ("rail", "arc", "file")
+    }
+    if not live:
+        placing.pop("geodetic_origin", None)  # The track has it.
+
+    how_to_read_times = framing.pop("times", {})
+    if framing["method"] == "direct_path":
+        framing["replica"] = radar.waveform.get("replica")
+    if pulse_times is not None:
+        framing["pulse_times"], epoch = read_pulse_times(pulse_times, **how_to_read_times)
+        # The framer's pulses carry no epoch, so the clocks are reconciled here.
+        track_epoch = None if flown is None else flown.epoch
+        if epoch is not None and track_epoch is not None and not placing.get("align_start"):
+            placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
+
+    with naming(radar.path):
+        is_timed = flown is None or not flown.by_pulse
+        has_times = "pri" in framing or pulse_times is not None
+        if radar.waveform["kind"] == "impulse" and is_timed and not has_times:
+            raise ValueError("its pulses have no times; give --pulse-times, or a pri")
+        ranging = radar.processing | {"waveform": sar_python.waveform(**radar.waveform)}
+    return Settings(flown, framing, placing, ranging)
+
+
 class radar_front_end(Fallible, gr.hier_block2):  # type: ignore[misc]
     """pulse_framer, track_tagger and range_ingest, set up from a radar description.
 
@@ -42,44 +91,17 @@ class radar_front_end(Fallible, gr.hier_block2):  # type: ignore[misc]
         pulse_times: FileName | None = None,
         live: bool = False,
         backend: str = "auto",
+        device: int = 0,
     ) -> None:
         port = gr.io_signature(1, 1, gr.sizeof_gr_complex)
         super().__init__("radar_front_end", port, port)
         radar = load_radar(radar)
-        if live and track is not None:
-            raise ValueError("give a track or live positions, not both")
-        self.track = (
-            track if live or isinstance(track, sar_python.track) else track_of(radar, track)
-        )
-
-        framing = dict(radar.pulses, sample_rate=radar.sample_rate, channels=radar.channels)
-        framing["frequency"] = radar.capture.get("frequency")
-        placing = {
-            key: value for key, value in radar.track.items() if key not in ("rail", "arc", "file")
-        }
-        if not live:
-            placing.pop("geodetic_origin", None)  # The track has it.
-        how_to_read_times = framing.pop("times", {})
-        if framing["method"] == "direct_path":
-            framing["replica"] = radar.waveform.get("replica")
-        if pulse_times is not None:
-            framing["pulse_times"], epoch = read_pulse_times(pulse_times, **how_to_read_times)
-            # The framer's pulses carry no epoch, so the clocks are reconciled here.
-            track_epoch = None if self.track is None else self.track.epoch
-            if epoch is not None and track_epoch is not None and not placing.get("align_start"):
-                placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
-
+        self.track, framing, placing, ranging = settings_of(radar, track, pulse_times, live)
         with naming(radar.path):
-            is_timed = live or not self.track.by_pulse
-            has_times = "pri" in framing or pulse_times is not None
-            if radar.waveform["kind"] == "impulse" and is_timed and not has_times:
-                raise ValueError("its pulses have no times; give --pulse-times, or a pri")
             self.framer = sar_python.pulse_framer(**framing)
             self.tagger = sar_python.track_tagger(self.track, **placing)
-            waveform = sar_python.waveform(**radar.waveform)
-            self.ingest = sar_python.range_ingest(
-                waveform=waveform, backend=backend, **radar.processing
-            )
+            self.ingest = sar_python.range_ingest(backend=backend, device=device, **ranging)
+
         self.connect(self, *self._blocks(), self)
         if live:
             self.message_port_register_hier_in("position")

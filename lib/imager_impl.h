@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-#include "core/framing/image_former.h"
 #include "stream/pulse_reader.h"
-#include <gnuradio/sar/backprojector.h>
+
+#include <gnuradio/sar/imager.h>
 
 #include <atomic>
 #include <chrono>
@@ -11,12 +11,16 @@
 
 namespace gr::sar {
 
-class backprojector_impl final : public backprojector, private pulse_listener
+//! The imager, and also the backprojector, which is one that takes only range profiles.
+class imager_impl final : public imager, private pulse_listener
 {
 public:
-    backprojector_impl(const grid& pixels,
-                       const backprojection_options& options,
-                       const framing& frames);
+    enum class input { any_pulses, profiles };
+
+    imager_impl(input taken,
+                const grid& pixels,
+                const imager_options& options,
+                std::optional<geometry> plain);
 
     void set_initial_image(const image& initial) override;
     void resume_from(const image& partial) override;
@@ -28,12 +32,14 @@ public:
     int64_t pulses() const override { return d_pulses; }
     double tiled_share() override;
     sar::factorization factorization() override;
-    sar::backend backend() const override { return d_backend; }
+    sar::backend backend() const override { return d_engine->backend(); }
 
 private:
     using clock = std::chrono::steady_clock;
     static constexpr std::chrono::milliseconds status_interval{ 250 };
+    static constexpr std::chrono::milliseconds flush_interval{ 10 };
 
+    std::shared_ptr<void> prepare_buffer(void* memory, size_t bytes) override;
     size_t take(const input_span& in) override;
     bool on_collection(const collection& described) override;
     bool on_pulse(const pulse& described,
@@ -44,15 +50,18 @@ private:
     void finish() override;
     void interrupted() override;
 
-    void make_room_for_frames(size_t pixels);
+    void add_run();
+    void size_buffers(size_t pixels, mode frames);
     void accept(const char* port, const std::function<void(const pmt::pmt_t&)>& handler);
     void queue(std::function<void()> command);
     void ignoring_refusal(const std::function<void()>& attempt);
+    void save_checkpoint();
     void publish_status();
 
-    image_former d_former;
-    const sar::backend d_backend;
+    input d_input;
+    std::unique_ptr<imager_engine> d_engine;
     pulse_reader d_reader;
+    pulse_batch d_run; //!< Pulses that lie end to end in the input, during take()
     std::filesystem::path d_checkpoint;
     std::atomic<int64_t> d_pulses = 0;
 
@@ -63,6 +72,7 @@ private:
     int64_t d_backlog = 0;
     int64_t d_status_pulses = 0;
     clock::time_point d_status_time;
+    clock::time_point d_flush_time;
     clock::time_point d_deadline; //!< Of the present take()
 };
 

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "core/host_memory.h"
+
+#include "core/parallel.h"
+#include "core/portable.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+namespace gr::sar {
+
+int block_copy_threads() { return std::clamp(team_size(0) / 2, 1, 8); }
+
+void parallel_copy(const void* from, size_t bytes, void* to, int threads)
+{
+    // Less than this is copied sooner than another thread wakes.
+    constexpr size_t minimum_share = 1 << 18;
+    const auto shares = static_cast<int>(
+        std::clamp<size_t>(bytes / minimum_share, 1, team_size(threads)));
+    const auto share = divide_up<size_t>(bytes, shares);
+    parallel_for(shares, threads, [=](int n) {
+        const size_t first = n * share;
+        std::memcpy(static_cast<char*>(to) + first,
+                    static_cast<const char*>(from) + first,
+                    std::min(share, bytes - first));
+    });
+}
+
+void reserve_pixels(std::vector<complex>& pixels, size_t count)
+{
+    constexpr size_t huge_page = 1 << 21;
+    if (count <= pixels.capacity())
+        return;
+    pixels.reserve(count);
+    void* first = pixels.data() + pixels.size();
+    size_t bytes = (count - pixels.size()) * sizeof(complex);
+    if (!std::align(huge_page, huge_page, first, bytes))
+        return;
+    madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    parallel_for(static_cast<int>(bytes / huge_page), block_copy_threads(), [=](int n) {
+        map_now(static_cast<char*>(first) + n * huge_page, huge_page);
+    });
+}
+
+std::vector<complex> zero_pixels(size_t count)
+{
+    std::vector<complex> pixels;
+    reserve_pixels(pixels, count);
+    pixels.resize(count);
+    return pixels;
+}
+
+void map_now([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes)
+{
+#ifdef MADV_POPULATE_WRITE // A kernel before 5.14 refuses, and only that time is lost.
+    madvise(memory, bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
+} // namespace gr::sar

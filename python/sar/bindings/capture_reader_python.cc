@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+
+#include "bindings.h"
+
+#include <gnuradio/sar/capture_reader.h>
+
+namespace gr::sar::bindings {
+namespace {
+
+struct warning_reader {
+    warning_list warnings;
+    std::unique_ptr<capture_reader> reader;
+};
+
+} // namespace
+
+// sar.capture_reader sets it up from a radar description.
+void bind_capture_reader(py::module& m)
+{
+    const auto make = [](const std::filesystem::path& path,
+                         const pulse_framing& framing,
+                         const track& flown,
+                         const track_options& placing,
+                         const std::optional<std::string>& format,
+                         std::optional<double> sample_rate,
+                         std::optional<int> channels,
+                         std::optional<double> frequency,
+                         int64_t header_bytes) {
+        warning_reader made;
+        made.reader = capture_reader::make(
+            path,
+            { format, sample_rate, channels, frequency, header_bytes },
+            framing,
+            flown,
+            placing,
+            made.warnings.handler());
+        return made;
+    };
+    py::class_<warning_reader>(m, "_capture_reader")
+        .def(py::init(make),
+             "path"_a,
+             "framing"_a,
+             "track"_a,
+             "placing"_a,
+             py::kw_only(),
+             "format"_a = py::none(),
+             "sample_rate"_a = py::none(),
+             "channels"_a = py::none(),
+             "frequency"_a = py::none(),
+             "header_bytes"_a = 0)
+        .def(
+            "next",
+            [](warning_reader& self, int64_t frames) {
+                return self.reader->next(frames);
+            },
+            without_gil())
+        .def("frames_read",
+             [](warning_reader& self) { return self.reader->frames_read(); })
+        .def("frames", [](warning_reader& self) { return self.reader->frames(); })
+        .def("take_warnings", [](warning_reader& self) { return self.warnings.take(); });
+}
+
+} // namespace gr::sar::bindings
