@@ -5,6 +5,7 @@ from .backprojection import backproject
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
+from .forming import form
 from .imaging import device_image, imager, imager_engine
 from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
@@ -92,6 +93,7 @@ __all__ = [
     "device_array",
     "device_image",
     "end_key",
+    "form",
     "form_interferogram",
     "gdal_unavailable_reason",
     "geodetic_to_local",

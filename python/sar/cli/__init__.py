@@ -9,10 +9,13 @@ from collections.abc import Sequence
 
 from gnuradio import gr
 
+from ..forming import partial
 from ..sar_python import __version__
 from . import coregister, demo, form, info, quality, resample, susan
 from .arguments import Parser
 from .running import INTERRUPTED, warn
+
+__all__ = ["main", "partial"]  # Release 1 had the second here.
 
 COMMANDS = (demo, info, form, quality, resample, coregister, susan)
 
@@ -22,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # The blocks' warnings and failures are reported here, once.
     gr.logging().set_default_level(gr.log_levels.off)
     warnings.showwarning = warn
+    warnings.simplefilter("default", RuntimeWarning)
     try:
         options = _parser().parse_args(arguments)
         return int(options.run(options))

@@ -1,17 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Parsing the command line's values."""
+"""The parser, and the arguments that several commands have."""
 
 from __future__ import annotations
 
 import argparse
-import math
-import os
 import re
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NoReturn
 
-from ..sar_python import CHOICES, grid
+from ..option_values import count, whole
+from ..sar_python import CHOICES
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,116 +35,15 @@ def add_backend(
     )
 
 
+def add_device(parser: argparse.ArgumentParser) -> None:
+    """Adds --device."""
+    parser.add_argument(
+        "--device", type=whole, default=0, metavar="N", help="which GPU, from 0 (default: 0)"
+    )
+
+
 def add_band(parser: argparse.ArgumentParser) -> None:
     """Adds --band and --layer, which choose an image from a file that holds several."""
     add = parser.add_argument
     add("--band", type=count, default=1, metavar="N", help="of a raster with several (default: 1)")
     add("--layer", default="", metavar="NAME", help="the dataset in an HDF5 or NetCDF file")
-
-
-def size(text: str) -> tuple[int, int]:
-    """WxH, as (rows, columns)."""
-    found = re.fullmatch(r"\s*(\d{1,18})(?:\s*[xX\u00d7]\s*(\d{1,18}))?\s*", text)
-    if not found or not all(int(side) for side in found.groups(found[1])):
-        raise argparse.ArgumentTypeError(f"'{text}' is not WIDTHxHEIGHT in pixels, like 800x600")
-    shape = int(found[2] or found[1]), int(found[1])
-    if max(shape) > grid.max_side:
-        raise argparse.ArgumentTypeError(f"'{text}' is over the limit of {grid.max_side} a side")
-    return shape
-
-
-def extent(text: str) -> tuple[float, float]:
-    """WxH in metres, or one length for both, as (east, north)."""
-    numbers = [] if "," in text else _numbers(re.sub("[xX\u00d7]", ",", text))
-    if len(numbers) not in (1, 2) or min(numbers) <= 0:
-        raise argparse.ArgumentTypeError(f"'{text}' is not WIDTHxHEIGHT in metres, like 800x600")
-    return numbers[0], numbers[-1]
-
-
-def whole(text: str, least: int = 0) -> int:
-    """A whole number that fits the blocks' integers."""
-    if not re.fullmatch(r"\s*\d{1,10}\s*", text) or not least <= int(text) < 2**31:
-        raise argparse.ArgumentTypeError(
-            f"'{text}' is not a whole number of {least} or more, below 2^31"
-        )
-    return int(text)
-
-
-def count(text: str) -> int:
-    """A whole number above 0."""
-    return whole(text, least=1)
-
-
-def index_range(text: str) -> tuple[int, int | None]:
-    """FIRST:END, of which either may be left out."""
-    found = re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text)
-    if not found:
-        raise argparse.ArgumentTypeError(f"'{text}' is not FIRST:END, like 1000:5000 or :5000")
-    return int(found[1] or 0), int(found[2]) if found[2] else None
-
-
-def number(text: str) -> float:
-    """A finite number."""
-    numbers = _numbers(text)
-    if len(numbers) != 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a number, like -12.5")
-    return numbers[0]
-
-
-def positive(text: str) -> float:
-    """A finite number above 0."""
-    numbers = _numbers(text)
-    if len(numbers) != 1 or numbers[0] <= 0:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a positive number, like 0.25")
-    return numbers[0]
-
-
-def between(low: float, high: float) -> Callable[[str], float]:
-    """A number from `low` to `high`."""
-
-    def read(text: str) -> float:
-        if not low <= number(text) <= high:
-            raise argparse.ArgumentTypeError(f"'{text}' is not from {low} to {high}")
-        return number(text)
-
-    return read
-
-
-def point(text: str) -> tuple[float, float, float]:
-    """X,Y or X,Y,Z."""
-    numbers = _numbers(text)
-    if len(numbers) not in (2, 3):
-        raise argparse.ArgumentTypeError(f"'{text}' is not X,Y or X,Y,Z in metres, like -15.6,21.6")
-    x, y, z = (*numbers, 0.0)[:3]
-    return x, y, z
-
-
-def place(text: str) -> tuple[float, ...]:
-    """LAT,LON or LAT,LON,HEIGHT."""
-    numbers = _numbers(text)
-    if len(numbers) not in (2, 3) or abs(numbers[0]) > 90 or abs(numbers[1]) > 360:
-        raise argparse.ArgumentTypeError(
-            f"'{text}' is not LAT,LON or LAT,LON,HEIGHT in decimal degrees, like 39.78,-84.05"
-        )
-    return tuple(numbers)
-
-
-def columns(text: str) -> dict[str, str | int]:
-    """x=7,y=Position Y, as a mapping for read_track."""
-    pairs = [[word.strip() for word in part.split("=", 1)] for part in text.split(",")]
-    if any(len(pair) != 2 or not all(pair) for pair in pairs):
-        raise argparse.ArgumentTypeError(f"'{text}' is not a list like time=2,x=7,y=9,z=8")
-    return {key.lower(): int(name) if name.isdecimal() else name for key, name in pairs}
-
-
-def path(text: str) -> Path:
-    """A file's name, with ~ expanded where the shell has not done it."""
-    return Path(os.path.expanduser(text))
-
-
-def _numbers(text: str) -> list[float]:
-    try:
-        numbers = [float(part) for part in text.split(",")]
-    except ValueError:
-        return []
-    return numbers if all(map(math.isfinite, numbers)) else []

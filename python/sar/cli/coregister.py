@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from .. import sar_python
+from .. import option_values, sar_python
 from ..coregistration import Alignment, coregister
 from ..errors import naming
+from ..forming.outputs import check_names
 from ..interferometry import form_interferogram
 from . import arguments
-from .outputs import check_names
 
 PRODUCTS = ("interferogram", "phase", "coherence")
 
@@ -21,22 +21,24 @@ PRODUCTS = ("interferogram", "phase", "coherence")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds this command's arguments."""
     add = parser.add_argument
-    add("reference", type=arguments.path, metavar="REFERENCE", help="the image that stays put")
-    add("secondary", type=arguments.path, metavar="SECONDARY", help="the image to align with it")
+    add("reference", type=option_values.path, metavar="REFERENCE", help="the image that stays put")
+    add(
+        "secondary", type=option_values.path, metavar="SECONDARY", help="the image to align with it"
+    )
 
     add = parser.add_argument_group(
         "outputs", "Each is .npy, .png or, with GDAL, a raster. With none it only reports."
     ).add_argument
-    add("-o", "--output", type=arguments.path, metavar="OUT", help="the aligned secondary")
+    add("-o", "--output", type=option_values.path, metavar="OUT", help="the aligned secondary")
     for name, about in zip(
         PRODUCTS,
         ("REFERENCE times the conjugate of OUT", "its phase, in radians", "from 0 to 1"),
         strict=True,
     ):
-        add(f"--{name}", type=arguments.path, metavar="FILE", help=about)
+        add(f"--{name}", type=option_values.path, metavar="FILE", help=about)
     add(
         "--looks",
-        type=arguments.size,
+        type=option_values.size,
         default=(5, 5),
         metavar="WxH",
         help="the pixels averaged into one of those three (default: 5x5)",

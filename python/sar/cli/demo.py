@@ -6,7 +6,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from .. import demo_scene, sar_python
+from .. import demo_scene, imaging, option_values, sar_python
 from . import arguments
 from .describing import print_done
 from .running import Progress, run_chain
@@ -17,27 +17,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=arguments.path,
+        type=option_values.path,
         default=Path("sar-demo"),
         metavar="DIR",
         help="the folder for demo.png and demo.npy (default: sar-demo)",
     )
     arguments.add_backend(parser)
+    arguments.add_device(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """Forms the demo's image."""
-    ingest = sar_python.range_ingest(
-        window="taylor", aperture_window="taylor", backend=options.backend
+    imager = imaging.imager(
+        demo_scene.grid(),
+        window="taylor",
+        aperture_window="taylor",
+        backend=options.backend,
+        device=options.device,
     )
-    accumulator = sar_python.backprojector(demo_scene.grid(), backend=options.backend)
     if options.output.exists() and not options.output.is_dir():
         raise ValueError(f"{options.output}: this is a file; name a folder")
     options.output.mkdir(parents=True, exist_ok=True)
     outputs = [options.output / "demo.png", options.output / "demo.npy"]
     source = demo_scene.source()
-    progress = Progress(accumulator.pulses, len(source.geometry()), "pulses")
+    progress = Progress(imager.pulses, len(source.geometry()), "pulses")
     sinks = [sar_python.image_sink(output) for output in outputs]
-    seconds = run_chain([source, ingest, accumulator], sinks, progress)
-    print_done(f"{accumulator.pulses()} pulses", seconds, accumulator.backend(), outputs)
+    seconds = run_chain([source, imager], sinks, progress)
+    print_done(f"{imager.pulses()} pulses", seconds, imager.backend(), outputs)
     return 0

@@ -9,10 +9,11 @@ from itertools import groupby
 from pathlib import Path
 from types import ModuleType
 
-from .. import sar_python
-from . import arguments
+from .. import option_values, sar_python
+from ..forming.inputs import cphd, gotcha, kind_of
+from ..forming.options import Options
+from . import facts, inputs
 from .describing import describe_grid, describe_origin, describe_size, print_facts
-from .inputs import cphd, gotcha, kind_of
 
 IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png")
 
@@ -22,40 +23,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files",
         nargs="+",
-        type=arguments.path,
+        type=option_values.path,
         metavar="FILE",
         help="CPHD files, Gotcha .mat files taken as one aperture, captures, "
         "or .npy, GeoTIFF and ENVI images",
     )
     parser.add_argument(
         "--radar",
-        type=arguments.path,
+        type=option_values.path,
         metavar="FILE.yml",
         help="the description of a raw capture",
     )
-    cphd.add_selection(parser)
+    inputs.add_selection(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """Prints what the files hold."""
-    for number, facts in enumerate(_facts(options)):
+    chosen = {name: getattr(options, name) for name in ("radar", *cphd.SELECTION)}
+    for number, found in enumerate(_facts(Options(options.files, [], **chosen))):
         if number > 0:
             print()
-        print_facts(facts)
+        print_facts(found)
     return 0
 
 
-def _facts(options: argparse.Namespace) -> Iterator[dict[str, object]]:
+def _facts(options: Options) -> Iterator[dict[str, object]]:
     def kind(file: Path) -> ModuleType | None:
         return None if file.suffix.lower() in IMAGE_SUFFIXES else kind_of(file, options)
 
-    for module, files in groupby(options.files, kind):
+    for module, files in groupby(options.inputs, kind):
         if module is gotcha:
-            yield gotcha.facts(list(files))
+            yield facts.gotcha_facts(list(files))
         elif module is None:
             yield from map(_image_facts, files)
         else:
-            yield from (module.facts(file, options) for file in files)
+            describe = facts.cphd_facts if module is cphd else facts.capture_facts
+            yield from (describe(file, options) for file in files)
 
 
 def _image_facts(file: Path) -> dict[str, object]:
@@ -76,4 +79,5 @@ def _image_facts(file: Path) -> dict[str, object]:
         "complete": "yes" if info.complete else "no",
         "carrier": f"{info.carrier / 1e9:.3f} GHz",
         "back end": info.backend,
+        **({"method": info.method} if info.method else {}),
     }

@@ -9,27 +9,26 @@ import io
 import math
 from pathlib import Path
 
-from .. import sar_python
+from .. import option_values, sar_python
 from ..errors import naming
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
-from . import arguments
 from .describing import describe_point, print_facts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds this command's arguments."""
     add = parser.add_argument
-    add("image", type=arguments.path, metavar="IMAGE", help="a .npy image that gr-sar wrote")
+    add("image", type=option_values.path, metavar="IMAGE", help="a .npy image that gr-sar wrote")
     add(
         "--near",
-        type=arguments.point,
+        type=option_values.point,
         metavar="X,Y",
         help="where the target is (default: the brightest)",
     )
     add(
         "-o",
         "--output",
-        type=arguments.path,
+        type=option_values.path,
         metavar="PLOT",
         help="plot the cuts to a .png, .svg or .pdf file",
     )

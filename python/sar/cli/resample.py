@@ -9,11 +9,11 @@ from typing import Any
 
 from gnuradio import blocks
 
-from .. import sar_python
+from .. import option_values, sar_python
+from ..forming.outputs import check_names
 from ..resampling import KEYWORDS, for_real_image, slc_resampler
 from . import arguments
 from .describing import describe_size, print_done
-from .outputs import check_names
 from .resample_settings import number_or_file, read_settings
 from .running import Progress, run_chain, warn
 
@@ -21,19 +21,19 @@ from .running import Progress, run_chain, warn
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds this command's arguments."""
     add = parser.add_argument
-    add("input", type=arguments.path, metavar="INPUT", help=".npy, or with GDAL any raster")
+    add("input", type=option_values.path, metavar="INPUT", help=".npy, or with GDAL any raster")
     add(
         "-o",
         "--output",
         required=True,
-        type=arguments.path,
+        type=option_values.path,
         metavar="OUT",
         help="NAME.npy or NAME.png, or with GDAL NAME.tif or NAME.slc",
     )
     arguments.add_band(parser)
     add(
         "--settings",
-        type=arguments.path,
+        type=option_values.path,
         metavar="FILE.yml",
         help="polynomials, coarse grids, a Doppler table, carriers and flattening",
     )
@@ -48,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             metavar="N|FILE",
             help=f"in {unit}: one number, or one for each output pixel",
         )
-    add("--onto", type=arguments.path, metavar="IMAGE", help="start from this image's grid")
-    add("--size", dest="shape", type=arguments.size, metavar="WxH", help="of the output")
+    add("--onto", type=option_values.path, metavar="IMAGE", help="start from this image's grid")
+    add("--size", dest="shape", type=option_values.size, metavar="WxH", help="of the output")
 
     add = parser.add_argument_group("processing").add_argument
     add(
@@ -57,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=sar_python.CHOICES["resampling_kernel"],
         help="(default: kaiser, or linear for a real image)",
     )
-    add("--taps", type=arguments.whole, metavar="N", help="even, from 4 to 16 (default: 8)")
+    add("--taps", type=option_values.whole, metavar="N", help="even, from 4 to 16 (default: 8)")
     add(
         "--bandwidth",
         type=_shares,
@@ -65,7 +65,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the band's share of the sample rate (default: 0.833)",
     )
     add("--doppler", type=float, metavar="HZ", help="the centre of the azimuth band")
-    add("--prf", type=arguments.positive, metavar="HZ", help="rows a second; --doppler needs it")
+    add(
+        "--prf", type=option_values.positive, metavar="HZ", help="rows a second; --doppler needs it"
+    )
     add(
         "--address",
         choices=sar_python.CHOICES["address_mode"],
@@ -73,6 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--fill", type=float, metavar="VALUE", help="for pixels that have none (default: nan)")
     arguments.add_backend(parser)
+    arguments.add_device(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -113,4 +116,4 @@ def _keywords(options: argparse.Namespace) -> dict[str, Any]:
 
 def _shares(text: str) -> tuple[float, float]:
     azimuth, _, slant_range = text.partition(",")
-    return arguments.positive(azimuth), arguments.positive(slant_range or azimuth)
+    return option_values.positive(azimuth), option_values.positive(slant_range or azimuth)

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import contextlib
-import signal
+import functools
 import sys
 import threading
 import time
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from gnuradio import blocks, gr
 
 from .. import sar_python
+from ..errors import catching_signals
 
 INTERRUPTED = 130
 
@@ -24,10 +25,6 @@ class Progress(NamedTuple):
     done: Callable[[], int]
     total: int
     unit: str
-
-
-class Stopped(KeyboardInterrupt):
-    """A signal stopped a flowgraph before its outputs were saved."""
 
 
 def run_chain(
@@ -48,31 +45,19 @@ def run_chain(
         flowgraph.connect(last, sink)
 
     started = time.perf_counter()
-    with _progress_bar(progress) as show:
-        _run(flowgraph, lambda: show(progress.done()))
+    with progress_bar() as show:
+        _run(flowgraph, lambda: show(progress.done(), progress.total, progress.unit))
     seconds = time.perf_counter() - started
 
     _report([("", source), *((subject, each) for each in stages[1:]), *(("", s) for s in sinks)])
     if not (all(sink.saved() for sink in sinks) if sinks else progress.done() == progress.total):
-        raise Stopped
+        raise KeyboardInterrupt
     return seconds
 
 
 def warn(message: object, *_: object, **__: object) -> None:
     """Prints a warning as one line. It can stand in for warnings.showwarning."""
     print(f"gr_sar: warning: {message}", file=sys.stderr)
-
-
-@contextlib.contextmanager
-def catching_signals(handler: Callable[[], object]) -> Iterator[None]:
-    """Calls the handler for Ctrl-C and for a polite kill, instead of raising or dying."""
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    previous = [signal.signal(number, lambda *_: handler()) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, before in zip(numbers, previous, strict=True):
-            signal.signal(number, before)
 
 
 def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
@@ -100,18 +85,24 @@ def _run(flowgraph: gr.top_block, tick: Callable[[], None]) -> None:
 
 
 @contextlib.contextmanager
-def _progress_bar(progress: Progress) -> Iterator[Callable[[int], None]]:
+def progress_bar() -> Iterator[Callable[[int, int, str], None]]:
+    """On a terminal, shows how much is done of a total, in some unit."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda *_: None
         return
     try:
         from tqdm import tqdm
     except ImportError:
         print("gr_sar: install python3-tqdm to see progress", file=sys.stderr)
-        yield lambda done: None
+        yield lambda *_: None
         return
-    scaled = progress.total >= 100_000
-    with tqdm(
-        total=progress.total, unit=f" {progress.unit}", unit_scale=scaled, leave=False
-    ) as bar:
-        yield lambda done: bar.update(done - bar.n)
+
+    with contextlib.ExitStack() as stack:
+
+        @functools.cache
+        def bar(total: int, unit: str) -> tqdm:
+            return stack.enter_context(
+                tqdm(total=total, unit=f" {unit}", unit_scale=total >= 100_000, leave=False)
+            )
+
+        yield lambda done, total, unit: bar(total, unit).update(done - bar(total, unit).n)

@@ -7,10 +7,10 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from .. import sar_python
+from .. import option_values, sar_python
+from ..forming.outputs import check_names
 from . import arguments
 from .describing import describe_size, print_done
-from .outputs import check_names
 from .running import Progress, run_chain
 
 SCALES = sar_python.CHOICES["pixel_scale"]
@@ -32,11 +32,11 @@ USED_BY = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds this command's arguments."""
     add = parser.add_argument
-    add("image", type=arguments.path, metavar="IMAGE", help="a .npy file or a GDAL raster")
+    add("image", type=option_values.path, metavar="IMAGE", help="a .npy file or a GDAL raster")
     add(
         "-o",
         "--output",
-        type=arguments.path,
+        type=option_values.path,
         action="append",
         required=True,
         metavar="OUT",
@@ -66,39 +66,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--radius", type=int, choices=range(1, 10), metavar="1-9", help="in pixels (default: 3)")
     add(
         "--threshold",
-        type=arguments.positive,
+        type=option_values.positive,
         metavar="T",
         help="how far apart like pixels are (default: 1.5 to despeckle; otherwise 5 in dB, and on "
         "other scales 32 for corners and 20 for the rest)",
     )
     add(
         "--sigma",
-        type=arguments.positive,
+        type=option_values.positive,
         metavar="PIXELS",
         help="of the weights over distance (default: the radius)",
     )
     add(
         "--point-ratio",
-        type=arguments.positive,
+        type=option_values.positive,
         metavar="RATIO",
         help="keep a pixel this many times as intense as its surroundings (default: 20)",
     )
     add(
         "--geometric-threshold",
-        type=arguments.positive,
+        type=option_values.positive,
         metavar="G",
         help="respond to fewer like pixels than this (default: 3/4 of the mask for edges, 2/5 for "
         "corners)",
     )
     add(
         "--edge",
-        type=arguments.whole,
+        type=option_values.whole,
         metavar="PIXELS",
         help="no response this near a border (default: 3)",
     )
-    add("--max-corners", type=arguments.whole, metavar="N", help="keep only the strongest")
+    add("--max-corners", type=option_values.whole, metavar="N", help="keep only the strongest")
     arguments.add_band(parser)
     arguments.add_backend(parser)
+    arguments.add_device(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -147,6 +148,7 @@ def _filters(
         "input_scale": options.input_scale,
         "scale": options.scale,
         "backend": options.backend,
+        "device": options.device,
     }
     filters = []
     usually = mode in RESPONDING and pixel_type == "complex"

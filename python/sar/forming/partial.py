@@ -3,22 +3,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from .. import sar_python
 
 
-def waiting(outputs: Sequence[Path], settings: str) -> tuple[Path, int] | None:
-    """The file and pulses of an interrupted image that this run could resume."""
+def waiting(outputs: Sequence[Path], settings: Collection[str]) -> tuple[Path, int] | None:
+    """The file and pulses of an interrupted image that was formed with any of these settings."""
     place = _latest(outputs)
     info = _partial_info(place)
-    return (place, info.pulses) if info and info.settings == settings else None
+    return (place, info.pulses) if info and info.settings in settings else None
 
 
 def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
     """Destroys nothing of worth. Returns the file to resume from, and its pulses."""
-    if (earlier := waiting(outputs, image.info.settings)) and earlier[1] > image.info.pulses:
+    if (earlier := waiting(outputs, [image.info.settings])) and earlier[1] > image.info.pulses:
         return earlier
     own, aside = _places(outputs)
     free = own and not aside.exists() and (not own.exists() or _partial_info(own))
@@ -27,8 +27,8 @@ def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
     return place, image.info.pulses
 
 
-def load(outputs: Sequence[Path], settings: str) -> sar_python.image:
-    """The interrupted image of these outputs, if it was formed with the same settings."""
+def load(outputs: Sequence[Path], settings: Collection[str]) -> sar_python.image:
+    """The interrupted image of these outputs, if it was formed with any of these settings."""
     place = _latest(outputs)
     if not place.exists():
         raise ValueError(f"{place}: there is no interrupted image to resume; leave out --resume")
@@ -37,7 +37,7 @@ def load(outputs: Sequence[Path], settings: str) -> sar_python.image:
         raise ValueError(f"{place}: the image is complete already; leave out --resume")
     if not image.info.settings:
         raise ValueError(f"{place}: the run that formed it was not interrupted; leave out --resume")
-    if image.info.settings != settings:
+    if image.info.settings not in settings:
         raise ValueError(
             f"{place}: it was formed with other options or from other input "
             f"({image.info.settings}); give the same, or leave out --resume"

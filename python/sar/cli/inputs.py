@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The arguments that choose part of a CPHD file, and of the ground."""
+
+from __future__ import annotations
+
+import argparse
+
+from .. import option_values, sar_python
+from ..forming.inputs import open_input
+
+__all__ = ["add_area", "add_selection", "open_input"]  # Release 1 had the last here.
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments that say what to read."""
+    add = parser.add_argument_group("CPHD files").add_argument
+    add("--channel", metavar="ID", help="as gr_sar info lists them (default: the file's choice)")
+    add(
+        "--phase-sign",
+        type=int,
+        choices=(-1, 1),
+        help="in place of the file's SGN; the wrong one mirrors the image through its centre",
+    )
+    add(
+        "--pulses",
+        type=option_values.index_range,
+        metavar="FIRST:END",
+        help="the file's vectors from FIRST, counting from 0, up to but not including END",
+    )
+    add("--stride", type=option_values.count, metavar="N", help="every Nth of those")
+    add(
+        "--aperture-angle",
+        type=option_values.positive,
+        metavar="DEG",
+        help="so much azimuth about the middle of those",
+    )
+
+
+def add_area(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments that place the image on the Earth."""
+    add = parser.add_argument_group(
+        "area of a CPHD file",
+        "By default, the file's image area at the height of its reference point. "
+        "Heights are metres above the WGS 84 ellipsoid.",
+    ).add_argument
+    add(
+        "--center-llh",
+        type=option_values.place,
+        metavar="LAT,LON[,H]",
+        help="degrees north and east, and height",
+    )
+    add("--extent", type=option_values.extent, metavar="WxH", help="metres east and north")
+    add(
+        "--height", type=option_values.number, metavar="M", help="of level ground, or above the DEM"
+    )
+    add(
+        "--dem", type=option_values.path, metavar="FILE", help="a raster of heights that GDAL reads"
+    )
+    add(
+        "--dem-datum",
+        choices=sar_python.CHOICES["vertical_datum"],
+        help="what the DEM's heights are above; egm96 is sea level (default: ellipsoid)",
+    )
+    add(
+        "--map-tolerance",
+        type=option_values.positive,
+        metavar="PIXELS",
+        help="how far relief may shift the map before a slower kernel is used (default: 0.1)",
+    )

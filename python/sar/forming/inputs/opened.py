@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What every kind of input becomes."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ... import sar_python
+from ..options import Options
+
+#: Gives each store with how much of the input is done after it, and adds any warnings to a list.
+Parts = Callable[[list[str]], Iterable[tuple[sar_python.pulse_store, int]]]
+
+
+@dataclass(frozen=True)
+class Input:
+    """An aperture's pulses, and what forming its image takes."""
+
+    parts: Parts
+    total: int  #: What `parts` counts up to
+    unit: str
+    choose_grid: Callable[[], sar_python.grid]
+    keywords: dict[str, Any]  #: For the imager
+    settings: str  #: Whatever changes the profiles, for --resume to compare
+    subject: Path | None = None  #: The file that errors and warnings are about, if there is one
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    """Tells one recording from another by its size and some pieces, whatever its name."""
+    digest = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as opened:
+            size = opened.seek(0, 2)
+            digest.update(str(size).encode())
+            for piece in range(16):
+                opened.seek(size * piece // 16)
+                digest.update(opened.read(1 << 14))
+    return digest.hexdigest()[:12]
+
+
+def grid_source(options: Options) -> str:
+    """The file and options that the grid comes from, for an error about it."""
+    sizing = {"--size": options.shape, "--extent": options.extent, "--spacing": options.spacing}
+    file = options.radar or options.inputs[0]
+    given = ", ".join(name for name, value in sizing.items() if value)
+    return " with ".join(filter(None, (str(file if isinstance(file, Path) else "the grid"), given)))
+
+
+def phase_history(
+    store: sar_python.pulse_store,
+    choose_grid: Callable[[], sar_python.grid],
+    options: Options,
+    settings: str,
+    subject: Path | None = None,
+) -> Input:
+    """A store of a whole aperture, whose pulses need only windows."""
+    window = options.window or "taylor"
+    aperture_window = options.aperture_window or window
+    return Input(
+        lambda _: [(store, len(store))],
+        len(store),
+        "pulses",
+        choose_grid,
+        {"window": window, "aperture_window": aperture_window},
+        f"--window {window} --aperture-window {aperture_window}{settings}",
+        subject,
+    )

@@ -1,0 +1,198 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""One run of the imager over an input, with its outputs and its interruption."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .. import sar_python
+from ..errors import catching_signals, naming
+from ..imaging import imager_options
+from . import partial
+from .inputs import open_input
+from .inputs.opened import Input, grid_source
+from .options import Options, read_options
+from .outputs import check_names
+
+#: Gets how much of the input is done, how much there is, and the name of their unit.
+Progress = Callable[[int, int, str], object]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped sar.form, and the image so far has been saved."""
+
+    def __init__(self, path: Path, pulses: int) -> None:
+        super().__init__(f"{path} holds the first {pulses} pulses")
+        self.path, self.pulses = path, pulses
+
+
+def form(
+    inputs: Any,
+    *,
+    grid: sar_python.grid | None = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> sar_python.image:
+    """Does what `gr_sar form` does, and returns the sar.image.
+
+    `inputs` is one CPHD file, Gotcha files in order, one capture with `radar`, or a pulse_store of
+    frequency samples or range profiles. The other keywords are the command's options, as in
+    `center_llh` for --center-llh, and each takes numbers or the command's text. So `size` is
+    (width, height); `shape` is the same with the rows first. `grid` is any sar.grid, in place of
+    all the options that choose one.
+
+    Nothing is written unless `output` names a file or several. With one, Ctrl-C saves the image so
+    far, which `resume=True` continues. `progress` is called with how much of the input is done, how
+    much there is, and the name of their unit.
+    """
+    chosen = read_options(inputs, options)
+    _check(chosen, has_grid=grid is not None)
+    opened = open_input(chosen)
+    run = Run(chosen, opened, grid or opened.choose_grid(), progress or (lambda *_: None))
+    return run.image()
+
+
+@dataclass
+class Run:
+    """An input that is open, and its grid."""
+
+    options: Options
+    opened: Input
+    grid: sar_python.grid
+    progress: Progress
+
+    def image(self) -> sar_python.image:
+        """Forms it, and writes the outputs."""
+        outputs = self.options.output
+        method, start = self._start()
+        engine, notes = self._add_pulses(method, start)
+        # Only now is it known that factorizing has lost too much of a dark image.
+        if method == "auto" and engine.factorization().shortfall > 0:
+            del engine
+            engine, notes = self._add_pulses("direct", start)
+
+        # --db is for maps: a .npy file stays complex.
+        image = engine.take_image(
+            [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
+        )
+        if start:
+            partial.discard(outputs)
+        self._warn(notes + engine.take_warnings())
+        return image
+
+    def _start(self) -> tuple[str, sar_python.image | None]:
+        """The method, and the interrupted image to go on from, which keeps its own."""
+        method, outputs = _method(self.options), self.options.output
+        direct = self._settings("direct")
+        accepted = [direct, self._settings("factorized")]
+        if method != "auto":
+            accepted = [self._settings(method)]
+        if self.options.resume:
+            start = partial.load(outputs, accepted)
+            return "direct" if start.info.settings == direct else method, start
+        if outputs and (earlier := partial.waiting(outputs, accepted)):
+            warnings.warn(
+                f"starting again, though {earlier[0]} holds {earlier[1]} pulses; "
+                "--resume uses them",
+                RuntimeWarning,
+                stacklevel=4,
+            )
+        return method, None
+
+    def _settings(self, method: str) -> str:
+        """As release 1 wrote them, so that its interrupted images resume."""
+        options = self.options
+        text = f"--interp {options.interp or 'linear'} "
+        text += f"--oversampling {options.oversampling or 8:g} "
+        if method == "factorized":
+            text += f"--method factorized --error-goal {options.error_goal or 50:g} "
+        return text + self.opened.settings
+
+    def _engine(self, method: str) -> Any:
+        options = self.options
+        keywords = imager_options(
+            method=method,
+            backend=sar_python._resolve(options.backend, options.device),
+            device=options.device,
+            precision=options.precision,
+            interpolation=options.interp or "linear",
+            oversampling=options.oversampling or 8.0,
+            error_goal=options.error_goal or 50.0,
+            **self.opened.keywords,
+        )
+        with naming(grid_source(options)):
+            engine = sar_python._imager_engine(self.grid, keywords)
+        engine.reserve_image()
+        return engine
+
+    def _add_pulses(self, method: str, start: sar_python.image | None) -> tuple[Any, list[str]]:
+        """An engine whose image is waiting, and the input's warnings."""
+        engine, subject = self._engine(method), self.opened.subject
+        if start:
+            engine.resume_from(start)
+        notes: list[str] = []
+        try:
+            with naming(subject) if subject else contextlib.nullcontext():
+                self._feed(engine, notes)
+        except KeyboardInterrupt:
+            if not self.options.output:
+                raise
+            raise self._save_partial(engine, method, notes) from None
+        return engine, notes
+
+    def _feed(self, engine: Any, notes: list[str]) -> None:
+        before = 0
+        for store, after in self.opened.parts(notes):
+            done = 0
+            while done < len(store):
+                done = engine.add(store, done)
+                reached = before + (after - before) * done // len(store)
+                self.progress(reached, self.opened.total, self.opened.unit)
+            before = after
+        engine.finish()
+
+    def _save_partial(self, engine: Any, method: str, notes: list[str]) -> Interrupted:
+        with catching_signals(lambda: print("gr_sar: saving the image so far", file=sys.stderr)):
+            image = engine.image_so_far()
+            image.info.settings = self._settings(image.info.method if method == "auto" else method)
+            self._warn(notes + engine.take_warnings())
+            return Interrupted(*partial.save(image, self.options.output))
+
+    def _warn(self, notes: list[str]) -> None:
+        prefix = f"{self.opened.subject}: " if self.opened.subject else ""
+        for note in notes:
+            warnings.warn(prefix + note, RuntimeWarning, stacklevel=4)
+
+
+def _method(options: Options) -> str:
+    """An option that only the direct method has asks for it."""
+    is_tuned = options.interp or options.oversampling or options.precision != "auto"
+    return "direct" if options.method == "auto" and is_tuned else options.method
+
+
+def _check(options: Options, has_grid: bool) -> None:
+    """Refuses what is wrong before any input is read."""
+    outputs = options.output
+    if options.db and all(path.suffix.lower() in (".npy", ".png") for path in outputs):
+        raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
+    if options.resume and not outputs:
+        raise ValueError("resume needs the output of the run that was interrupted")
+    check_names(
+        outputs, [each for each in (*options.inputs, options.dem) if isinstance(each, Path)]
+    )
+    for path in outputs:
+        sar_python._check_image_path(path)
+
+    if options.error_goal is not None and options.method != "factorized":
+        raise ValueError("--error-goal is for --method factorized; add that, or leave it out")
+    if options.method == "factorized" and options.precision != "auto":
+        raise ValueError("--method factorized needs --precision auto; leave one of them out")
+    for name in ("shape", "spacing", "center", "center_llh", "extent", "height", "dem"):
+        if has_grid and getattr(options, name) is not None:
+            raise ValueError(f"a grid has its own {name}; give one or the other")
