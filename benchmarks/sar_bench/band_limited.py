@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +40,34 @@ class Scene(scenes.Scene):
         turned = np.lib.stride_tricks.sliding_window_view(few, self.bins, axis=1)
         which = np.arange(self.pulses) % len(few)
         return np.asarray(turned[which, random.integers(0, self.bins, self.pulses)])
+
+    @cached_property
+    def spectra(self) -> tuple[NDArray[np.complex64], sar.geometry]:
+        """As many frequency samples, guard bands included, that give the same profiles."""
+        step = float(sar.speed_of_light) / (2 * self.bins * self.bin_spacing)
+        harmonics = np.arange(self.bins) - self.bins // 2
+        # The band's samples are averaged, and profiles start at first_range.
+        in_band = np.abs(harmonics) < 0.5 * self.bins / self.bins_a_cell
+        delay = np.exp(-2j * np.pi * harmonics * self.first_range / (self.bins * self.bin_spacing))
+        factors = (delay * in_band.mean()).astype(np.complex64)
+        samples = np.empty_like(self.profiles)
+
+        def transform(first: int) -> None:
+            rows = slice(first, first + 64)
+            samples[rows] = factors * np.fft.fftshift(np.fft.fft(self.profiles[rows]), axes=1)
+
+        with ThreadPoolExecutor() as threads:
+            list(threads.map(transform, range(0, self.pulses, 64)))
+        return samples, sar.describe_pulses(
+            self.positions,
+            domain="frequency",
+            samples=self.bins,
+            first=self.carrier + step * harmonics[0],
+            step=step,
+            carrier=self.carrier,
+            bandwidth=step * in_band.sum(),
+            ref_range=self.ref_range,
+        )
 
     @cached_property
     def probes(self) -> NDArray[np.int64]:

@@ -92,17 +92,13 @@ def form_large(file: Path, side: int) -> dict[str, object]:
     output = file.with_suffix(".npy")
     command = [sys.executable, "-m", "gnuradio.sar.cli", "form", str(file), "-o", str(output)]
     command += ["--size", str(side), "--center", ",".join(map(str, TARGET))]
-    (seconds,), (_, status, usage) = harness.timed(
-        lambda: os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
-    )
-    if status != 0:
-        raise RuntimeError("gr_sar form failed")
+    seconds, peak = harness.whole_process(command)
     image = sar.load_image(output)
     return {
         "file, GiB": file.stat().st_size / 2**30,
         "pulses": image.info.pulses,
         "seconds": seconds,
-        "peak memory, MB": usage.ru_maxrss * 1024 / 1e6,
+        "peak memory, MB": peak / 1e6,
         "of which the image, MB": image.pixels.nbytes / 1e6,
         "dB at the target": harness.ser(
             image.pixels[side // 2, side // 2], np.ones((), np.complex64)

@@ -112,9 +112,10 @@ def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
         how = {"method": "factorized", "error_goal": goal, "threads": options.threads}
         what = f"factorized {goal:g} dB"
         yield time_method(scene, what, backend=options.backend, **how).beside(fastest)
-        for ingest in (False, True) if options.flowgraph else ():
-            whole = flowgraphs.host_to_host(scene, options.backend, ingest=ingest, **how)
-            what = f"flowgraph {goal:g} dB" + ", ingest" * ingest
+        for given in ("profiles", "spectra") if options.flowgraph else ():
+            pulses = scene.spectra if given == "spectra" else None
+            whole = flowgraphs.host_to_host(scene, options.backend, pulses=pulses, **how)
+            what = f"flowgraph {goal:g} dB, {given}"
             yield replace(whole, what=what).beside(fastest)
 
 

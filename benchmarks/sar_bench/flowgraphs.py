@@ -7,7 +7,9 @@ import resource
 import statistics
 from collections.abc import Iterator
 
+import numpy as np
 from gnuradio import sar
+from numpy.typing import NDArray
 
 from . import harness
 from .results import Result
@@ -15,16 +17,24 @@ from .scenes import Scene
 
 
 def host_to_host(
-    scene: Scene, backend: str, laps: int = 1, runs: int = 3, ingest: bool = True, **options: object
+    scene: Scene,
+    backend: str,
+    laps: int = 1,
+    runs: int = 3,
+    pulses: tuple[NDArray[np.complex64], sar.geometry] | None = None,
+    **options: object,
 ) -> Result:
-    """Times source, any ingest, backprojector and collector, from start to end of the run."""
+    """Times a source, the imager and a collector, from the start of the run to its end.
+
+    `pulses` stand in for the scene's profiles.
+    """
+    store = sar.pulse_store(*(pulses or (scene.profiles, scene.geometry)))
     seconds: list[float] = []
-    for _ in range(runs):
+    for _ in range(1 + runs):
         collector = sar.image_collector(reserve=scene.side**2)
         flowgraph = harness.chain(
-            sar.pulse_source(scene.profiles, scene.geometry, laps=laps),
-            *([sar.range_ingest(backend=backend)] if ingest else []),
-            sar.backprojector(scene.grid, backend=backend, **options),
+            sar.pulse_source(store, laps=laps),
+            sar.imager(scene.grid, backend=backend, **{"method": "direct", **options}),
             collector,
         )
         seconds += harness.timed(flowgraph.run)[0]
@@ -34,7 +44,7 @@ def host_to_host(
     result = Result.of(
         scene,
         f"{backend} flowgraph",
-        statistics.median(seconds),
+        statistics.median(seconds[1:]),
         harness.ser(values, scene.truth("linear")),
     )
     result.pulses *= laps

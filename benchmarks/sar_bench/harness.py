@@ -7,9 +7,10 @@ import argparse
 import json
 import shlex
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +20,13 @@ from gnuradio import gr, sar
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Value = TypeVar("Value")
+
+_TIMER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def add_names(
@@ -80,6 +88,14 @@ def timed(
         value = action()
         seconds.append(clock() - started)
     return seconds, value
+
+
+def whole_process(words: Sequence[str]) -> tuple[float, int]:
+    """A command's seconds, and the most bytes that it ever held."""
+    # A child's peak starts from its parent's size, so a small parent goes between.
+    printed = subprocess.check_output([sys.executable, "-S", "-c", _TIMER, *words], text=True)
+    seconds, kibibytes = printed.split()
+    return float(seconds), 1024 * int(kibibytes)
 
 
 def chain(*stages: gr.basic_block) -> gr.top_block:

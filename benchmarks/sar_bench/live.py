@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A radio's stream through framer, tagger, ingest and accumulator, in real time."""
+"""A radio's stream through framer, tagger and imager, in real time."""
 
 from __future__ import annotations
 
@@ -24,12 +24,13 @@ def main(arguments: list[str]) -> None:
     """Runs the benchmark that the command line describes."""
     parser = argparse.ArgumentParser(prog="./dev bench live", description=__doc__)
     add = parser.add_argument
-    add("--rate", type=float, default=200, metavar="MS/S", help="of the radio (default: 200)")
+    add("--rate", type=float, default=600, metavar="MS/S", help="of the radio (default: 600)")
     add("--side", type=int, default=2048, help="of the image, in pixels (default: 2048)")
     add("--seconds", type=float, default=60, help="of the stream (default: 60)")
     add("--frames", type=float, default=30, help="of a running image, a second (default: 30)")
     add("--sliding", action="store_true", help="form a sliding window, not a running image")
     add("--gate", action="store_true", help="keep only the ranges that the image spans")
+    add("--method", choices=("auto", "direct", "factorized"), default="auto")
     harness.add_backend(parser)
     harness.add_json(parser)
     asked = parser.parse_args(arguments)
@@ -57,18 +58,16 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
     ranges = np.linalg.norm(grid.positions()[::16, ::16] - positions[0], axis=-1)
     kept = {"min_range": ranges.min() - 64 * cell, "max_range": ranges.max() + 64 * cell}
 
-    def stages(capture: Path, where: str, count: int, paced: bool) -> list[gr.basic_block]:
+    def placed(capture: Path, count: int, paced: bool) -> list[gr.basic_block]:
         return [
             sar.capture_source(
                 capture, format="cf32_le", sample_rate=rate, laps=count, real_time=paced
             ),
             sar.pulse_framer("pri", SAMPLES, pri=pri),
             sar.track_tagger(sar.track(np.tile(positions, (count, 1)))),
-            sar.range_ingest(
-                waveform=chirp, window="taylor", backend=where, **kept if asked.gate else {}
-            ),
         ]
 
+    ranging = {"waveform": chirp, "window": "taylor", **(kept if asked.gate else {})}
     with tempfile.TemporaryDirectory() as folder:
         capture = Path(folder, "lap.cf32")
         radio = sar.raw_simulator_source(
@@ -80,19 +79,24 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         truth = sar.image_collector()
         middle = sar.grid.north_up((64, 64), cell, TARGET)
         harness.chain(
-            *stages(capture, "cpu", 1, False), sar.backprojector(middle, backend="reference"), truth
+            *placed(capture, 1, False),
+            sar.range_ingest(backend="cpu", **ranging),
+            sar.backprojector(middle, backend="reference", interpolation="cubic"),
+            truth,
         ).run()
 
+        every = LAP // 4 if asked.sliding else max(round(1 / asked.frames / pri), 1)
+        how = ranging | {"mode": "sliding" if asked.sliding else "running", "every": every}
+        how |= {"window_pulses": LAP, "method": asked.method, "backend": backend}
+
         # CUDA loads each kernel at its first use, which takes longer than a radio can wait.
-        warming = sar.backprojector(grid, backend=backend)
-        harness.chain(*stages(capture, backend, 1, False), warming, blocks.null_sink(8)).run()
+        warming = [*placed(capture, math.ceil(every / LAP), False), sar.imager(grid, **how)]
+        harness.chain(*warming, blocks.null_sink(8)).run()
         del warming
 
-        every = LAP // 4 if asked.sliding else max(round(1 / asked.frames / pri), 1)
-        mode = "sliding" if asked.sliding else "running"
-        accumulator = sar.backprojector(grid, mode=mode, every=every, window=LAP, backend=backend)
+        accumulator = sar.imager(grid, **how)
         collector = sar.image_collector(keep=1, reserve=side**2)
-        line = [*stages(capture, backend, laps, True), accumulator, collector]
+        line = [*placed(capture, laps, True), accumulator, collector]
         last, arrivals, memory, backlog = _watch(line, pri, every, laps * LAP)
 
     counts, times = np.array(arrivals).T
@@ -108,6 +112,7 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         "pulses": accumulator.pulses(),
         "dropped pulses": laps * LAP - accumulator.pulses(),
         "frames": len(arrivals),
+        "factorized, %": 100 * accumulator.factorization().share,
         "median latency, ms": float(np.median(latencies)),
         "worst latency, ms": latencies.max(),
         "worst after the first second, ms": latencies[min(round(1 / pri), indices[-1]) :].max(),

@@ -7,7 +7,7 @@ import argparse
 import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from gnuradio import gr, sar
@@ -71,7 +71,7 @@ class Rate(NamedTuple):
         ratio = (
             f"{self.pixels_a_second / other.pixels_a_second:.3g} x {other.what}" if other else ""
         )
-        print(f"{self.what:<36}{self.pixels_a_second / 1e6:>10.2f}{self.ser_db:>7.1f}  {ratio}")
+        print(f"{self.what:<40}{self.pixels_a_second / 1e6:>10.2f}{self.ser_db:>7.1f}  {ratio}")
         return self
 
 
@@ -106,6 +106,33 @@ def whole_call(pair: Pair, backend: str, kernel: str, taps: int) -> Rate:
         return seconds, pixels
 
     return _median(pair, f"{backend} {kernel} {taps}, 1 thread", once, pair.truth(kernel, taps))
+
+
+def host_to_host(pair: Pair) -> Iterator[Rate]:
+    """sar.resample on the GPU, from and to NumPy arrays. Rasters of offsets cross the bus too."""
+    nodes = np.s_[:: pair.side // 32, :: pair.side // 32]
+    az, rg = np.broadcast_arrays(pair.az, pair.rg)
+    step = (pair.side // 32,) * 2
+    kinds = {
+        "tables": [sar.table2d(each[nodes], step=step) for each in (az, rg)],
+        "float32": [each.astype(np.float32) for each in (az, rg)],
+        "float64": [az, rg],
+    }
+    for kind, offsets in kinds.items():
+
+        def once(offsets: list[Any] = offsets) -> tuple[float, Values]:
+            (seconds,), pixels = harness.timed(
+                lambda: sar.resample(pair.slc, *offsets, doppler=pair.doppler, backend="cuda")
+            )
+            return seconds, pixels
+
+        once()
+        truth = pair.truth("kaiser", 8)
+        if kind == "tables":  # They only approximate the rasters.
+            truth = sar.resample(pair.slc, *offsets, doppler=pair.doppler, backend="cpu")[
+                pair.probed
+            ]
+        yield _median(pair, f"cuda kaiser 8, host, {kind} offsets", once, truth)
 
 
 def through_flowgraph(pair: Pair, backend: str) -> Rate:
@@ -154,7 +181,7 @@ def main(arguments: list[str]) -> None:
     on_gpu = options.backend == "cuda"
 
     pair = Pair(options.side or (8192 if on_gpu else 2048))
-    print(f"{f'{pair.side}² pixels':<36}{'Mpixel/s':>10}{'dB':>7}  ratio")
+    print(f"{f'{pair.side}² pixels':<40}{'Mpixel/s':>10}{'dB':>7}  ratio")
     others = [rate.show() for rate in peers(pair, options.peer)] if options.peer else []
     fastest = max(others, key=lambda rate: rate.pixels_a_second, default=None)
     for kernel in KERNELS:
@@ -163,4 +190,6 @@ def main(arguments: list[str]) -> None:
         else:
             reference = whole_call(Pair(256), "reference", *kernel).show()
             whole_call(pair, "cpu", *kernel).show(reference)
+    for rate in host_to_host(pair) if on_gpu else ():
+        rate.show(fastest)
     through_flowgraph(pair, options.backend).show(copied(pair).show())
