@@ -44,6 +44,9 @@ double direct_accuracy(const oversampler& filter)
     return (filter.factor > 1 ? 46 : 42) + 40 * std::log10(bins_per_cell / 8);
 }
 
+constexpr double worthwhile_gain = 2;
+constexpr int usual_block_pulses = 2048;
+
 // Times are in those of a direct kernel's pixel and pulse, as measured on one back end of
 // each kind. A GPU outruns the host's planning, which so decides for smaller images.
 struct time_model {
@@ -51,9 +54,11 @@ struct time_model {
     double per_pulse;
     double per_cost; // Of the plan
 
-    double planning(const pulse_block& block) const
+    double planning(double pulses) const { return per_block + per_pulse * pulses; }
+
+    bool could_gain(double pixels, double pulses) const
     {
-        return per_block + per_pulse * static_cast<double>(block.pulses.size());
+        return pixels * pulses >= worthwhile_gain * planning(pulses);
     }
 };
 constexpr time_model cpu_times{ 1e6, 0, 1.5 };
@@ -80,7 +85,11 @@ settled(const grid& pixels, backprojection_options wanted, const warning_handler
     const char* hindrance = hindrance_of(pixels, wanted);
     if (wanted.method == method::automatic) {
         const backprojection_options usual;
-        if (hindrance || wanted.precision != usual.precision ||
+        const time_model& times = wanted.backend == backend::cuda ? gpu_times : cpu_times;
+        if (hindrance ||
+            !times.could_gain(static_cast<double>(pixels.size()),
+                              tuned(wanted).block_pulses) ||
+            wanted.precision != usual.precision ||
             wanted.interpolation != usual.interpolation ||
             wanted.oversampling != usual.oversampling)
             wanted.method = method::direct;
@@ -102,7 +111,7 @@ backprojection_options tuned(backprojection_options wanted)
     wanted = with_exact_interpolation(wanted);
     // Longer blocks leave fewer rows, as each group needs a few more than its share.
     if (wanted.block_pulses == 0)
-        wanted.block_pulses = 2048;
+        wanted.block_pulses = usual_block_pulses;
     // They only plan, and a plan is done before many more could be woken.
     if (wanted.threads == 0 && wanted.backend == backend::cuda)
         wanted.threads = std::min(omp_get_max_threads(), 4);
@@ -230,13 +239,12 @@ void factorizer::audit(double energy)
 bool factorizer::beats_direct(const pulse_block& block) const
 {
     constexpr double usual_margin = 6; // dB by which the error is below the goal
-    constexpr double worthwhile_gain = 2;
+
     const time_model& times = d_on_gpu ? gpu_times : cpu_times;
-    const double most_pairs =
-        static_cast<double>(block.pulses.size()) * scene().rows * scene().cols;
+    const auto pulses = static_cast<double>(block.pulses.size());
     const oversampler& filter = *block.filter;
-    if (most_pairs < worthwhile_gain * times.planning(block) || filter.occupancy == 0 ||
-        direct_accuracy(filter) > d_goal + usual_margin)
+    if (!times.could_gain(1.0 * scene().rows * scene().cols, pulses) ||
+        filter.occupancy == 0 || direct_accuracy(filter) > d_goal + usual_margin)
         return false;
 
     const int taps = taps_for(filter.occupancy, d_goal + converter_margin);
@@ -247,7 +255,7 @@ bool factorizer::beats_direct(const pulse_block& block) const
         return false;
     const schedule jobs = make_schedule(given, plan, taps, size_t{ 1 } << 25, {});
     const double factorized_time =
-        times.planning(block) + times.per_cost * (plan.cost + jobs.direct_pairs);
+        times.planning(pulses) + times.per_cost * (plan.cost + jobs.direct_pairs);
     return jobs.factorized_pairs + jobs.direct_pairs >= worthwhile_gain * factorized_time;
 }
 
