@@ -48,12 +48,15 @@ public:
 private:
     void make_framer()
     {
-        d_framer = std::make_unique<stream_framer>(
-            d_options,
-            framer_handlers{
-                [this](const collection& described) { d_writer.begin(described); },
-                [this](const pulse& described) { return d_writer.add(described); },
-                warner() });
+        framer_handlers handlers{
+            [this](const collection& described) { d_writer.begin(described); },
+            [this](const pulse& described) { return d_writer.add(described); },
+            warner()
+        };
+        handlers.relay = [this](const pulse& described, const complex* samples) {
+            d_writer.add(described, samples);
+        };
+        d_framer = std::make_unique<stream_framer>(d_options, std::move(handlers));
         radio_report tuning;
         tuning.carrier = d_options.frequency;
         d_framer->report(tuning);
@@ -64,7 +67,7 @@ private:
         if (in.offset == 0 && std::exchange(d_has_run, true))
             if (const auto doubt = untimed_restart(in))
                 warn(*doubt);
-        const auto offered = d_writer.offer(in.next_output, in.next_room);
+        const auto offered = d_writer.offer(in.next_output, in.next_room, &in);
         const size_t count = std::min(in.count, pulse_writer::bite_for(in));
         size_t used = 0;
         for (auto tag = in.tags.begin(); tag != in.tags.end();) {

@@ -66,7 +66,7 @@ private:
     {
         d_input_ended = false;
         d_batch = pulse_writer::bite_for(in);
-        const auto offered = d_writer.offer(in.next_output, in.next_room);
+        const auto offered = d_writer.offer(in.next_output, in.next_room, &in);
         const size_t used = d_reader.read(in, *this);
         keep_samples();
         return used;
@@ -150,8 +150,7 @@ private:
     void write_latest()
     {
         if (const auto latest = std::exchange(d_latest, {}))
-            std::copy_n(
-                latest->samples(), latest->length, d_writer.add(latest->described));
+            d_writer.add(latest->described, latest->samples());
     }
 
     void close_aperture(std::optional<int64_t> final_count)

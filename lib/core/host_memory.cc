@@ -6,6 +6,7 @@
 #include "core/portable.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -13,7 +14,16 @@
 
 namespace gr::sar {
 
+namespace {
+constexpr size_t huge_page = 1 << 21;
+} // namespace
+
 int block_copy_threads() { return std::clamp(team_size(0) / 2, 1, 8); }
+
+int relay_threads(size_t bytes)
+{
+    return bytes < 1 << 19 ? 1 : divide_up(block_copy_threads(), 2);
+}
 
 void parallel_copy(const void* from, size_t bytes, void* to, int threads)
 {
@@ -32,7 +42,7 @@ void parallel_copy(const void* from, size_t bytes, void* to, int threads)
 
 void reserve_pixels(std::vector<complex>& pixels, size_t count)
 {
-    constexpr size_t huge_page = 1 << 21;
+
     if (count <= pixels.capacity())
         return;
     pixels.reserve(count);
@@ -41,9 +51,7 @@ void reserve_pixels(std::vector<complex>& pixels, size_t count)
     if (!std::align(huge_page, huge_page, first, bytes))
         return;
     madvise(first, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-    parallel_for(static_cast<int>(bytes / huge_page), block_copy_threads(), [=](int n) {
-        map_now(static_cast<char*>(first) + n * huge_page, huge_page);
-    });
+    map_now(first, bytes);
 }
 
 std::vector<complex> zero_pixels(size_t count)
@@ -57,7 +65,16 @@ std::vector<complex> zero_pixels(size_t count)
 void map_now([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes)
 {
 #ifdef MADV_POPULATE_WRITE // A kernel before 5.14 refuses, and only that time is lost.
-    madvise(memory, bytes, MADV_POPULATE_WRITE);
+    const auto page = static_cast<size_t>(getpagesize());
+    if (!std::align(page, page, memory, bytes))
+        return;
+    const int threads = bytes > 4 * huge_page ? block_copy_threads() : 1;
+    parallel_for(static_cast<int>(divide_up(bytes, huge_page)), threads, [=](int n) {
+        const size_t done = n * huge_page;
+        madvise(static_cast<char*>(memory) + done,
+                std::min(huge_page, bytes - done),
+                MADV_POPULATE_WRITE);
+    });
 #endif
 }
 

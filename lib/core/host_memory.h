@@ -9,8 +9,11 @@
 
 namespace gr::sar {
 
-//! What a block gives to its copies. Its neighbours copy at the same time.
+//! What a block or a GPU's queue gives to its copies. Others work at the same time.
 int block_copy_threads();
+
+//! The same for a block that hands on this much of a radio's stream, as several do.
+int relay_threads(size_t bytes);
 
 //! memcpy() on up to team_size(threads) threads.
 void parallel_copy(const void* from, size_t bytes, void* to, int threads);
@@ -19,7 +22,8 @@ void parallel_copy(const void* from, size_t bytes, void* to, int threads);
 void reserve_pixels(std::vector<complex>& pixels, size_t count);
 std::vector<complex> zero_pixels(size_t count);
 
-//! Left alone, these pages would fault in one by one when they are first written.
+//! Left alone, these pages would fault in one by one when they are first written. Their
+//! contents do not change.
 void map_now(void* memory, size_t bytes);
 
 } // namespace gr::sar

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/capture.h"
+#include "core/host_memory.h"
+#include "core/parallel.h"
 #include "core/widening.h"
 #include "io/binary_samples.h"
 #include "io/capture_checks.h"
@@ -143,18 +145,22 @@ std::optional<path> find_sigmf_meta(const path& name, const capture_options& opt
 
 void sample_reader::read(int64_t first, int64_t count, complex* samples) const
 {
-    const sample_encoding stored_as = encoding();
-    if (is_plain(stored_as))
-        return read_stored(first, count, reinterpret_cast<unsigned char*>(samples));
-
     // Few enough samples to be widened from the cache.
     constexpr int64_t per_read = 1 << 14;
-    std::vector<unsigned char> stored(std::min(per_read, count) * stored_as.bytes());
-    for (int64_t done = 0; done < count; done += per_read) {
+    const sample_encoding stored_as = encoding();
+    const auto read_part = [&](int n) {
+        const int64_t done = n * per_read;
         const int64_t some = std::min(per_read, count - done);
+        complex* out = samples + done;
+        if (is_plain(stored_as))
+            return read_stored(first + done, some, reinterpret_cast<unsigned char*>(out));
+        std::vector<unsigned char> stored(some * stored_as.bytes());
         read_stored(first + done, some, stored.data());
-        widen(stored_as, stored.data(), some, unit_scale_of(stored_as), samples + done);
-    }
+        widen(stored_as, stored.data(), some, unit_scale_of(stored_as), out);
+    };
+    parallel_for(static_cast<int>(divide_up(count, per_read)),
+                 relay_threads(count * sizeof(complex)),
+                 read_part);
 }
 
 capture open_capture(const path& name, const capture_options& options)

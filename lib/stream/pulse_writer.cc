@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "stream/pulse_writer.h"
+#include "core/host_memory.h"
+#include "core/parallel.h"
 #include <gnuradio/sar/tags.h>
 
 #include <algorithm>
@@ -27,6 +29,28 @@ complex* pulse_writer::add(const pulse& described)
     }
     d_samples.resize(std::max(d_samples.size(), d_filled - d_in_output));
     return &d_samples[d_filled - d_in_output - d_length];
+}
+
+void pulse_writer::add(const pulse& described, const complex* samples)
+{
+    complex* to = add(described);
+    const std::less_equal<> precedes;
+    if (d_filled <= d_room && d_input && precedes(d_input->samples, samples) &&
+        precedes(samples + d_length, d_input->samples + d_input->count))
+        d_due.push_back({ samples, d_length, to });
+    else
+        std::copy_n(samples, d_length, to);
+}
+
+void pulse_writer::withdraw()
+{
+    d_room = 0;
+    d_input = nullptr;
+    parallel_for(
+        static_cast<int>(d_due.size()),
+        relay_threads(d_due.size() * d_length * sizeof(complex)),
+        [this](int n) { std::copy_n(d_due[n].from, d_due[n].count, d_due[n].to); });
+    d_due.clear();
 }
 
 void pulse_writer::end(int64_t pulse_count)

@@ -19,21 +19,27 @@ public:
     //! Returns where to put the pulse's samples.
     complex* add(const pulse& described);
 
+    //! Adds a copy of these samples.
+    void add(const pulse& described, const complex* samples);
+
     //! While the result lasts, pulses that fit go straight into this output, unless
-    //! others are waiting. The next write() must be given the same.
-    [[nodiscard]] auto offer(complex* output, size_t room)
+    //! others are waiting. The next write() must be given the same. Those that come from
+    //! \p input are copied when it ends, by several threads.
+    [[nodiscard]] auto
+    offer(complex* output, size_t room, const input_span* input = nullptr)
     {
         d_output = output;
         d_room = waiting() == 0 ? room : 0;
-        const auto withdraw = [](size_t* offered) { *offered = 0; };
-        return std::unique_ptr<size_t, decltype(withdraw)>(&d_room, withdraw);
+        d_input = input;
+        const auto withdraw = [](pulse_writer* writer) { writer->withdraw(); };
+        return std::unique_ptr<pulse_writer, decltype(withdraw)>(this, withdraw);
     }
 
     //! How many samples to work on now: what fits the output, but enough to be worth a
     //! call, and few enough that the next block starts on them early.
     static size_t bite_for(const input_span& in)
     {
-        return std::clamp<size_t>(in.next_room, 1 << 15, 1 << 17);
+        return std::clamp<size_t>(in.next_room, 1 << 15, 1 << 18);
     }
 
     //! The pulse just added ends the aperture.
@@ -49,11 +55,21 @@ private:
         pmt::pmt_t value;
     };
 
+    struct due_copy {
+        const complex* from;
+        size_t count;
+        complex* to;
+    };
+
+    void withdraw();
+
     pmt::pmt_t d_collection_tag; //!< Until it has a pulse to go on
     size_t d_length = 0;
     std::vector<complex> d_samples;
     complex* d_output = nullptr;
     size_t d_room = 0;
+    const input_span* d_input = nullptr;
+    std::vector<due_copy> d_due;
     size_t d_in_output = 0; //!< These come before d_samples
     size_t d_filled = 0;
     size_t d_written = 0;

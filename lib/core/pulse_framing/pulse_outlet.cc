@@ -29,8 +29,11 @@ void pulse_outlet::choose_echo(std::optional<int> sync_channel)
 
 void pulse_outlet::emit(int64_t frame, double time, double first)
 {
+    const complex* whole = channels() == 1 ? d_window.lent(frame, d_samples) : nullptr;
     if (d_handlers.locate)
         d_handlers.locate(count_pulse(time, first), frame, d_echo_channel);
+    else if (d_handlers.relay && whole)
+        d_handlers.relay(count_pulse(time, first), whole);
     else
         gather(frame, add(time, first));
 }

@@ -18,6 +18,8 @@ struct framer_handlers {
     warning_handler warn;
     //! If given, it gets each pulse that is a piece of the stream, in place of `add`.
     std::function<void(const pulse&, int64_t frame, int echo_channel)> locate = {};
+    //! The same for each that lies whole in the items just pushed.
+    std::function<void(const pulse&, const complex* samples)> relay = {};
 };
 
 //! Numbers, describes and hands on the pulses that a cutter finds, and counts the lost.

@@ -33,6 +33,14 @@ public:
         return frame >= begin() && frame + count <= end();
     }
 
+    //! Where these frames lie side by side among the lent items, or null if they do not.
+    const complex* lent(int64_t frame, int64_t count) const
+    {
+        const bool is_there =
+            d_lent && d_channels == 1 && frame >= first_lent() && frame + count <= end();
+        return is_there ? d_lent + (frame - first_lent()) : nullptr;
+    }
+
     //! Frames that it does not hold read as zero.
     void copy(int channel, int64_t frame, int64_t count, complex* out) const;
     std::vector<complex> read(int channel, int64_t frame, int64_t count) const;
