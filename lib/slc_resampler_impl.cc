@@ -36,10 +36,10 @@ public:
           d_strips(for_a_block(options), warner()),
           d_offsets(offset_streams ? 2 : 0)
     {
-        announce(options.backend, d_strips.backend());
+        announce(options.backend, d_strips.queue().backend());
     }
 
-    sar::backend backend() const override { return d_strips.backend(); }
+    sar::backend backend() const override { return d_strips.queue().backend(); }
     int64_t rows_done() const override { return d_rows; }
     size_t peak_bytes() const override { return d_peak_bytes; }
 

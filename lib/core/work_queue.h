@@ -5,6 +5,7 @@
 
 #include <gnuradio/sar/backend.h>
 
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -25,7 +26,7 @@ void launch_step(const work_queue& queue, int rows, const Step& step);
 class work_queue
 {
 public:
-    //! \p threads run the CPU's steps or the GPU's copies; 0 is OpenMP's default.
+    //! \p threads run the CPU's steps or the GPU's copies; 0 chooses.
     static std::shared_ptr<work_queue> make(sar::backend wanted, int device, int threads);
 
     work_queue(sar::backend resolved, int device, int threads)
@@ -46,6 +47,13 @@ public:
     virtual size_t room() const { return SIZE_MAX; }
     //! Makes the caller's own memory copy as quickly, for as long as the result lasts.
     virtual std::shared_ptr<void> pin(void* /*memory*/, size_t /*bytes*/) const
+    {
+        return {};
+    }
+
+    //! Readies fresh memory that copies are about to fill, for as long as the result
+    //! lasts.
+    virtual std::future<void> expect(void* /*memory*/, size_t /*bytes*/) const
     {
         return {};
     }

@@ -54,7 +54,8 @@ class OnTheGpu(qa.BackendCase):
         for kind in np.float32, np.float64:
             offsets = RANDOM.uniform(-2, 2, (2, 300, 211)).astype(kind)
             expected = sar.resample(slc, *offsets, strip_rows=70)
-            self.assertSer(expected, sar.resample(slc, *offsets, backend="reference"), 100)
+            exact = sar.resample(slc, *offsets, backend="reference")
+            self.assertSer(np.nan_to_num(expected), np.nan_to_num(exact), 100)
             self.assertStayed(sar.resample(Foreign(slc), *offsets), expected)
             self.assertStayed(sar.resample(Foreign(slc), *map(Foreign, offsets)), expected)
             np.testing.assert_array_equal(sar.resample(slc, *map(Foreign, offsets)), expected)

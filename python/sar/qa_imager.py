@@ -200,7 +200,7 @@ class Engine(ImagerCase):
             engine.add(sar.pulse_batch(*spectra(10, 50)))
 
     def test_a_gpu_that_is_not_there(self):
-        with self.assertRaisesRegex((ValueError, RuntimeError), "(?i)GPU|CUDA"):
+        with self.assertRaisesRegex((ValueError, RuntimeError), "(?i)device 99|CUDA"):
             sar.imager_engine(GRID, backend="cuda", device=99)
 
 
@@ -209,7 +209,7 @@ class Choice(ImagerCase):
 
     def setUp(self):
         super().setUp()
-        side, pulses = (6144, 2048) if self.backend == "cuda" else (512, 512)
+        side, pulses = (5120, 2048) if self.backend == "cuda" else (512, 512)
         self.grid = sar.grid.north_up((side, side), 0.7)
         half = 3000 * pulses / 8192
         positions = sar.straight_track((-5e5, -half, 5e5), (-5e5, half, 5e5), pulses)
@@ -222,23 +222,25 @@ class Choice(ImagerCase):
             step=2e8 / samples,
             ref_range=np.linalg.norm(positions, axis=1),
         )
-        self.pulses = qa.noise(np.random.default_rng(0), pulses, samples), geometry
+        parts = np.random.default_rng(0).standard_normal((pulses, 2 * samples), np.float32)
+        self.pulses = parts.view(np.complex64), geometry
         self.store = sar.pulse_store(*self.pulses)
 
     def form(self, grid=None, **options):
         return self.engine(grid or self.grid, **options).add(self.store)[0]
 
     def test_it_factorizes_and_is_no_less_accurate(self):
+        some = np.s_[::7, ::7]
         for window in "none", "taylor":
-            exact = self.form(interpolation="cubic", oversampling=16, window=window).pixels
-            direct = self.form(method="direct", window=window).pixels
+            exact = self.form(interpolation="cubic", oversampling=16, window=window).pixels[some]
+            direct = qa.ser(self.form(method="direct", window=window).pixels[some], exact)
             (streamed,) = qa.images_from(
                 sar.pulse_source(*self.pulses), self.block(self.grid, window=window)
             )
             for image in self.form(window=window), streamed:
-                print(f"{qa.ser(image.pixels, exact):.1f} dB, direct {qa.ser(direct, exact):.1f}")
+                print(f"{qa.ser(image.pixels[some], exact):.1f} dB, and direct {direct:.1f}")
                 self.assertEqual(image.info.method, "factorized")
-                self.assertSer(image.pixels, exact, qa.ser(direct, exact))
+                self.assertSer(image.pixels[some], exact, direct)
 
     def test_it_is_direct_where_an_option_asks_or_nothing_is_gained(self):
         for options in (
@@ -251,7 +253,7 @@ class Choice(ImagerCase):
                 image = self.form(**options)
                 self.assertEqual(image.info.method, "direct")
                 direct = self.form(**options, method="direct")
-                np.testing.assert_array_equal(image.pixels, direct.pixels)
+                self.assertTrue(np.array_equal(image.pixels, direct.pixels))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ std::shared_ptr<const stream> urgent_stream(int device)
 } // namespace
 
 cuda_queue::cuda_queue(int device, int threads)
-    : work_queue(backend::cuda, device, threads), d_stream(urgent_stream(device))
+    : work_queue(backend::cuda, device, threads > 0 ? threads : block_copy_threads()),
+      d_stream(urgent_stream(device))
 {
 }
 
@@ -62,6 +63,14 @@ std::shared_ptr<void> cuda_queue::pin(void* memory, size_t bytes) const
 {
     select(device());
     return gpu::pin(memory, bytes);
+}
+
+// Clearing fresh pages takes the kernel longer than filling them takes the bus.
+std::future<void> cuda_queue::expect(void* memory, size_t bytes) const
+{
+    if (bytes <= chunk_bytes || keeps_reading(memory))
+        return {};
+    return std::async(std::launch::async, map_now, memory, bytes);
 }
 
 cudaMemoryType cuda_queue::type_of(const void* memory) const

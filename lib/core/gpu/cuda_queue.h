@@ -28,6 +28,7 @@ public:
     std::shared_ptr<void> allocate_on_host(size_t bytes) const override;
     size_t room() const override;
     std::shared_ptr<void> pin(void* memory, size_t bytes) const override;
+    std::future<void> expect(void* memory, size_t bytes) const override;
     bool reaches(const void* memory) const override;
     bool keeps_reading(const void* memory) const override;
     void wait() override;

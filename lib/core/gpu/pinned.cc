@@ -3,7 +3,10 @@
 #include "core/gpu/pinned.h"
 
 #include "core/gpu/runtime.h"
+#include "core/host_memory.h"
 
+#include <algorithm>
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -12,7 +15,7 @@ namespace {
 
 struct pinned_memory {
     std::mutex mutex;
-    std::multimap<size_t, memory> spare;
+    std::list<std::pair<size_t, memory>> spare; // With their sizes, the latest first
     size_t spare_bytes = 0;
     std::map<void*, int> users; // Several blocks may read one buffer
 };
@@ -24,14 +27,29 @@ pinned_memory& process_wide()
     return all;
 }
 
-memory take_or_allocate(size_t size)
+memory take_spare(size_t size)
 {
     pinned_memory& all = process_wide();
-    if (const std::lock_guard lock(all.mutex); auto found = all.spare.extract(size)) {
-        all.spare_bytes -= size;
-        return std::move(found.mapped());
-    }
-    return allocate(size, place::pinned_host);
+    const std::lock_guard lock(all.mutex);
+    const auto found = std::find_if(all.spare.begin(), all.spare.end(), [=](auto& each) {
+        return each.first == size;
+    });
+    if (found == all.spare.end())
+        return { nullptr, cudaFreeHost };
+    memory taken = std::move(found->second);
+    all.spare.erase(found);
+    all.spare_bytes -= size;
+    return taken;
+}
+
+void keep_spare(memory used, size_t size)
+{
+    constexpr size_t maximum_spare = 1 << 27;
+    pinned_memory& all = process_wide();
+    const std::lock_guard lock(all.mutex);
+    all.spare.emplace_front(size, std::move(used));
+    for (all.spare_bytes += size; all.spare_bytes > maximum_spare; all.spare.pop_back())
+        all.spare_bytes -= all.spare.back().first;
 }
 
 } // namespace
@@ -41,21 +59,17 @@ std::shared_ptr<void> borrow_pinned(size_t bytes)
     size_t size = 1 << 16;
     while (size < bytes)
         size *= 2;
-    const auto give_back = [size](void* address) {
-        constexpr size_t maximum_spare = 1 << 27;
-        memory used(address, cudaFreeHost);
-        pinned_memory& all = process_wide();
-        const std::lock_guard lock(all.mutex);
-        if (all.spare_bytes + size <= maximum_spare) {
-            all.spare.emplace(size, std::move(used));
-            all.spare_bytes += size;
-        }
-    };
-    return { take_or_allocate(size).release(), give_back };
+    memory borrowed = take_spare(size);
+    if (!borrowed)
+        borrowed = allocate(size, place::pinned_host);
+    return { borrowed.release(), [size](void* address) {
+                keep_spare({ address, cudaFreeHost }, size);
+            } };
 }
 
 std::shared_ptr<void> pin(void* memory, size_t bytes)
 {
+    map_now(memory, bytes); // The driver would, on one thread.
     pinned_memory& all = process_wide();
     const std::lock_guard lock(all.mutex);
     if (all.users.count(memory) == 0 &&

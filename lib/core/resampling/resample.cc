@@ -17,7 +17,8 @@ void resample(const complex* pixels,
               const warning_handler& warn)
 {
     resampling::strip_resampler strips(options, warn);
-    strips.begin_whole(input);
+    const size_t bytes = strips.begin_whole(input).grid.size() * sizeof(complex);
+    const auto expected = strips.queue().expect(out, bytes);
     while (!strips.done()) {
         strips.place();
         const size_t wanted = strips.wanted();

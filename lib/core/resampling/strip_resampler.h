@@ -22,7 +22,7 @@ public:
     strip_resampler(const strip_resampler&) = delete;
     strip_resampler& operator=(const strip_resampler&) = delete;
 
-    sar::backend backend() const { return d_queue->backend(); }
+    const work_queue& queue() const { return *d_queue; }
 
     //! Returns the output's description. \p streamed is the shape of any further offsets.
     const image_info& begin(const image_info& input,

@@ -84,6 +84,8 @@ public:
     {
         d_recipe.lists_corners = d_recipe.mode == susan_mode::corners && !out;
         const size_t width = cols;
+        const auto expected =
+            d_queue->expect(out, out ? sizeof(float) * rows * width : 0);
         for (susan_strip strip = strip_at(0, rows, cols); !strip.output.empty();
              strip = strip_at(strip.output.end, rows, cols)) {
             start(strip,
