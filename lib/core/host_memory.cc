@@ -28,11 +28,9 @@ int relay_threads(size_t bytes)
 void parallel_copy(const void* from, size_t bytes, void* to, int threads)
 {
     // Less than this is copied sooner than another thread wakes.
-    constexpr size_t minimum_share = 1 << 18;
-    const auto shares = static_cast<int>(
-        std::clamp<size_t>(bytes / minimum_share, 1, team_size(threads)));
-    const auto share = divide_up<size_t>(bytes, shares);
-    parallel_for(shares, threads, [=](int n) {
+    constexpr size_t share = 1 << 18;
+    const auto shares = static_cast<int>(divide_up(bytes, share));
+    parallel_for(shares, bytes < 2 * share ? 1 : threads, [=](int n) {
         const size_t first = n * share;
         std::memcpy(static_cast<char*>(to) + first,
                     static_cast<const char*>(from) + first,

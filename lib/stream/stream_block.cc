@@ -180,6 +180,8 @@ int stream_block::step(int room,
 {
     if (has_failed())
         return WORK_DONE;
+    if (output)
+        room = within(*detail()->output(0), output, room);
     output_span out{
         nullptr, static_cast<size_t>(room), output ? nitems_written(0) : 0, {}
     };
@@ -220,6 +222,7 @@ void stream_block::take_from(int port,
                              const void* input,
                              const output_span& out)
 {
+    available = within(*detail()->input(port)->buffer(), input, available);
     input_span in{ nullptr, static_cast<size_t>(available), nitems_read(port), {} };
     in.port = d_last_port = port;
     in.next_output = out.samples;
@@ -254,12 +257,23 @@ bool stream_block::start()
     return true;
 }
 
-// A stock buffer is mapped twice in a row, so that a span can run off its end.
+// A stock buffer is mapped twice in a row, so that a span can run off its end. Preparing
+// takes long, so only the first mapping is, and spans stop where that does.
 void stream_block::prepare(gr::buffer& items)
 {
-    if (items.get_mapping_type() == buffer_mapping_type::double_mapped)
-        d_prepared_buffers.push_back(
-            prepare_buffer(const_cast<char*>(items.base()), 2 * bytes_of(items)));
+    if (items.get_mapping_type() != buffer_mapping_type::double_mapped)
+        return;
+    char* first = const_cast<char*>(items.base());
+    if (auto kept = prepare_buffer(first, bytes_of(items)))
+        d_prepared_buffers.emplace(&items, std::move(kept));
+}
+
+int stream_block::within(gr::buffer& items, const void* first, int count) const
+{
+    if (d_prepared_buffers.count(&items) == 0)
+        return count;
+    const size_t left = items.base() + bytes_of(items) - static_cast<const char*>(first);
+    return std::min(count, static_cast<int>(left / items.get_sizeof_item()));
 }
 
 bool stream_block::stop()

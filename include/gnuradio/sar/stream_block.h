@@ -8,6 +8,7 @@
 #include <gnuradio/sar/types.h>
 
 #include <deque>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -143,6 +144,7 @@ private:
              void* output);
     void take_from(int port, int available, const void* input, const output_span& out);
     void prepare(gr::buffer& items);
+    int within(gr::buffer& items, const void* first, int count) const;
     int next_port();
     int newly_ended_port() const;
     void take_waiting_messages();
@@ -155,7 +157,7 @@ private:
     bool d_finished = false;
     int d_last_port = 0;
     std::set<int> d_ended_ports;
-    std::vector<std::shared_ptr<void>> d_prepared_buffers;
+    std::map<const gr::buffer*, std::shared_ptr<void>> d_prepared_buffers;
 
     pmt::pmt_t d_message_port;
     std::deque<pmt::pmt_t> d_messages; //!< Only the block's own thread touches these

@@ -73,6 +73,8 @@ private:
     {
         slot& next = d_slots[d_current];
         gpu::stream_of(queue()).wait_for(next.consumed);
+        next.pulses.reserve(queue(),
+                            block_pulses()); // Growing later would stall the GPU.
         return next.samples.reserve(queue(), capacity);
     }
 

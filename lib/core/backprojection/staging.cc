@@ -197,7 +197,7 @@ bool staging_engine::has_room(const pulse_block& block, const placement& next) c
 {
     constexpr int64_t usual_factor = 8;
     return next.filter == block.filter &&
-           static_cast<int>(block.pulses.size()) < in_use().block_pulses &&
+           static_cast<int>(block.pulses.size()) < block_pulses() &&
            block.coarse_samples + next.coarse() <= block_capacity() &&
            int64_t{ block.fine_samples } + next.fine() <= usual_factor * block_capacity();
 }
@@ -233,7 +233,7 @@ void staging_engine::stage(const pulse& described, const complex* profile, int b
                         static_cast<float>(described.weight),
                         d_samples + d_block.coarse_samples });
     next->append_to(d_block);
-    if (static_cast<int>(d_block.pulses.size()) == in_use().block_pulses)
+    if (static_cast<int>(d_block.pulses.size()) == block_pulses())
         flush_full_block();
 }
 

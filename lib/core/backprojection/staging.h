@@ -38,6 +38,7 @@ protected:
     //! As they were settled for the direct method, and for the factorized.
     const backprojection_options& options() const { return d_options; }
     const backprojection_options& factorized_options() const { return d_factorized; }
+    int block_pulses() const { return in_use().block_pulses; }
     bool may_factorize() const { return d_options.method != method::direct; }
 
     //! Makes room for whole blocks of pulses this long.
@@ -61,7 +62,7 @@ private:
     void flush_full_block();
     oversampler_cache& oversamplers();
     const backprojection_options& in_use() const;
-    int block_capacity() const { return in_use().block_pulses * d_pulse_allowance; }
+    int block_capacity() const { return block_pulses() * d_pulse_allowance; }
     std::optional<placement> place(const pulse& described, int bins);
     bool has_room(const pulse_block& block, const placement& next) const;
     bool is_worth_factorizing(const pulse_block& block);
