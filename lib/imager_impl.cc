@@ -56,10 +56,7 @@ void imager_impl::size_buffers(size_t pixels, mode frames)
 {
     size_t samples = frames == mode::aperture ? 0 : std::min<size_t>(pixels, 1 << 22);
     if (d_engine->backend() == backend::cuda)
-        samples = std::max(
-            samples,
-            std::min<size_t>(pixels,
-                             1 << (getenv("SAR_BUF") ? atoi(getenv("SAR_BUF")) : 21)));
+        samples = std::max(samples, std::min<size_t>(pixels, 1 << 21));
     const auto with_spare = static_cast<long>(samples + samples / 8);
     set_min_output_buffer(0, std::max(min_output_buffer(0), with_spare));
     set_relative_rate(1, std::max<size_t>(samples / 2, 1));
