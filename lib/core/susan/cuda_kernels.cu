@@ -362,6 +362,11 @@ __global__ void __launch_bounds__(threads)
                 peaks |= 1U << n;
     }
 
+    for (unsigned left = work.how.least_score > 0 ? peaks : 0; left != 0;
+         left &= left - 1)
+        if (const int n = __ffs(left) - 1; responses[n * stride] < work.how.least_score)
+            peaks &= ~(1U << n);
+
     using scan = cub::BlockScan<unsigned, threads, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ scan::TempStorage storage;
     __shared__ unsigned first;

@@ -82,7 +82,7 @@ public:
                       float* out,
                       const std::function<void()>& between_strips) override
     {
-        d_recipe.lists_corners = d_recipe.mode == susan_mode::corners && !out;
+        d_recipe.lists_corners = d_recipe.mode == susan_mode::corners && out == nullptr;
         const size_t width = cols;
         const auto expected =
             d_queue->expect(out, out ? sizeof(float) * rows * width : 0);
@@ -104,6 +104,7 @@ public:
 
     std::vector<corner> take_corners() override
     {
+        d_recipe.least_score = 0;
         std::sort(d_corners.begin(), d_corners.end(), comes_first);
         return std::exchange(d_corners, {});
     }
@@ -144,6 +145,7 @@ private:
                              d_corners.begin() + *most,
                              d_corners.end(),
                              comes_first);
+            d_recipe.least_score = d_corners[*most].score;
             d_corners.resize(*most);
         }
     }

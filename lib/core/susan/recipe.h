@@ -15,6 +15,7 @@ susan_options settled(item_type type, susan_options options);
 struct recipe {
     susan_mode mode;
     bool lists_corners = false; //!< As well as giving their response
+    float least_score = 0;      //!< Weaker corners need not be listed
     bool complex_input;
     pixel_scale input_scale; //!< Intensity for complex input
     pixel_scale work_scale;  //!< In which pixels are compared and averaged
