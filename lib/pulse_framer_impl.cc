@@ -67,8 +67,13 @@ private:
         if (in.offset == 0 && std::exchange(d_has_run, true))
             if (const auto doubt = untimed_restart(in))
                 warn(*doubt);
-        const auto offered = d_writer.offer(in.next_output, in.next_room, &in);
         const size_t count = std::min(in.count, pulse_writer::bite_for(in));
+        d_writer.relay(in, [&] { push(in, count); });
+        return count;
+    }
+
+    void push(const input_span& in, size_t count)
+    {
         size_t used = 0;
         for (auto tag = in.tags.begin(); tag != in.tags.end();) {
             const size_t place = tag->offset - in.offset;
@@ -85,7 +90,6 @@ private:
             used = place;
         }
         d_framer->push(in.samples + used, count - used);
-        return count;
     }
 
     void take_message(const pmt::pmt_t& message) override

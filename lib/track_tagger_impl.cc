@@ -66,8 +66,8 @@ private:
     {
         d_input_ended = false;
         d_batch = pulse_writer::bite_for(in);
-        const auto offered = d_writer.offer(in.next_output, in.next_room, &in);
-        const size_t used = d_reader.read(in, *this);
+        size_t used = 0;
+        d_writer.relay(in, [&] { used = d_reader.read(in, *this); });
         keep_samples();
         return used;
     }

@@ -2,7 +2,7 @@
 
 #include "stream/pulse_writer.h"
 #include "core/host_memory.h"
-#include "core/parallel.h"
+
 #include <gnuradio/sar/tags.h>
 
 #include <algorithm>
@@ -35,22 +35,52 @@ void pulse_writer::add(const pulse& described, const complex* samples)
 {
     complex* to = add(described);
     const std::less_equal<> precedes;
-    if (d_filled <= d_room && d_input && precedes(d_input->samples, samples) &&
-        precedes(samples + d_length, d_input->samples + d_input->count))
-        d_due.push_back({ samples, d_length, to });
-    else
+    if (d_filled > d_room || d_input == nullptr || !precedes(d_input->samples, samples) ||
+        !precedes(samples + d_length, d_input->samples + d_input->count)) {
         std::copy_n(samples, d_length, to);
+        return;
+    }
+    if (d_length != d_due.length || to != d_due.to + d_due.from.size() * d_length) {
+        start_copies();
+        d_due = { {}, d_length, to };
+    }
+    d_due.from.push_back(samples);
+    constexpr size_t worth_a_task = 1 << 15;
+    if (d_due.from.size() * d_length >= worth_a_task)
+        start_copies();
 }
 
-void pulse_writer::withdraw()
+void pulse_writer::start_copies()
 {
-    d_room = 0;
+    if (d_due.from.empty())
+        return;
+    const due_copies due = std::exchange(d_due, {});
+#pragma omp task firstprivate(due)
+    for (size_t n = 0; n < due.from.size(); ++n)
+        std::copy_n(due.from[n], due.length, due.to + n * due.length);
+}
+
+void pulse_writer::relay(const input_span& in, const std::function<void()>& work)
+{
+    const auto offered = offer(in.next_output, in.next_room);
+    const int threads = relay_threads(std::min(in.count, d_room) * sizeof(complex));
+    if (threads == 1)
+        return work();
+    std::exception_ptr failure;
+    d_input = &in;
+#pragma omp parallel num_threads(threads)
+#pragma omp master
+    {
+        try {
+            work();
+        } catch (const std::exception&) {
+            failure = std::current_exception();
+        }
+        start_copies();
+    }
     d_input = nullptr;
-    parallel_for(
-        static_cast<int>(d_due.size()),
-        relay_threads(d_due.size() * d_length * sizeof(complex)),
-        [this](int n) { std::copy_n(d_due[n].from, d_due[n].count, d_due[n].to); });
-    d_due.clear();
+    if (failure)
+        std::rethrow_exception(failure);
 }
 
 void pulse_writer::end(int64_t pulse_count)

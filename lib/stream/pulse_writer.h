@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 
 namespace gr::sar {
 
@@ -23,17 +24,18 @@ public:
     void add(const pulse& described, const complex* samples);
 
     //! While the result lasts, pulses that fit go straight into this output, unless
-    //! others are waiting. The next write() must be given the same. Those that come from
-    //! \p input are copied when it ends, by several threads.
-    [[nodiscard]] auto
-    offer(complex* output, size_t room, const input_span* input = nullptr)
+    //! others are waiting. The next write() must be given the same.
+    [[nodiscard]] auto offer(complex* output, size_t room)
     {
         d_output = output;
         d_room = waiting() == 0 ? room : 0;
-        d_input = input;
-        const auto withdraw = [](pulse_writer* writer) { writer->withdraw(); };
-        return std::unique_ptr<pulse_writer, decltype(withdraw)>(this, withdraw);
+        const auto withdraw = [](size_t* offered) { *offered = 0; };
+        return std::unique_ptr<size_t, decltype(withdraw)>(&d_room, withdraw);
     }
+
+    //! Offers the next output while \p work runs. Meanwhile other threads copy the pulses
+    //! that it adds from \p in, which takes as long as describing them does.
+    void relay(const input_span& in, const std::function<void()>& work);
 
     //! How many samples to work on now: what fits the output, but enough to be worth a
     //! call, and few enough that the next block starts on them early.
@@ -55,21 +57,22 @@ private:
         pmt::pmt_t value;
     };
 
-    struct due_copy {
-        const complex* from;
-        size_t count;
-        complex* to;
+    //! Pulses that are side by side in the output.
+    struct due_copies {
+        std::vector<const complex*> from;
+        size_t length = 0;
+        complex* to = nullptr;
     };
 
-    void withdraw();
+    void start_copies();
 
     pmt::pmt_t d_collection_tag; //!< Until it has a pulse to go on
     size_t d_length = 0;
     std::vector<complex> d_samples;
     complex* d_output = nullptr;
     size_t d_room = 0;
-    const input_span* d_input = nullptr;
-    std::vector<due_copy> d_due;
+    const input_span* d_input = nullptr; //!< While it is relayed
+    due_copies d_due;
     size_t d_in_output = 0; //!< These come before d_samples
     size_t d_filled = 0;
     size_t d_written = 0;

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Tags, stock blocks between ours, and what happens when the stream is wrong."""
 
+import os
 import subprocess
 import sys
 
@@ -162,6 +163,30 @@ class StockBlocks(qa.Case):
         qa.run(sar.pulse_source(PROFILES, GEOMETRY), blocks.throttle(size, 1e6), push)
         (image,) = qa.wait_until(collector.take_images)
         self.assertSer(image.pixels, expected(), 90)
+
+
+class ManyCores(qa.Case):
+    def test_copies_that_threads_share_lose_nothing(self):
+        if os.environ.get("OMP_NUM_THREADS") != "16":  # OpenMP reads it only once.
+            again = [sys.executable, __file__, "ManyCores"]
+            finished = subprocess.run(
+                again, env=os.environ | {"OMP_NUM_THREADS": "16"}, capture_output=True, text=True
+            )
+            self.assertEqual(finished.returncode, 0, finished.stderr)
+            return
+        capture = self.folder / "capture.bin"
+        parts = np.random.default_rng(0).integers(-999, 999, (3_000_000, 2)).astype(">i2")
+        parts.tofile(capture)
+        for samples, period in (1000, 1000), (700, 1500), (50_000, 60_000):
+            expected = (parts @ (1, 1j) / 32768).reshape(-1, period)[:, :samples]
+            collector = sar.pulse_collector(keep=len(expected))
+            qa.run(
+                sar.capture_source(capture, format="ci16_be", sample_rate=1e9),
+                sar.pulse_framer("pri", samples, pri=period / 1e9),
+                sar.track_tagger(sar.track(np.zeros((len(expected), 3)))),
+                collector,
+            )
+            np.testing.assert_array_equal([p.samples for p in collector.take_pulses()], expected)
 
 
 if __name__ == "__main__":
