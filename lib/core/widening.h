@@ -38,7 +38,12 @@ SAR_STEP float stored_number(const unsigned char* stored, int index)
 #else
     std::memcpy(&bits, stored + index * sizeof(Bits), sizeof bits);
 #endif
-    if constexpr (BigEndian) {
+    if constexpr (BigEndian && sizeof(Bits) == 4) {
+        // Spelt the usual way, this becomes an instruction that SSE2 has no vector of.
+        const Bits odd = bits & 0xff00ff00;
+        const Bits pairs = odd >> 8 | (bits - odd) << 8;
+        bits = pairs << 16 | pairs >> 16;
+    } else if constexpr (BigEndian) {
         const Bits reversed = bits;
         bits = 0;
         SAR_UNROLL
@@ -90,10 +95,11 @@ private:
     template <class Number, class Bits, class Lanes>
     SAR_STEP void widen_as(sample* out, Lanes lanes) const
     {
-        if (encoding.big_endian && sizeof(Bits) > 1)
-            widen_as<Number, Bits, (sizeof(Bits) > 1)>(out, lanes);
-        else
-            widen_as<Number, Bits, false>(out, lanes);
+        if constexpr (sizeof(Bits) > 1) {
+            if (encoding.big_endian)
+                return widen_as<Number, Bits, true>(out, lanes);
+        }
+        widen_as<Number, Bits, false>(out, lanes);
     }
 
     template <class Number, class Bits, bool BigEndian, class Lanes>

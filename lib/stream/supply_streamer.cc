@@ -3,6 +3,8 @@
 #include "stream/supply_streamer.h"
 #include "core/checks.h"
 #include "core/host_memory.h"
+#include "core/parallel.h"
+#include "core/portable.h"
 
 #include <chrono>
 
@@ -10,13 +12,23 @@ namespace gr::sar {
 
 pulse_supply pulse_supply::of(const std::shared_ptr<const pulse_store>& store)
 {
-    auto write = [store, stored = std::vector<unsigned char>()](
-                     size_t first, size_t count, complex* out) mutable {
-        const int threads =
-            count * store->pulse_bytes() < 1 << 20 ? 1 : block_copy_threads();
-        if (!store->is_resident())
-            stored.resize(std::max(stored.size(), count * store->pulse_bytes()));
-        widen(store->read(first, count, stored.data(), threads), out, threads);
+    auto write = [store](size_t first, size_t count, complex* out) {
+        const size_t bytes = store->pulse_bytes();
+        const size_t samples = store->geometry().collection.samples;
+        // Few enough to be widened from the cache.
+        const size_t per_read = std::max<size_t>((1 << 17) / bytes, 1);
+        parallel_for(
+            static_cast<int>(divide_up(count, per_read)),
+            count * bytes < 1 << 20 || !store->reads_in_parallel() ? 1
+                                                                   : block_copy_threads(),
+            [&](int n) {
+                const size_t done = n * per_read;
+                thread_local std::vector<unsigned char> stored;
+                stored.resize(store->is_resident() ? 0 : per_read * bytes);
+                widen(store->read(
+                          first + done, std::min(per_read, count - done), stored.data()),
+                      out + done * samples);
+            });
     };
     return { { store, &store->geometry() }, write };
 }

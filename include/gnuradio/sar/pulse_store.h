@@ -35,6 +35,9 @@ public:
     size_t pulse_bytes() const { return d_whole.pulse_bytes(); }
     //! Whether read() needs no memory, as the samples are in memory already.
     bool is_resident() const { return d_whole.samples != nullptr; }
+    //! Whether several threads read it sooner than one.
+    virtual bool reads_in_parallel() const { return true; }
+
     //! Whether its last pulse is the aperture's.
     bool is_final() const { return d_whole.final_count.has_value(); }
 
@@ -49,8 +52,6 @@ protected:
 private:
     //! Several threads call it at once.
     virtual void read_stored(size_t first, size_t count, unsigned char* out) const;
-    //! Whether it gains from one read being shared among them.
-    virtual bool reads_in_parallel() const { return true; }
 
     pulse_batch d_whole;
 };
