@@ -68,7 +68,7 @@ public:
     void copy(T* to, const T* from, size_t count)
     {
         if (count > 0)
-            copy_bytes(to, from, count * sizeof(T));
+            copy_bytes(to, from, count * sizeof(T)); // NOLINT(bugprone-sizeof-expression)
     }
 
     //! lanes.h says what a step is.
@@ -104,7 +104,8 @@ public:
             // Sizes that creep up would otherwise stall the GPU again and again.
             const size_t size = std::max(count, 2 * d_size);
             *this = {};
-            d_memory = queue.allocate(size * sizeof(T));
+            d_memory =
+                queue.allocate(size * sizeof(T)); // NOLINT(bugprone-sizeof-expression)
             d_size = size;
         }
         return data();

@@ -173,6 +173,20 @@ int stream_block::general_work(int noutput_items,
     }
 }
 
+output_span stream_block::span_of(void* output, int room)
+{
+    output_span out{ nullptr, static_cast<size_t>(room), 0, {} };
+    if (output == nullptr)
+        return out;
+    out.room = within(*detail()->output(0), output, room);
+    out.offset = nitems_written(0);
+    if (holds_floats(output_signature(), 0))
+        out.values = static_cast<float*>(output);
+    else
+        out.samples = static_cast<complex*>(output);
+    return out;
+}
+
 int stream_block::step(int room,
                        const gr_vector_int& available,
                        const gr_vector_const_void_star& inputs,
@@ -180,16 +194,7 @@ int stream_block::step(int room,
 {
     if (has_failed())
         return WORK_DONE;
-    if (output)
-        room = within(*detail()->output(0), output, room);
-    output_span out{
-        nullptr, static_cast<size_t>(room), output ? nitems_written(0) : 0, {}
-    };
-    if (output && holds_floats(output_signature(), 0))
-        out.values = static_cast<float*>(output);
-    else
-        out.samples = static_cast<complex*>(output);
-
+    output_span out = span_of(output, room);
     if (d_message_port)
         take_waiting_messages();
     if (!has_output()) {

@@ -142,6 +142,7 @@ private:
              const gr_vector_int& available,
              const gr_vector_const_void_star& inputs,
              void* output);
+    output_span span_of(void* output, int room);
     void take_from(int port, int available, const void* input, const output_span& out);
     void prepare(gr::buffer& items);
     int within(gr::buffer& items, const void* first, int count) const;

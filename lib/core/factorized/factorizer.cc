@@ -86,7 +86,7 @@ settled(const grid& pixels, backprojection_options wanted, const warning_handler
     if (wanted.method == method::automatic) {
         const backprojection_options usual;
         const time_model& times = wanted.backend == backend::cuda ? gpu_times : cpu_times;
-        if (hindrance ||
+        if (hindrance != nullptr ||
             !times.could_gain(static_cast<double>(pixels.size()),
                               tuned(wanted).block_pulses) ||
             wanted.precision != usual.precision ||
@@ -94,7 +94,7 @@ settled(const grid& pixels, backprojection_options wanted, const warning_handler
             wanted.oversampling != usual.oversampling)
             wanted.method = method::direct;
         wanted.error_goal = std::max(wanted.error_goal, usual.error_goal);
-    } else if (wanted.method == method::factorized && hindrance) {
+    } else if (wanted.method == method::factorized && hindrance != nullptr) {
         wanted = with_exact_interpolation(wanted);
         wanted.method = method::direct;
         if (warn)

@@ -74,7 +74,7 @@ auto with_keywords_of(Options (*options)(Keywords...), Make make)
 inline std::shared_ptr<const void> kept_alive(py::object owner)
 {
     return { owner.release().ptr(), [](PyObject* held) {
-                if (Py_IsInitialized()) {
+                if (Py_IsInitialized() != 0) {
                     const py::gil_scoped_acquire gil;
                     Py_DECREF(held);
                 }
