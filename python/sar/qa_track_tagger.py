@@ -109,6 +109,19 @@ class Placing(qa.Case):
         qa.pulses_from(source([0] * 3), tagger)
         self.assertIn("only 3 pulses", tagger.warnings()[0])
 
+    def test_a_track_too_coarse_for_the_wavelength_gets_one_warning(self):
+        # The pulses' carrier has a wavelength of 0.2998 m, and a sixteenth of that is 18.7 mm.
+        for uncertainty, wavelength, count in (
+            (0.018, None, 0),
+            (0.019, None, 1),
+            (0.004, 0.05, 1),
+        ):
+            track = northward(range(4))
+            track.uncertainty, track.wavelength = uncertainty, wavelength
+            tagger = sar.track_tagger(track)
+            qa.pulses_from(source([1, 2]), tagger)
+            self.assertEqual(["too coarse" in each for each in tagger.warnings()], [True] * count)
+
     def test_bad_options_are_refused(self):
         timed, stepped = northward([0, 1]), sar.rail_track((0, 0, 0), (1, 0, 0), 4)
         for track, options, words in (

@@ -33,6 +33,10 @@ struct track {
     bool by_pulse = false;
     std::optional<int64_t> epoch;            //!< Unix time, in seconds, of time 0
     std::optional<geodetic> geodetic_origin; //!< Of the point (0, 0, 0)
+    //! Metres by which rounded or sparse fixes may misplace a pulse; 0 if not known.
+    double uncertainty = 0;
+    //! A warning comes if the uncertainty is too much for this; by default the carrier's.
+    std::optional<double> wavelength{};
 };
 
 //! A side of the direction of travel.

@@ -40,7 +40,9 @@ pulse_placer::pulse_placer(const std::optional<track>& path,
       d_by_pulse(path && path->by_pulse),
       d_reach(d_by_pulse ? 1 : options.motion_window / 2),
       d_epoch(path ? path->epoch : std::nullopt),
-      d_origin(path ? path->geodetic_origin : options.geodetic_origin)
+      d_origin(path ? path->geodetic_origin : options.geodetic_origin),
+      d_uncertainty(path ? path->uncertainty : 0),
+      d_wavelength(path ? path->wavelength : std::nullopt)
 {
     validate(options);
     require(d_live || !options.geodetic_origin,
@@ -130,6 +132,7 @@ std::optional<pulse> pulse_placer::place(pulse described)
         return {};
     }
 
+    check_uncertainty(described);
     const fix here = d_curve.at(time);
     const vec3 rx_arm = d_options.rx_lever_arm.value_or(d_options.lever_arm);
     described.tx = here.position + from_travel_frame(d_options.lever_arm, *forward);
@@ -140,6 +143,21 @@ std::optional<pulse> pulse_placer::place(pulse described)
     d_aperture.is_dropping = false;
     ++d_placed;
     return described;
+}
+
+void pulse_placer::check_uncertainty(const pulse& described)
+{
+    if (!d_wavelength && described.carrier <= 0)
+        return;
+    // A sixteenth of a wavelength, out and back, is 45 degrees of phase.
+    const double wavelength =
+        d_wavelength ? *d_wavelength : speed_of_light / described.carrier;
+    if (d_uncertainty > wavelength / 16)
+        d_warn(fmt::format(
+            "the track is too coarse for a wavelength of {:.3g} m, as rounded or sparse "
+            "fixes may put it {:.2g} m out; log more decimals, or more fixes a second",
+            wavelength,
+            std::exchange(d_uncertainty, 0)));
 }
 
 bool pulse_placer::is_parked(double time)

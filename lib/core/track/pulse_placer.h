@@ -65,6 +65,7 @@ private:
 
     double track_time(const pulse& described) const;
     bool needs_course() const;
+    void check_uncertainty(const pulse& described);
     bool is_parked(double time);
     vec3 boresight(const fix& here, vec3 forward) const;
     void drop(const pulse& described, const char* cause);
@@ -80,6 +81,8 @@ private:
     double d_reach; //!< Half the motion window, in track time
     std::optional<int64_t> d_epoch;
     std::optional<geodetic> d_origin;
+    double d_uncertainty; //!< 0 once it has been warned of
+    std::optional<double> d_wavelength;
 
     aperture d_aperture;
     std::optional<instant> d_first_pulse;

@@ -25,6 +25,9 @@ void validate(const track& described)
     require(described.fixes.size() >= 2,
             "a track needs at least 2 positions, not {}",
             described.fixes.size());
+    require(is_amount(described.uncertainty),
+            "a track's uncertainty must be finite and not negative");
+    require(described.wavelength.value_or(1) > 0, "the wavelength must be positive");
     if (described.geodetic_origin)
         require_on_earth(*described.geodetic_origin);
     for (size_t i = 0; i < described.fixes.size(); ++i) {

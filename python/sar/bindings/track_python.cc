@@ -22,43 +22,75 @@ dense<double> from_track_rows(const std::vector<Item>& items, Pick pick)
     return table;
 }
 
+//! Gathers rows into a track, leaving out those with a NaN.
+struct track_builder {
+    track made;
+    bool is_geodetic;
+    size_t rows = 0;
+
+    void add(const dense<double>& positions,
+             const optional_array& times,
+             const optional_array& boresight)
+    {
+        const std::vector<vec3> places =
+            to_vec3s(positions, is_geodetic ? "places" : "positions", "fixes");
+        const std::vector<vec3> aims = boresight
+                                           ? to_vec3s(*boresight, "boresight", "fixes")
+                                           : std::vector<vec3>(places.size());
+        if (aims.size() != places.size() ||
+            (times && static_cast<size_t>(times->size()) != places.size()))
+            throw py::value_error("times and boresight need one entry for each position");
+        made.by_pulse = !times;
+        for (size_t i = 0; i < places.size(); ++i, ++rows)
+            if (!std::isnan(length(places[i])))
+                made.fixes.push_back(
+                    { times ? times->data()[i] : static_cast<double>(rows),
+                      local(places[i]),
+                      aims[i] });
+    }
+
+    vec3 local(vec3 row)
+    {
+        if (!is_geodetic || !is_finite(row))
+            return row;
+        const geodetic place{ row.x, row.y, row.z };
+        made.geodetic_origin = made.geodetic_origin.value_or(place);
+        return to_local(place, *made.geodetic_origin);
+    }
+
+    track finish()
+    {
+        validate(made);
+        return std::move(made);
+    }
+};
+
+template <bool is_geodetic>
 track make_track(const dense<double>& positions,
                  const optional_array& times,
                  const optional_array& boresight,
                  std::optional<int64_t> epoch,
                  std::optional<geodetic> origin)
 {
-    const std::vector<vec3> places = to_vec3s(positions, "positions", "fixes");
-    const std::vector<vec3> aims = boresight ? to_vec3s(*boresight, "boresight", "fixes")
-                                             : std::vector<vec3>(places.size());
-    if (aims.size() != places.size() ||
-        (times && static_cast<size_t>(times->size()) != places.size()))
-        throw py::value_error("times and boresight need one entry for each position");
-    track result{ {}, !times, epoch, origin };
-    for (size_t i = 0; i < places.size(); ++i)
-        if (!std::isnan(length(places[i])))
-            result.fixes.push_back({ times ? times->data()[i] : static_cast<double>(i),
-                                     places[i],
-                                     aims[i] });
-    validate(result);
-    return result;
+    track_builder builder{ { {}, false, epoch, origin }, is_geodetic };
+    builder.add(positions, times, boresight);
+    return builder.finish();
 }
 
-track make_geodetic_track(const dense<double>& places,
-                          const optional_array& times,
-                          const optional_array& boresight,
-                          std::optional<int64_t> epoch,
-                          std::optional<geodetic> origin)
+track track_from_blocks(const py::iterable& blocks,
+                        size_t most_fixes,
+                        bool is_geodetic,
+                        std::optional<int64_t> epoch,
+                        std::optional<geodetic> origin)
 {
-    const auto local = [&](vec3 row) {
-        if (!is_finite(row))
-            return row;
-        const geodetic place{ row.x, row.y, row.z };
-        origin = origin.value_or(place);
-        return to_local(place, *origin);
-    };
-    const auto positions = from_track_rows(to_vec3s(places, "places", "fixes"), local);
-    return make_track(positions, times, boresight, epoch, origin);
+    track_builder builder{ { {}, false, epoch, origin }, is_geodetic };
+    builder.made.fixes.reserve(most_fixes); // Growing would hold it twice.
+    for (const py::handle block : blocks) {
+        const auto [positions, times] =
+            block.cast<std::pair<dense<double>, optional_array>>();
+        builder.add(positions, times, {});
+    }
+    return builder.finish();
 }
 
 dense<double> track_times(const track& path)
@@ -92,7 +124,7 @@ void bind_track(py::module& m)
                       "The path of a platform, in metres east, north and up.\n\n"
                       "`times` are seconds since `epoch`, a Unix time. With no times, "
                       "row n places pulse n. A row with a NaN is a missing fix.")
-        .def(py::init(&make_track),
+        .def(py::init(&make_track<false>),
              "positions"_a,
              "times"_a = py::none(),
              py::kw_only(),
@@ -100,7 +132,7 @@ void bind_track(py::module& m)
              "epoch"_a = py::none(),
              "geodetic_origin"_a = py::none())
         .def_static("from_geodetic",
-                    &make_geodetic_track,
+                    &make_track<true>,
                     "From rows of latitude and longitude in degrees and WGS 84 height. "
                     "The origin is by default the first.",
                     "places"_a,
@@ -109,6 +141,14 @@ void bind_track(py::module& m)
                     "boresight"_a = py::none(),
                     "epoch"_a = py::none(),
                     "geodetic_origin"_a = py::none())
+        .def_static("_from_blocks", &track_from_blocks)
+        .def_readwrite("uncertainty",
+                       &track::uncertainty,
+                       "Metres by which rounded or sparse fixes may misplace a pulse.")
+        .def_readwrite("wavelength",
+                       &track::wavelength,
+                       "That by which track_tagger judges the uncertainty, in metres; "
+                       "None for that of the pulses' carrier.")
         .def_readonly("by_pulse", &track::by_pulse)
         .def_readonly("epoch", &track::epoch)
         .def_readonly("geodetic_origin", &track::geodetic_origin)
