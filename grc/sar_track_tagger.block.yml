@@ -122,18 +122,26 @@ parameters:
 - id: length_unit
   label: Length Unit
   category: File
-  dtype: enum
+  dtype: raw
   default: None
-  options: [None, "'m'", "'cm'", "'mm'", "'ft'"]
-  option_labels: [From the header, m, cm, mm, ft]
+  options: [None, "'km'", "'m'", "'cm'", "'mm'", "'ft'", "'in'"]
+  option_labels: [From the header, km, m, cm, mm, ft, in]
   hide: ${ 'part' if source == 'file' else 'all' }
 - id: time_unit
   label: Time Unit
   category: File
-  dtype: enum
+  dtype: raw
   default: None
-  options: [None, "'s'", "'ms'", "'us'", "'ns'"]
-  option_labels: [From the header, s, ms, us, ns]
+  options: [None, "'days'", "'min'", "'s'", "'ms'", "'us'", "'ns'", "'hhmmss'"]
+  option_labels: [From the header, days, min, s, ms, us, ns, hhmmss]
+  hide: ${ 'part' if source == 'file' else 'all' }
+- id: time_scale
+  label: Time Scale
+  category: File
+  dtype: string
+  default: ''
+  options: ['', utc, gps, tai]
+  option_labels: [From the header, UTC, GPS, TAI]
   hide: ${ 'part' if source == 'file' else 'all' }
 - id: up
   label: Up Axis
@@ -170,6 +178,12 @@ parameters:
   category: File
   dtype: int_vector
   default: (1, 2, 3, 4, 5, 9)
+  hide: ${ 'part' if source == 'file' else 'all' }
+- id: wavelength
+  label: Wavelength (m)
+  category: File
+  dtype: real
+  default: '0'
   hide: ${ 'part' if source == 'file' else 'all' }
 - id: lever_arm
   label: Lever Arm (m)
@@ -219,7 +233,7 @@ asserts:
 - ${ len(rail_start) == len(rail_end) == len(center) == len(lever_arm) == len(boresight) == 3 }
 - ${ pulses >= 2 }
 - ${ radius > 0 and rail_speed > 0 and arc_speed > 0 }
-- ${ min_speed >= 0 and motion_window > 0 and max_wait >= 0 }
+- ${ min_speed >= 0 and motion_window > 0 and max_wait >= 0 and wavelength >= 0 }
 - ${ max_gap is None or max_gap > 0 }
 - ${ -90 <= depression <= 90 }
 
@@ -233,12 +247,14 @@ templates:
             columns=${columns},
             length_unit=${length_unit},
             time_unit=${time_unit},
+            time_scale=${time_scale},
             up=${up},
             decimal=${decimal},
             day_first=${day_first},
             height=${height},
             geodetic_origin=${geodetic_origin},
-            fix_qualities=${fix_qualities}),
+            fix_qualities=${fix_qualities},
+            wavelength=${wavelength} or None),
     % elif source == 'rail':
         sar.rail_track(
             ${rail_start},
@@ -281,7 +297,9 @@ templates:
 documentation: |-
   Gives each pulse its position and boresight. It goes between the Pulse Framer and Range Ingest. Positions are metres east, north and up.
 
-  File: a table (CSV), an NMEA log or GPX. Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon' and 'height'.
+  File: a table (CSV), an NMEA log or GPX. Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon', 'height' and 'geoid'. A minus sign negates a column. A unit may also be typed as its size in metres or seconds, and a Time Scale as a zone such as +09:00.
+
+  A warning comes if the file is too coarse for the Wavelength. With 0, that of the pulses' carrier is used.
 
   Live messages: dictionaries of 'time' (s) and either 'position' (x, y, z) or 'geodetic' (latitude, longitude, height). A pulse waits for them for up to Longest Wait.
 

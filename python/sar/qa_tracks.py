@@ -171,6 +171,7 @@ class Tables(FileCase):
             ("PK\3\4\0\0\1", "not a text file"),
             ("t,x,y,z\n0,1,2,3\n", "at least 2"),
             (PLAIN.replace("2.25", "2.2x"), "line 3, column 2: '2.2x'"),
+            (PLAIN.replace("2.25", "2_25"), "line 3, column 2: '2_25'"),
             (PLAIN.replace("1.25", "oops"), "line 2, column 2: 'oops'"),
             (PLAIN.replace("2.5,", "1.0,"), "lines 3 and 4: the time goes back"),
             (PLAIN.replace("2.5,", "1.5,"), "lines 3 and 4: .* same time"),

@@ -22,8 +22,8 @@ SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars he
 _point = listed(number, 3)
 _window = word(*CHOICES["window"])
 _method = word(*(name for name in CHOICES["pulse_boundary"] if name != "pdu"))  # It has no stream.
-_coordinates = ("time", "x", "y", "z", "lat", "lon", "height")
-_table = {"time_unit": text, "decimal": text, "day_first": flag}
+_coordinates = ("time", "x", "y", "z", "lat", "lon", "height", "geoid")
+_table = {"time_unit": text, "time_scale": text, "decimal": text, "day_first": flag}
 
 # Each section's keys are the keywords of the block or function that it sets up.
 # fmt: off
@@ -108,6 +108,13 @@ class Radar:
         implied = sar_python.speed_of_light / (2 * step) if step else None
         rate: float | None = self.capture.get("sample_rate", implied)
         return rate
+
+    @property
+    def wavelength(self) -> float | None:
+        """In metres, unless only the radio knows its frequency."""
+        sent = self.waveform.get("start_frequency") or self.waveform.get("carrier")
+        frequency = sent or self.capture.get("frequency")
+        return sar_python.speed_of_light / frequency if frequency else None
 
 
 def load_radar(path: FileName | Radar) -> Radar:

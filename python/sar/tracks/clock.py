@@ -3,202 +3,210 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
-from datetime import datetime, timezone
-from decimal import Decimal
-from functools import lru_cache
+import warnings
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .table import Column, Table
-from .values import is_stamp
+from ..arrays import Reals
+from . import time_scales
+from .header import Column, Header
+from .rows import Rows
+from .stamps import TIME_OF_DAY, ZONE, Seconds, past_midnight, read_stamps, time_of_day, unix_time
+from .table import Table
+from .units import TIME, Unit
+from .values import Numbers, is_blank, is_stamp, trimmed
+from .vocabulary import SECONDS, word_set
 
-DAY = 86400
 UNIX_TIMES = (10**9, 10**10)  # 2001 to 2286
+PACKED = "hhmmss"  # As NMEA writes a time of day
 
-_UNITS = {
-    name: Decimal(seconds)
-    for seconds, names in {
-        "60": "min minutes",
-        "1": "s sec secs second seconds",
-        "1e-3": "ms msec millis millisecond milliseconds",
-        "1e-6": "us usec micros microsecond microseconds",
-        "1e-9": "ns nsec nanos nanosecond nanoseconds",
-    }.items()
-    for name in names.split()
-}
-_NAMES = ("t", "time", "times", "timestamp", "datetime", "utc", "seconds", "elapsed")
-_FRACTION = re.compile(r"(?:(?<=:\d\d)|(?<=T\d{6}))[.,](\d+)")
-_TIME_OF_DAY = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?\s*(?:([ap])\.?m\.?|z|utc)?", re.I)
+_NAMES = word_set("t time times timestamp datetime utc seconds elapsed")
+_NOT_TIME = word_set("delta diff step interval latency age acc accuracy err error sigma std zone")
 
 
 class Times(NamedTuple):
     """Seconds since `epoch`: a Unix time, or None where the file has no absolute time."""
 
-    seconds: NDArray[np.float64]
+    seconds: Reals
     epoch: int | None
 
 
-def to_times(seconds: Sequence[Decimal | None], *, is_unix: bool) -> Times:
-    """A missing time becomes NaN."""
-    known = [each for each in seconds if each is not None]
-    epoch = int(min(known) // 1) if is_unix and known else None
-    since = [np.nan if each is None else float(each - (epoch or 0)) for each in seconds]
-    return Times(np.array(since), epoch)
+def since(epoch: int | None, seconds: Numbers) -> Reals:
+    """Unix times are rounded to nanoseconds, so that every spelling gives the same number."""
+    if epoch is None:
+        return seconds.astype(float)
+    return np.asarray(np.rint((seconds - epoch) * 1e9), float) / 1e9
 
 
-def unix_time(moment: datetime) -> Decimal:
-    """A time with no zone is UTC."""
-    whole = moment.replace(microsecond=0, tzinfo=moment.tzinfo or timezone.utc)
-    return int(whole.timestamp()) + Decimal(moment.microsecond).scaleb(-6)
+def unpacked(times: Numbers) -> Numbers:
+    """The seconds in times of day written as hhmmss."""
+    hundreds = (np.nan_to_num(times.astype(float)) // 100).astype(np.int64)
+    seconds: Numbers = times - 40 * hundreds - 2400 * (hundreds // 100)
+    return seconds
 
 
-def nearest_day(time_of_day: Decimal, near: Decimal) -> Decimal:
-    """Adds the whole days that bring a time of day closest to another time."""
-    return time_of_day + DAY * round((near - time_of_day) / DAY)
-
-
-def past_midnight(times_of_day: Iterable[Decimal | None]) -> list[Decimal | None]:
-    """Goes on counting where the clock returns to 0."""
-    times = []
-    latest: Decimal | None = None
-    for time in times_of_day:
-        if time is not None:
-            latest = time if latest is None else nearest_day(time, latest)
-        times.append(None if time is None else latest)
-    return times
-
-
-def time_column(table: Table, wanted: Column | None) -> int | None:
+def time_column(header: Header, wanted: Column | None) -> int | None:
     if wanted is not None:
-        return table.column(wanted)
-    column = table.guess("the time", _NAMES, _UNITS)
-    return table.guess("the time", ["date"], ()) if column is None else column
+        return header.column(wanted)
+    for names in (_NAMES, ["gpst", "tai"], ["date"]):
+        if (column := header.guess("the time", names, SECONDS, _NOT_TIME.isdisjoint)) is not None:
+            return column
+    return None
 
 
-def stated_unit(table: Table, column: int) -> str | None:
-    return next((word for word in reversed(table.label(column)) if word in _UNITS), None)
+class Clock:
+    """Reads a column as seconds, which are Unix time in UTC if it `is_dated`."""
 
+    def __init__(
+        self,
+        table: Table,
+        column: int,
+        *,
+        unit: Unit | None,
+        scale: str | None,
+        day_first: bool | None,
+    ) -> None:
+        self._table = table
+        self._column = column
+        self._date_column: int | None = None
+        self._latest: float | None = None
+        cells = [cell for cell in table.sample.column(column) if not is_blank(cell)]
+        label = table.header.label(column)
+        size = None if unit == PACKED else TIME.size_of(unit)
+        is_count = not any(map(is_stamp, cells))
+        is_packed = is_count and (unit == PACKED or (unit is None and PACKED in label))
+        self._wraps = is_packed or any(map(TIME_OF_DAY.fullmatch, cells))
+        self.has_unit = True
+        if is_packed:
+            numbers = table.number_reader(column, Seconds)
+            self._read = lambda cells: unpacked(numbers(cells))
+            self.is_dated = False
+        elif is_count:
+            self._count(size or TIME.stated(table, column))
+        else:
+            self._stamp(size, day_first)
 
-def is_count(table: Table, column: int) -> bool:
-    """Whether it holds numbers, rather than dates or times of day."""
-    return not any(is_stamp(row.cell(column)) for row in table.rows[:100])
+        self._shift = 0
+        if self.is_dated or self._wraps:
+            first = float(self._known(self._as_written(table.sample)).min())
+            try:
+                self._to_utc(scale, first, is_count and not is_packed, any(map(ZONE.search, cells)))
+            except ValueError as doubt:
+                if self.is_dated or scale:
+                    raise
+                # With no date the clock is tied to the radar's by clock_offset, which may be right.
+                warnings.warn(f"{table.path}: {doubt}", RuntimeWarning, stacklevel=2)
+        elif scale and time_scales.checked(scale) != "utc":
+            raise ValueError("its times have no date, so time_scale cannot apply; use clock_offset")
 
-
-def read_times(table: Table, column: int, unit: str | None, day_first: bool | None) -> Times:
-    """One time for each of the table's rows."""
-    if unit is not None and unit not in _UNITS:
-        raise ValueError(f"unknown time unit '{unit}'; use one of min, s, ms, us, ns")
-    if is_count(table, column):
-        return _read_counts(table, column, unit or stated_unit(table, column))
-    if not any(_TIME_OF_DAY.fullmatch(_whole(row.cell(column))[0]) for row in table.rows[:100]):
-        return _read_dates(table, [column], day_first)
-    date = table.guess("the date", ["date"], ())
-    if date not in (None, column):
-        return _read_dates(table, [date or 0, column], day_first)
-    return to_times(past_midnight(table.parse([column], _time_of_day)), is_unix=False)
-
-
-def _read_counts(table: Table, column: int, unit: str | None) -> Times:
-    counts = table.numbers(column)
-    first = next((count for count in counts if count is not None), Decimal(0))
-    if unit is None:
-        _check_seconds([count for count in counts if count is not None])
-    scale = _UNITS[unit or "s"]
-    seconds = [None if count is None else count * scale for count in counts]
-    return to_times(seconds, is_unix=UNIX_TIMES[0] <= first * scale < UNIX_TIMES[1])
-
-
-def _check_seconds(counts: list[Decimal]) -> None:
-    """Refuses numbers with no stated unit that look like something other than seconds."""
-    if counts and counts[0] >= UNIX_TIMES[1]:
-        raise ValueError(
-            f"the time {counts[0]} is too large for seconds; set time_unit to ms, us or ns"
-        )
-    # Spreadsheets count days from 1900, so their times take tiny steps from about 45,000.
-    if counts and 30000 < counts[0] < 70000 and abs(counts[-1] - counts[0]) * 2000 < len(counts):
-        raise ValueError(
-            f"the time {counts[0]} may be a spreadsheet's count of days; save it as "
-            "2024-01-31 12:00:00.000, or set time_unit to s"
-        )
-
-
-def _whole(cell: str) -> tuple[str, Decimal | None]:
-    """Takes out the fraction of a second, which datetime would cut at microseconds."""
-    found = _FRACTION.search(cell)
-    return (_FRACTION.sub("", cell), Decimal("0." + found[1])) if found else (cell, None)
-
-
-def _time_of_day(cell: str) -> Decimal:
-    whole, fraction = _whole(cell)
-    found = _TIME_OF_DAY.fullmatch(whole)
-    if not found:
-        raise ValueError(f"'{cell}' is not a time of day, as the others are")
-    if found[3] is None and fraction is not None:  # A spreadsheet's mm:ss.0
-        return 60 * int(found[1]) + int(found[2]) + fraction
-    hours = int(found[1])
-    if found[4]:
-        hours = hours % 12 + (12 if found[4].lower() == "p" else 0)
-    return 3600 * hours + 60 * int(found[2]) + int(found[3] or 0) + (fraction or Decimal(0))
-
-
-def _read_dates(table: Table, columns: list[int], day_first: bool | None) -> Times:
-    def read(order: bool) -> list[Decimal | None]:
-        return table.parse(columns, lambda cell: _date(cell, order))
-
-    if day_first is not None:
-        return to_times(read(day_first), is_unix=True)
-    readings, errors = [], []
-    for order in (True, False):
-        try:
-            readings.append(read(order))
-        except ValueError as error:
-            errors.append(error)
-    if not readings:
-        raise errors[0]
-    for row, one, other in zip(table.rows, readings[0], readings[-1], strict=True):
-        if one != other:
+    def _count(self, size: float | None) -> None:
+        table, column = self._table, self._column
+        counts = self._known(table.sample.read(column, table.number_reader(column)))
+        typical = np.median(counts) * (size or 1)
+        if size is None and typical >= UNIX_TIMES[1]:
             raise ValueError(
-                f"line {row.line}: '{row.cell(columns[0])}' may have the day or the month "
-                "first; set day_first"
+                f"the time {typical:.0f} is too large for seconds; set time_unit to ms, us or ns"
             )
-    return to_times(readings[0], is_unix=True)
+        self.has_unit = size is not None
+        self.is_dated = bool(UNIX_TIMES[0] <= typical < UNIX_TIMES[1])
+        numbers = table.number_reader(column, Seconds if self.is_dated else float)
+        # A thousandth has no exact double, but a thousand has.
+        per_second = 1 / (size or 1)
+        if per_second >= 1 and abs(per_second / round(per_second) - 1) < 1e-12:
+            self._read = lambda cells: numbers(cells) / round(per_second)
+        else:
+            self._read = lambda cells: numbers(cells) * (size or 1)
+
+    def _stamp(self, size: float | None, day_first: bool | None) -> None:
+        header = self._table.header
+        if self._wraps and (date := header.guess("the date", ["date"])) != self._column:
+            self._date_column = date
+        self._wraps = self._wraps and self._date_column is None
+        self.is_dated = not self._wraps
+        if self._wraps:
+            label = header.label(self._column)
+            last_field = size or (1 if "ss" in label else 60 if "hh" in label else None)
+            self._read = partial(read_stamps, read=partial(time_of_day, last_field=last_field))
+            return
+        orders, errors = [], []
+        for order in (True, False) if day_first is None else (day_first,):
+            self._read = partial(read_stamps, read=partial(unix_time, day_orders=[order]))
+            try:
+                self._as_written(self._table.sample)
+                orders.append(order)
+            except ValueError as error:
+                errors.append(error)
+        if not orders:
+            raise errors[0]
+        self._read = partial(read_stamps, read=partial(unix_time, day_orders=orders))
+
+    def _to_utc(self, scale: str | None, first: float, is_count: bool, has_zone: bool) -> None:
+        columns = [each for each in (self._date_column, self._column) if each is not None]
+        scale = time_scales.checked(
+            scale
+            or time_scales.stated_scale(
+                self._table.header, columns, is_count=is_count, has_zone=has_zone
+            )
+        )
+        if scale[0] in "+-" and (is_count or has_zone):
+            return
+        start = time_scales.GPS_EPOCH if is_count and scale == "gps" else 0
+        # One shift serves the whole log, so that a leap second within it tears nothing.
+        self._shift = start - time_scales.ahead_of_utc(
+            scale, start + first if self.is_dated else None
+        )
+
+    def _known(self, times: Numbers) -> Numbers:
+        if np.isnan(times).all():
+            raise ValueError(f"{self._table.header.name(self._column)} has no times")
+        return times[~np.isnan(times)]
+
+    def _as_written(self, rows: Rows) -> Numbers:
+        cells = rows.column(self._column)
+        if self._date_column is not None:
+            dates = rows.column(self._date_column)
+            blanks = {date for date in set(dates) if is_blank(trimmed(date))}
+            cells = [
+                f"{date} {cell}"
+                if date not in blanks and (":" in cell or not is_blank(trimmed(cell)))
+                else ""
+                for date, cell in zip(dates, cells, strict=True)
+            ]
+        return rows.read(self._column, self._read, cells)
+
+    def read(self, rows: Rows) -> Numbers:
+        """Takes the table's blocks in order. A blank gives NaN."""
+        seconds = self._as_written(rows)
+        if self._wraps:
+            seconds = past_midnight(seconds, self._latest)
+        known = seconds[~np.isnan(seconds)]
+        if known.size:
+            if not self.has_unit and not self.is_dated:
+                _check_seconds(known, is_first=self._latest is None)
+            self._latest = known[-1]
+        return seconds + self._shift
 
 
-def _date(cell: str, day_first: bool) -> Decimal:
-    whole, fraction = _whole(cell)
-    try:
-        return _whole_date(whole, day_first) + (fraction or 0)
-    except (ValueError, OverflowError) as error:
-        cause = str(error).partition(":")[0].lower()
+def _check_seconds(counts: Numbers, *, is_first: bool) -> None:
+    """Refuses numbers with no stated unit that look like something other than seconds."""
+    steps = np.abs(np.diff(counts))
+    if not steps.any():
+        return
+    first, span, usual = counts[0], np.ptp(counts), np.median(steps[steps > 0])
+    # Days take tiny steps: from about 45,000 in spreadsheets, or 2,460,000 as Julian dates.
+    if is_first and (3e4 < first < 7e4 or 2.4e6 < first < 2.5e6) and span * 2000 < len(counts):
         raise ValueError(
-            f"'{cell}' is not a date and time ({cause}); write it as 2024-01-31 12:00:00.000"
-        ) from None
-
-
-@lru_cache(maxsize=16)
-def _whole_date(text: str, day_first: bool) -> Decimal:
-    from dateutil import parser
-
-    def zone(name: str | None, offset: int | None) -> int:
-        if name and offset is None:
-            raise ValueError(f"the zone {name} needs an offset such as +01")
-        return offset or 0
-
-    numeric = re.match(r"(\d\d?)([-/.])(\d\d?)\2\d", text)
-    day_first = bool(numeric and (day_first or numeric[2] == "."))
-    # dateutil reads UTC+2 as two hours behind.
-    text = re.sub(r"(?i)(UTC|GMT)(?=[+-])", "", text)
-    # It also fills in missing parts and swaps impossible ones, without a word.
-    one, other = (
-        parser.parse(text, default=default, dayfirst=day_first, tzinfos=zone)
-        for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
-    )
-    if one != other:
-        raise ValueError("a part is missing")
-    if numeric and one.day != int(numeric[1 if day_first else 3]):
-        raise ValueError("day and month are in another order")
-    return unix_time(one)
+            f"the time {first} may be a count of days, as spreadsheets keep; save it as "
+            "2024-01-31 12:00:00.000, or set time_unit to s or days"
+        )
+    # Written as hhmmss, each new minute is a leap of 40.
+    leaps = (np.abs(steps - 40 - usual) < usual / 2) & (counts[1:] % 100 < 2 * usual)
+    if usual <= 10 and leaps.any() and (counts % 100 < 60).all():
+        raise ValueError(f"the time {first} may be a time of day; set time_unit to {PACKED} or s")
+    if is_first and len(counts) > 2 and usual >= 5 and span >= 200:
+        raise ValueError(
+            f"the times have no unit and are {usual:g} apart, which is long for seconds; "
+            + TIME.remedy
+        )

@@ -3,144 +3,166 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from itertools import pairwise
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .clock import read_times, time_column
-from .hemispheres import signed
-from .log import Log
-from .table import Column, Table, words
+from .axes import GEODETIC, LOCAL, Axis, chosen_axis, direction, find_axes, find_geoid, is_geodetic
+from .clock import Clock, time_column
+from .header import Column
+from .hemispheres import angle_reader
+from .log import Fixes, Log
+from .rows import Rows
+from .table import Table
+from .units import LENGTH, Unit
+from .values import Numbers, is_value
 
-_LOCAL: dict[str, tuple[str, ...]] = {
-    "x": ("x", "east", "easting"),
-    "y": ("y", "north", "northing"),
-    "z": ("z", "up", "down"),
-}
-_GEODETIC: dict[str, tuple[str, ...]] = {
-    "lat": ("lat", "latitude"),
-    "lon": ("lon", "long", "lng", "longitude"),
-    "height": ("height", "h", "alt", "altitude", "ele", "elevation", "hae"),
-}
-_METRES = {
-    name: metres
-    for metres, names in {
-        1e3: "km kilometers kilometres",
-        1609.344: "mi miles",
-        1.0: "m meter meters metre metres",
-        0.9144: "yd yards",
-        0.3048: "ft feet",
-        0.0254: "in inch inches",
-        1e-2: "cm centimeters centimetres",
-        1e-3: "mm millimeters millimetres",
-        1e-6: "um micrometers micrometres microns",
-    }.items()
-    for name in names.split()
-}
-_UNITS = {*_METRES, "deg", "degrees", "rad", "radians"}
+PointReader = Callable[[Rows], Numbers]
+_COUNTERS = ("pulse", "chirp", "sweep", "scan", "frame", "index")
 
 
 def read_table(
     table: Table,
     columns: Mapping[str, Column | None],
     *,
-    length_unit: str | None,
-    time_unit: str | None,
+    length_unit: Unit | None,
+    time_unit: Unit | None,
+    time_scale: str | None,
     up: str | None,
     day_first: bool | None,
 ) -> Log:
-    _check_options(columns, length_unit, up)
-    chosen = {role: table.column(name) for role, name in columns.items() if name is not None}
-    is_geodetic = _is_geodetic(table, chosen)
-    axes = _axes(table, chosen, _GEODETIC if is_geodetic else _LOCAL)
-    points = np.full((len(table.rows), 3), np.nan)
-    for axis, column in enumerate(axes):
-        is_angle = is_geodetic and axis < 2
-        scale = _degrees(table, column) if is_angle else _metres(table, column, length_unit)
-        points[:, axis] = scale * np.array(table.numbers(column), dtype=float)
-        if is_angle:
-            points[:, axis] = signed(points[:, axis], table, column, is_latitude=axis == 0)
-    if len(axes) == 3 and "down" in table.label(axes[2]):
-        points[:, 2] *= -1
-    if is_geodetic:
-        no_fix = ~points[:, :2].any(axis=1)  # As receivers write it
-        if np.any(np.abs(points[:, :2]) > 1):
-            points[no_fix] = np.nan
-    else:
-        points = _with_z_up(points, up, table.label(axes[1]))
-
-    time = chosen.get("time") if "time" in columns else time_column(table, None)
-    if time is None and "time" not in columns and table.width > len(axes):
-        raise ValueError(
-            "choose the time in columns, or set it to None for one row a pulse; "
-            + table.describe_columns()
-        )
-    times = None if time is None else read_times(table, time, time_unit, day_first)
-    return Log(points, is_geodetic, times, [row.line for row in table.rows])
-
-
-def _check_options(columns: Mapping[str, object], length_unit: str | None, up: str | None) -> None:
-    roles = ["time", *_LOCAL, *_GEODETIC]
+    roles = ["time", *LOCAL, *GEODETIC, "geoid"]
     for role in columns:
         if role not in roles:
             raise ValueError(f"unknown key '{role}' in columns; use {', '.join(roles)}")
-    if length_unit is not None and length_unit not in _METRES:
-        raise ValueError(f"unknown length unit '{length_unit}'; use one of km, m, cm, mm, ft, in")
     if up not in (None, "y", "z"):
         raise ValueError(f"up must be 'y' or 'z', not {up!r}")
+    header, metres = table.header, LENGTH.size_of(length_unit)
+    # A command line and a description have no None, so they say "none".
+    named = {role: name for role, name in columns.items() if name is not None and name != "none"}
+    time = header.column(named.pop("time")) if "time" in named else None
+    chosen = {role: chosen_axis(header, name) for role, name in named.items()}
+    geodetic = is_geodetic(header, chosen)
+    axes = find_axes(header, chosen, list(GEODETIC if geodetic else LOCAL))
+    if geodetic:
+        geoid = chosen.get("geoid")
+        if "geoid" not in columns and "height" in axes:
+            geoid = find_geoid(header, axes["height"].column)
+        read_points = _geodetic_reader(table, axes, geoid, metres)
+    else:
+        read_points = _local_reader(table, axes, up, metres)
+
+    if "time" not in columns:
+        time = time_column(header, None)
+        others = {*range(table.width)} - {axis.column for axis in axes.values()}
+        if time is None and any(any(map(is_value, table.sample.column(at))) for at in others):
+            raise ValueError(
+                "choose the time in columns, or set it to none for one row a pulse; "
+                + header.describe()
+            )
+    table.check_width(table.sample)
+    if time is None:
+        return Log(_by_pulse(table, read_points), table.most_rows, geodetic, is_dated=False)
+    clock = Clock(table, time, unit=time_unit, scale=time_scale, day_first=day_first)
+    blocks = (
+        Fixes(read_points(rows), clock.read(rows), rows.lines)
+        for rows in table.blocks(by_pulse=False)
+    )
+    return Log(blocks, table.most_rows, geodetic, clock.is_dated)
 
 
-def _is_geodetic(table: Table, chosen: Mapping[str, int]) -> bool:
-    local, geodetic = chosen.keys() & _LOCAL, chosen.keys() & _GEODETIC
-    if not local and not geodetic:
-        local = {"x"} if table.guess("x", _LOCAL["x"], _UNITS) is not None else set()
-        geodetic = {"lat"} if table.guess("lat", _GEODETIC["lat"], _UNITS) is not None else set()
-    if bool(local) == bool(geodetic):
+def _length_reader(table: Table, axis: Axis | None, role: str, metres: float | None) -> PointReader:
+    if axis is None:
+        return lambda rows: np.full(len(rows.lines), np.nan)
+    size = metres or LENGTH.stated(table, axis.column) or 1
+    scale, numbers = size * direction(table.header, axis, role), table.number_reader(axis.column)
+    return lambda rows: scale * rows.read(axis.column, numbers)
+
+
+def _geodetic_reader(
+    table: Table, axes: Mapping[str, Axis], geoid: Axis | None, metres: float | None
+) -> PointReader:
+    latitude = angle_reader(table, axes["lat"], is_latitude=True)
+    longitude = angle_reader(table, axes["lon"], is_latitude=False)
+    heights = [_length_reader(table, axes.get("height"), "z", metres)]
+    if geoid:
+        heights.append(_length_reader(table, geoid, "z", metres))
+    return lambda rows: np.column_stack(
+        (latitude(rows), longitude(rows), sum(part(rows) for part in heights))
+    )
+
+
+def _local_reader(
+    table: Table, axes: Mapping[str, Axis], up: str | None, metres: float | None
+) -> PointReader:
+    header = table.header
+    if up is None and (named := {"up", "down"} & {*header.label(axes["y"].column)}):
         raise ValueError(
-            f"choose either x, y, z or lat, lon, height in columns; {table.describe_columns()}"
+            f"its y is named as {named.pop()}; set up to 'y', or choose x, y and z in columns"
         )
-    return bool(geodetic)
+    if metres is None and "z" in axes and header.label(axes["z"].column)[:1] == ["z"]:
+        *level, vertical = (LENGTH.stated(table, axis.column) for axis in axes.values())
+        if level == [None, None] and vertical not in (None, 1):
+            raise ValueError(
+                f"only z has a unit, which may be that of x and y too; {LENGTH.remedy}"
+            )
+    roles = "xzy" if up == "y" else "xyz"
+    x, y, z = (
+        _length_reader(table, axes.get(name), role, metres)
+        for name, role in zip("xyz", roles, strict=True)
+    )
+
+    has_warned = False
+
+    def read(rows: Rows) -> Numbers:
+        nonlocal has_warned
+        # A quarter turn about x, so that the scene is not mirrored.
+        points = np.column_stack(
+            (x(rows), -z(rows), y(rows)) if up == "y" else (x(rows), y(rows), z(rows))
+        )
+        has_warned = has_warned or _warn_of_zeros(table, points, rows)
+        return points
+
+    return read
 
 
-def _axes(
-    table: Table, chosen: Mapping[str, int], roles: Mapping[str, tuple[str, ...]]
-) -> list[int]:
-    """The columns of the two level axes, and of the height if there is one."""
-    axes: list[int] = []
-    for role, names in roles.items():
-        column = chosen[role] if role in chosen else table.guess(role, names, _UNITS)
-        if column is None and role == "z":
-            column = table.guess(role, _GEODETIC["height"], _UNITS)
-        if column in axes or (column is None and len(axes) < 2):
-            raise ValueError(f"choose {role} in columns; {table.describe_columns()}")
-        if column is not None:
-            axes.append(column)
-    return axes
+def _warn_of_zeros(table: Table, points: Numbers, rows: Rows) -> bool:
+    """Some trackers write zeros for a lost fix, but a rail may truly start at the origin."""
+    is_zero = (points[:, 0] == 0) & (points[:, 1] == 0) & (np.nan_to_num(points[:, 2]) == 0)
+    if not is_zero.any():
+        return False
+    others = np.nan_to_num(points[~is_zero & ~np.isnan(points[:, 0])])
+    steps = np.linalg.norm(np.diff(others, axis=0), axis=1)
+    if len(steps) > 1 and np.linalg.norm(others, axis=1).min() > 5 * np.median(steps) > 0:
+        warnings.warn(
+            f"{table.path}: the position at (0, 0, 0) is far from those around it; leave its "
+            f"cells blank if it is a lost fix, as on line {rows.lines[is_zero][0]}",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+        return True
+    return False
 
 
-def _degrees(table: Table, column: int) -> float:
-    return 180 / np.pi if {"rad", "radians"} & {*table.label(column)} else 1.0
-
-
-def _metres(table: Table, column: int, unit: str | None) -> float:
-    # Motion-capture exports state the unit once, in a title.
-    titled = [
-        value.lower()
-        for row in table.titles
-        for key, value in pairwise(row.cells)
-        if words(key) in (["length", "units"], ["units"])
-    ]
-    stated = [unit, *reversed(table.label(column)), *titled]
-    return next((_METRES[word] for word in stated if word in _METRES), 1.0)
-
-
-def _with_z_up(
-    points: NDArray[np.float64], up: str | None, y_label: list[str]
-) -> NDArray[np.float64]:
-    if up is None and "up" in y_label:
-        raise ValueError("its y is named as up; set up to 'y', or choose x, y and z in columns")
-    x, y, z = points.T
-    # A quarter turn about x, so that the scene is not mirrored.
-    return np.column_stack((x, -z, y)) if up == "y" else points
+def _by_pulse(table: Table, read_points: PointReader) -> Iterator[Fixes]:
+    """A column that numbers the pulses shows where a row was left out."""
+    names = table.header.names()
+    counter = next((at for at, name in enumerate(names) if name[:1] and name[0] in _COUNTERS), None)
+    if counter is not None and not all(map(str.isdecimal, table.sample.column(counter))):
+        counter = None
+    latest = np.empty(0)
+    for rows in table.blocks(by_pulse=True):
+        if counter is not None:
+            counts = np.concatenate((latest, rows.read(counter, table.number_reader(counter))))
+            if (skips := np.flatnonzero(np.diff(counts) > 1)).size:
+                warnings.warn(
+                    f"{table.path}: {table.header.name(counter)} skips before line "
+                    f"{rows.lines[skips[0] + 1 - len(latest)]}, but each row places the next "
+                    "pulse; give a lost fix a row of blank cells",
+                    RuntimeWarning,
+                    stacklevel=2,
+                )
+                counter = None
+            latest = counts[-1:]
+        yield Fixes(read_points(rows), None, rows.lines)

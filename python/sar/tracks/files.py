@@ -8,51 +8,65 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ..errors import naming
 from ..sar_python import track
-from ..text import FileName, read_text
+from ..text import FileName, text_blocks
 from .csv_file import read_table
 from .gpx import read_gpx
+from .header import Column
 from .nmea import MEASURED, read_nmea
-from .table import Column, Table
+from .table import Table
+from .time_scales import checked
+from .units import Unit
 
 
 def read_track(
     path: FileName,
     *,
     columns: Mapping[str, Column | None] | None = None,
-    length_unit: str | None = None,
-    time_unit: str | None = None,
+    length_unit: Unit | None = None,
+    time_unit: Unit | None = None,
+    time_scale: str | None = None,
     up: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
     height: float | None = None,
     geodetic_origin: Sequence[float] | None = None,
     fix_qualities: Collection[int] = MEASURED,
+    wavelength: float | None = None,
 ) -> track:
     """Reads a table (CSV and the like), an NMEA log or a GPX file, known by its content.
 
-    For a table, `columns` maps "time" and either "x", "y", "z" or "lat", "lon", "height"
-    to names, or to numbers counted from 1. Usual names are found without it. A table with
-    no time has one row a pulse. Units are those in the header, or else metres and seconds.
-    up="y" turns a right-handed frame whose y is up. `decimal` ("." or ",") and `day_first`
-    are needed only where the file leaves them open.
+    For a table, `columns` maps "time" and either "x", "y", "z" or "lat", "lon", "height",
+    "geoid" to names, or to numbers counted from 1. A minus sign before one negates it. Usual
+    names are found without it. A table with no time has one row a pulse. Units are those that
+    the file states, or else metres and seconds. up="y" turns a right-handed frame whose y is
+    up. `decimal` ("." or ",") and `day_first` are needed only where the file leaves them open.
 
-    `height` replaces every height, in metres. `geodetic_origin` is the latitude, longitude
-    and height of (0, 0, 0); by default the first fix. `fix_qualities` are the NMEA GGA
-    qualities to keep, such as [4] for RTK fixed.
+    `time_scale` is "utc", "gps", "tai" or a zone such as "+09:00"; by default the header's, or
+    else UTC. `height` replaces every height, in metres. `geodetic_origin` is the latitude,
+    longitude and height of (0, 0, 0); by default the first fix. `fix_qualities` are the NMEA GGA
+    qualities to keep, such as [4] for RTK fixed. track_tagger warns of a log that is too coarse
+    for the `wavelength` in metres, which is by default that of the pulses' carrier.
     """
     with naming(path):
-        text = read_text(path)
-        if re.match(r"\s*<", text) and re.search(r"<(\w+:)?gpx\b", text):
-            log = read_gpx(text)
-        elif re.search(r"\$G[A-Z]{4},|\$[A-Z]{2}GGA,", text):
-            log = read_nmea(text, fix_qualities, path)
+        scale = checked(time_scale or "utc")
+        if next(text_blocks(path), "").lstrip().startswith("<") and _has(path, r"<(\w+:)?gpx\b"):
+            log = read_gpx(path, scale)
+        elif _has(path, r"\$(G[A-Z]{4}|[A-Z]{2}GGA),"):
+            log = read_nmea(path, fix_qualities, scale)
         else:
             log = read_table(
-                Table(text, decimal),
+                Table(path, decimal),
                 columns or {},
                 length_unit=length_unit,
                 time_unit=time_unit,
+                time_scale=time_scale,
                 up=up,
                 day_first=day_first,
             )
-        return log.to_track(geodetic_origin, height)
+        made = log.to_track(geodetic_origin, height)
+        made.wavelength = wavelength
+        return made
+
+
+def _has(path: FileName, pattern: str) -> bool:
+    return any(re.search(pattern, text) for text in text_blocks(path))

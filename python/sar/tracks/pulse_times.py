@@ -6,16 +6,19 @@ from __future__ import annotations
 import numpy as np
 
 from ..errors import naming
-from ..text import FileName, read_text
-from .clock import Times, is_count, read_times, stated_unit, time_column
-from .table import Column, Table
+from ..text import FileName
+from .clock import Clock, Times, since, time_column
+from .header import Column
+from .table import Table
+from .units import Unit
 
 
 def read_pulse_times(
     path: FileName,
     *,
     column: Column | None = None,
-    time_unit: str | None = None,
+    time_unit: Unit | None = None,
+    time_scale: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
 ) -> Times:
@@ -25,22 +28,28 @@ def read_pulse_times(
     The epoch is None unless the file has dates or Unix times.
     """
     with naming(path):
-        table = Table(read_text(path), decimal)
-        found = time_column(table, column)
+        table = Table(path, decimal)
+        found = time_column(table.header, column)
         if found is None and table.width > 1:
-            raise ValueError(f"choose the column of times; {table.describe_columns()}")
-        found = found or 0
-        times = read_times(table, found, time_unit, day_first)
+            raise ValueError(f"choose the column of times; {table.header.describe()}")
+        clock = Clock(table, found or 0, unit=time_unit, scale=time_scale, day_first=day_first)
+        blocks, last_filled = [], 0
+        for rows in table.blocks(by_pulse=True):
+            blocks.append((rows.lines, clock.read(rows)))
+            backwards = zip(rows.lines[::-1], reversed(rows.cells), strict=True)
+            last_filled = next((line for line, cells in backwards if any(cells)), last_filled)
+        lines, seconds = map(np.concatenate, zip(*blocks, strict=True))
+        seconds = seconds[lines <= last_filled]  # Spreadsheets leave empty rows at the end.
 
         for bad, fault in (
-            (np.isnan(times.seconds), "the time is blank, and every pulse needs one"),
-            (np.diff(times.seconds, prepend=-np.inf) <= 0, "the time is not after the one before"),
+            (np.isnan(seconds), "the time is blank, and every pulse needs one"),
+            (np.diff(seconds, prepend=-np.inf) <= 0, "the time is not after the one before"),
         ):
             if bad.any():
-                raise ValueError(f"line {table.rows[bad.argmax()].line}: {fault}")
-        has_unit = time_unit or stated_unit(table, found) or not is_count(table, found)
-        if not has_unit and not (times.seconds % 1).any():
+                raise ValueError(f"line {lines[bad.argmax()]}: {fault}")
+        if not clock.has_unit and not (seconds % 1).any():
             raise ValueError(
                 "the times are whole numbers with no unit; set time_unit to s, ms, us or ns"
             )
-        return times
+        epoch = int(seconds[0]) if clock.is_dated else None
+        return Times(since(epoch, seconds), epoch)

@@ -1,257 +1,193 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The one reader of CSV and its relatives: it finds the delimiter, header and rows."""
+"""The one reader of CSV and its relatives: it tells titles, header, data and notes apart."""
 
 from __future__ import annotations
 
-import csv
 import re
-from collections.abc import Callable, Collection, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import compress, islice
 from statistics import median_high, median_low
-from typing import NamedTuple, TypeVar
 
-from .values import decimal_mark, is_blank, is_number, is_stamp, to_number
+import numpy as np
+from numpy.typing import DTypeLike
 
-Column = str | int
-Value = TypeVar("Value")
+from ..text import FileName
+from .header import Header
+from .rows import Row, Rows, find_delimiter, numbered_lines, split
+from .values import CellReader, decimal_mark, is_blank, is_number, is_value, to_numbers
 
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-def words(name: str) -> list[str]:
-    """'Time (ms)', 'time_ms' and 'timeMs' are all ['time', 'ms']."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", re.sub("[\xb5\u03bc]", "u", name))
-    spaced = re.sub("[\xb0\xba]", " deg ", spaced)
-    spaced = re.sub(r"(?<!\w)-(?=[SW]\b)", " negative ", spaced)
-    return re.findall(r"[^\W_]+", spaced.lower())
+MOST_TITLE_LINES = 10_000
+LONGEST_LINE = 500_000
+_SAMPLE_LINES = 128
+_SAMPLE_CHARACTERS = 50_000
+_NO_DIGIT = re.compile(r"\n(?![-+.,]*\d)")
 
 
 class Table:
-    """Rows of values under any number of title and header rows."""
+    """Rows of values under any number of title and header rows.
 
-    def __init__(self, text: str, decimal: str | None = None) -> None:
+    Its layout is judged from a `sample` of rows from all through the file. The rows
+    themselves are read a block at a time, and never held.
+    """
+
+    def __init__(self, path: FileName, decimal: str | None = None) -> None:
         if decimal not in (None, ".", ","):
             raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
-        if "\0" in text:
-            raise ValueError("it is not a text file; save it as CSV")
-        rows = _split(text)
-        start = _first_data_row(rows)
-        self.titles = rows[:start]
-        self.rows = _without_notes(rows[start:], self.titles)
-        self.width = max(len(row.cells) for row in self.rows)
+        self.path = path
         self._decimal = decimal
-        self._header: Row | None = None
-
-    def column(self, wanted: Column) -> int:
-        """Finds a column by its number, counted from 1, or its name.
-
-        A name may begin with words from the rows above the header: 'Position X'.
-        """
-        if isinstance(wanted, int):
-            if not 1 <= wanted <= self.width:
-                raise ValueError(f"there is no column {wanted}; they count from 1 to {self.width}")
-            return wanted - 1
-        name = words(wanted)
-
-        def is_stacked(column: int, found: list[str]) -> bool:
-            above = {word for row in self.titles for word in words(row.cell(column))}
-            return name[-len(found) :] == found and above.issuperset(name)
-
-        column = self._find(
-            f"'{wanted}'",
-            lambda _, found: "".join(found) == "".join(name),
-            lambda _, found: found[: len(name)] == name,
-            is_stacked,
+        opening, spread, self.most_rows = _survey(path)
+        self._delimiter = find_delimiter(list(spread.values()), list(opening.values()))
+        sample = list(self._rows(spread))
+        titles = _titles(self._rows(opening), sample)
+        last_title = titles[-1].line if titles else 0
+        repeats = [row.cells for row in titles]
+        self.sample = Rows.of(
+            [
+                row
+                for row in sample
+                if row.line > last_title
+                and not (row.is_comment or row.is_prose or row.is_empty or row.cells in repeats)
+            ]
         )
-        if column is None:
-            raise ValueError(f"no column is named '{wanted}'; {self.describe_columns()}")
-        return column
-
-    def guess(self, what: str, names: Collection[str], units: Collection[str]) -> int | None:
-        """The column with one of these names and perhaps a unit, or else with such a word."""
-        return self._find(
-            what,
-            lambda _, found: found[0] in names and all(word in units for word in found[1:]),
-            lambda _, found: any(word in names for word in found),
+        if not self.sample.cells:
+            raise ValueError("it has no rows of numbers")
+        self.width = max(map(len, self.sample.cells))
+        self.header = Header(
+            titles,
+            usual_width=median_low(map(len, self.sample.cells)),
+            most_columns=max(map(len, split(list(spread.values()), self._delimiter))),
         )
 
-    def _find(self, what: str, *tests: Callable[[int, list[str]], bool]) -> int | None:
-        for row in [self._header] if self._header else self._full_headers():
-            for test in tests:
-                names = enumerate(map(words, row.cells))
-                found = [column for column, name in names if name and test(column, name)]
-                if len(found) > 1:
-                    numbers = ", ".join(str(column + 1) for column in found[:8])
-                    raise ValueError(
-                        f"{what} may be any of the columns {numbers} of line {row.line}; "
-                        "choose one in columns, by name or number"
-                    )
-                if found:
-                    self._use_header(row)
-                    return found[0]
-        return None
+    def _rows(self, lines: dict[int, str]) -> Iterator[Row]:
+        return (Row.of(line, text, self._delimiter) for line, text in lines.items())
 
-    def _use_header(self, header: Row) -> None:
-        self._header = header
-        # What has a digit or is blank under the header is damaged data, not a row of units.
-        damaged = [row for row in self.titles if row.line > header.line and _may_be_data(row)]
-        self.titles = [row for row in self.titles if row not in damaged]
-        self.rows = damaged + self.rows
-        for row in self.rows:
-            if any(map(is_number, row.cells[len(header.cells) :])):
-                raise ValueError(
-                    f"line {row.line} has {len(row.cells)} values under {len(header.cells)} "
-                    "names; name every column, and if commas mark decimals, put semicolons "
-                    "between values"
-                )
-
-    def _full_headers(self) -> list[Row]:
-        """Nearest first. A title that is narrower than the table names no column."""
-        width = median_low(len(row.cells) for row in self.rows)
-        full = [row for row in reversed(self.titles) if 2 * len(row.cells) > width]
-        return sorted(full, key=_is_comment)
-
-    def describe_columns(self) -> str:
-        for row in [self._header] if self._header else self._full_headers():
-            more = ", ..." if len(row.cells) > 12 else ""
-            return f"line {row.line} has {', '.join(row.cells[:12])}{more}"
-        return "the file has no header, so its columns have only numbers"
-
-    def label(self, column: int) -> list[str]:
-        """The words of a column's name, and of any row of units below it."""
-        headers = self._full_headers()
-        last = headers.index(self._header) if self._header else 0
-        return [word for row in headers[: last + 1] for word in words(row.cell(column))]
-
-    def numbers(self, column: int) -> list[Decimal | None]:
+    def number_reader(self, column: int, dtype: DTypeLike = float) -> CellReader:
+        cells = self.sample.column(column)
         mark = (
             self._decimal
-            or decimal_mark(row.cell(column) for row in self.rows)
-            or decimal_mark(cell for row in _sample(self.rows) for cell in row.cells)
+            or decimal_mark(cells)
+            or decimal_mark(cell for row in self.sample.cells for cell in row)
         )
-        return self.parse([column], lambda cell: to_number(cell, mark))
+        if mark is None and {*"".join(cells)} & {".", ","} == {"."}:
+            mark = "."
+        return partial(to_numbers, mark=mark, dtype=dtype)
 
-    def parse(self, columns: Sequence[int], read: Callable[[str], Value]) -> list[Value | None]:
-        """Reads these columns, joined, in each row. A blank cell gives None."""
-        values = []
-        for row in self.rows:
-            cells = [row.cell(column) for column in columns]
-            try:
-                values.append(None if any(map(is_blank, cells)) else read(" ".join(cells)))
-            except ValueError as error:
-                raise ValueError(f"line {row.line}, column {columns[0] + 1}: {error}") from None
-        return values
+    def blocks(self, *, by_pulse: bool) -> Iterator[Rows]:
+        """The data, without comments, repeated headers, and lines of words such as a footer.
 
+        If each row stands for a pulse, words between rows may stand for one too, and are refused.
+        """
+        titles = self.header.titles
+        last_title = titles[-1].line if titles else 0
+        title_lines, repeats = {row.line for row in titles}, {tuple(row.cells) for row in titles}
+        # Only a line that starts like a comment or a title, or lacks the usual digit, gets a look.
+        openings = {"#", "%", "//", *(row.cell(0)[:8] for row in titles)} - {""}
+        doubtful = re.compile(rf"\n[ \t\"']*(?:{'|'.join(map(re.escape, openings))})")
+        probe = max(range(self.width), key=lambda at: sum(map(is_value, self.sample.column(at))))
+        spaces = " " if self._delimiter == "\t" else None  # Tabs alone are blank cells.
+        prose = self.header.stray_line()
+        for first, lines in numbered_lines(self.path):
+            rows = Rows(np.arange(first, first + len(lines)), split(lines, self._delimiter))
+            kept = np.ones(len(lines), bool)
+            odd = {*range(min(last_title + 1 - first, len(lines))), *_matching(doubtful, lines)}
+            odd.update(_matching(_NO_DIGIT, rows.column(probe)))
+            for index in sorted(odd):
+                line = first + index
+                if line in title_lines or not lines[index].strip(spaces):
+                    kept[index] = False
+                elif any(rows.cells[index]):
+                    row = Row.of(line, lines[index], self._delimiter)
+                    if row.is_comment or (row.cells and tuple(row.cells) in repeats):
+                        kept[index] = False
+                    elif row.is_prose or (titles and line == last_title + 1 and row.is_rule):
+                        kept[index] = False
+                        prose = prose or line
+            if not kept.all():
+                rows = Rows(rows.lines[kept], list(compress(rows.cells, kept)))
+            if not rows.cells:
+                continue
+            if by_pulse and prose and any(map(any, compress(rows.cells, rows.lines > prose))):
+                raise ValueError(
+                    f"line {prose}, column 1: there is text where each row is a pulse; remove "
+                    "the line, or leave its cells blank if it stands for one"
+                )
+            self.check_width(rows)
+            yield rows
 
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_stamp(cell)
-
-
-def _is_comment(row: Row) -> bool:
-    return row.cell(0).startswith(("#", "%", "//")) and not is_blank(row.cell(0))
-
-
-def _may_be_data(row: Row) -> bool:
-    has_digit = bool(re.search(r"\d", "".join(row.cells)))
-    return not _is_comment(row) and (has_digit or all(map(is_blank, row.cells)))
-
-
-def _sample(items: list[Value]) -> list[Value]:
-    return items[:: 1 + len(items) // 100]
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        spaced = " ".join(line.split()) if delimiter == " " else line
-        cells = next(csv.reader([spaced], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error as error:
-        raise ValueError(f"it is not a table: {error}") from None
-    cells = [cell.strip().strip("'\u200b") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _delimiter(lines: list[str]) -> str:
-    sample = [line for line in _sample(lines) if re.search(r"\d", line)]
-
-    def mostly(test: Callable[[str], object]) -> bool:
-        return 2 * sum(bool(test(line)) for line in sample) > len(sample)
-
-    for mark in "\t;|":
-        if mostly(re.compile(re.escape(mark)).search):
-            return mark
-    # Under a header of one name, a lone comma is part of the value.
-    header = next((line for line in lines if not re.search(r"\d", line)), ",")
-    if "," not in header and mostly(lambda line: is_number(line.strip())):
-        return ";"
-    if mostly(lambda line: sum(map(is_number, line.split())) > 3):
-        return " " if not mostly(lambda line: ", " in line) else ","
-    is_spaced = mostly(lambda line: "," not in line and not _is_value(line.strip(' "')))
-    return " " if is_spaced else ","
+    def check_width(self, rows: Rows) -> None:
+        """Refuses more values than names, as the names may then be over the wrong ones."""
+        names = len(self.header.row.cells) if self.header.row else None
+        if names is None or max(map(len, rows.cells)) <= names:
+            return
+        for line, cells in zip(rows.lines, rows.cells, strict=True):
+            if any(cells[names:]) and any(is_number(cell.strip()) for cell in cells[names:]):
+                raise ValueError(
+                    f"line {line} has {len(cells)} values under {names} names; name every "
+                    "column, and if commas mark decimals, put semicolons between values"
+                )
 
 
-def _split(text: str) -> list[Row]:
-    lines = text.split("\n")
-    delimiter = _delimiter([line for line in lines if line.strip()])
-    if delimiter == " ":
-        lines = [re.sub(r"^([#%]) +", r"\1", line) for line in lines]
-    rows = [Row(number, _cells(line, delimiter)) for number, line in enumerate(lines, 1)]
-    return [row for row in rows if row.cells]
+def _matching(pattern: re.Pattern[str], items: list[str]) -> Iterator[int]:
+    """The index of each item that starts as the pattern does, after its newline."""
+    text = "\n" + "\n".join(items)
+    index = counted = 0
+    for found in pattern.finditer(text):
+        index += text.count("\n", counted, found.start())
+        counted = found.start()
+        yield index
 
 
-def _first_data_row(rows: list[Row]) -> int:
+def _survey(path: FileName) -> tuple[dict[int, str], dict[int, str], int]:
+    """The opening lines and some filled ones from all through, by number; and the count filled."""
+    opening: dict[int, str] = {}
+    spread: dict[int, str] = {}
+    count = 0
+    for first, lines in numbered_lines(path):
+        if max(map(len, lines)) > LONGEST_LINE:
+            raise ValueError(
+                f"it is not a table: a line is over the limit of {LONGEST_LINE} characters"
+            )
+        opening.update(islice(enumerate(lines, first), MOST_TITLE_LINES - len(opening)))
+        filled = [index for index, line in enumerate(lines) if line.strip(' ,;\t|"')]
+        count += len(filled)
+        spread.update((first + index, lines[index]) for index in _some(filled, _SAMPLE_LINES))
+    characters = 1 + sum(map(len, spread.values()))
+    wanted = min(_SAMPLE_LINES, 8 + _SAMPLE_CHARACTERS * len(spread) // characters)
+    return (
+        {number: line for number, line in opening.items() if line.strip(" ")},
+        {number: spread[number] for number in _some(list(spread), wanted)},
+        count,
+    )
+
+
+def _some(numbers: list[int], wanted: int) -> list[int]:
+    """With the last two. The step is odd, so that a rhythm of lost fixes does not fill it."""
+    return sorted({*numbers[:: len(numbers) // wanted | 1], *numbers[-2:]})
+
+
+def _titles(opening: Iterable[Row], sample: list[Row]) -> list[Row]:
     """Titles and headers have more text than the usual row, or no values."""
 
     def values(row: Row) -> int:
-        return 0 if _is_comment(row) else sum(map(_is_value, row.cells))
+        return 0 if row.is_comment else sum(map(is_value, row.cells))
 
     def texts(row: Row) -> int:
-        return sum(not is_blank(cell) and not _is_value(cell) for cell in row.cells)
+        return sum(not is_blank(cell) and not is_value(cell) for cell in row.cells)
 
-    sample = [row for row in _sample(rows) if values(row)]
+    sample = [row for row in sample if values(row)]
     if not sample:
         raise ValueError("it has no rows of numbers")
     usual_texts = median_low(map(texts, sample))
     usual_values = median_high(map(values, sample))
-    start = next(
-        (
-            index
-            for index, row in enumerate(rows)
-            if texts(row) <= usual_texts and values(row) >= min(2, usual_values)
-        ),
-        0,
-    )
-    # A damaged or part-blank row just below the header is data too, not a title.
-    while start > 0 and values(rows[start - 1]) > texts(rows[start - 1]) - usual_texts:
-        start -= 1
-    return start
-
-
-def _without_notes(rows: list[Row], titles: list[Row]) -> list[Row]:
-    """Leaves out comments, repeated headers, and lines of words such as a footer."""
-    repeats = {tuple(row.cells) for row in titles}
-
-    def is_note(row: Row) -> bool:
-        first = row.cell(0)
-        is_prose = not (first.lstrip("+-.")[:1].isdigit() or is_blank(first) or _is_value(first))
-        return (
-            _is_comment(row)
-            or tuple(row.cells) in repeats
-            or (is_prose and not any(map(is_number, row.cells)))
-        )
-
-    kept = [row for row in rows if not is_note(row)]
-    if kept and all(len(row.cells) == 1 for row in kept):
-        # In a single column, a word stands where a value should.
-        inside = (row for row in rows if kept[0].line <= row.line <= kept[-1].line)
-        kept = [row for row in inside if not _is_comment(row) and tuple(row.cells) not in repeats]
-    if not kept:
-        raise ValueError("it has no rows of numbers")
-    return kept
+    titles = []
+    for row in opening:
+        if texts(row) <= usual_texts and values(row) >= min(2, usual_values):
+            break
+        titles.append(row)
+    if titles and titles[-1].line == MOST_TITLE_LINES and titles[-1].is_prose:
+        raise ValueError(f"its table does not start in the first {MOST_TITLE_LINES} lines; trim it")
+    # A damaged or blank row just below the header is data too, not a title.
+    while titles and (titles[-1].is_empty or values(titles[-1]) > texts(titles[-1]) - usual_texts):
+        titles.pop()
+    return titles
