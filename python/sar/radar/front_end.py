@@ -19,7 +19,8 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
     settings = radar.track
     origin = settings.get("geodetic_origin")
     if file is not None:
-        return read_track(file, geodetic_origin=origin, **settings.get("file", {}))
+        how = settings.get("file", {})
+        return read_track(file, geodetic_origin=origin, wavelength=radar.wavelength, **how)
     with naming(radar.path):
         if "rail" in settings:
             return rail_track(**settings["rail"], geodetic_origin=origin)
