@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/mat_file.h"
+#include "core/memory_limit.h"
 #include "core/require.h"
+#include "io/mat_outline.h"
 
 #include <matio.h>
 
-#include <array>
-#include <cstring>
 #include <sstream>
 
 namespace gr::sar::io {
@@ -22,35 +22,6 @@ void note_complaint(int level, Char* message)
     if (complaint.empty() &&
         (level & (MATIO_LOG_LEVEL_ERROR | MATIO_LOG_LEVEL_CRITICAL)) != 0)
         complaint = message;
-}
-
-// matio reads past the end of a cut version 5 file and returns what it finds.
-void require_whole(const path& name)
-{
-    const file in = open_to_read(name);
-    constexpr uint64_t header_size = 128;
-    std::array<char, header_size> header{};
-    const size_t got = std::fread(header.data(), 1, header.size(), in.get());
-    require(got > 0, "the file is empty; copy it again");
-    const bool swapped = header[126] == 'M' && header[127] == 'I';
-    const bool has_mark = swapped || (header[126] == 'I' && header[127] == 'M');
-    require(has_mark ||
-                (got < header_size && std::strncmp(header.data(), "MATLAB", 6) == 0),
-            "this is not a MAT file; give Gotcha phase history");
-    if (header[swapped ? 124 : 125] == 2) // Version 7.3 is HDF5, which checks itself.
-        return;
-
-    const uint64_t size = file_size(name);
-    uint64_t end = header_size;
-    std::array<uint32_t, 2> tag{};
-    while (end < size && fseeko(in.get(), static_cast<off_t>(end), SEEK_SET) == 0) {
-        const bool has_tag = std::fread(tag.data(), sizeof tag, 1, in.get()) == 1;
-        end +=
-            sizeof tag + (has_tag ? (swapped ? __builtin_bswap32(tag[1]) : tag[1]) : 0);
-    }
-    require(size != header_size, "the file is cut short after its header; copy it again");
-    require(
-        end <= size, "the file is cut short at {} of {} bytes; copy it again", size, end);
 }
 
 template <class T>
@@ -69,14 +40,15 @@ void convert(const matvar_t& variable, std::vector<std::complex<double>>& values
 mat_struct::mat_struct(const path& name, const char* variable)
     : d_variable(nullptr, Mat_VarFree)
 {
-    require_whole(name);
+    check_mat_outline(name);
+    const uintmax_t size = file_size(name);
     Mat_LogInitFunc("gr-sar", note_complaint);
     complaint.clear();
     const std::unique_ptr<mat_t, int (*)(mat_t*)> opened(
         Mat_Open(name.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (opened)
         d_variable.reset(Mat_VarRead(opened.get(), variable));
-    require(opened && complaint.empty(),
+    require(opened && complaint.empty() && file_size(name) >= size,
             "the file is damaged or cut short; copy it again");
     require(d_variable && d_variable->class_type == MAT_C_STRUCT,
             "there is no struct '{}' in it; give Gotcha phase history",
@@ -101,6 +73,8 @@ mat_array mat_struct::array(const std::string& field) const
                            found->nbytes / Mat_SizeOfClass(found->class_type) >= count),
             "its field '{}' is damaged; copy the file again",
             field);
+    require_memory(static_cast<double>(count) * sizeof(std::complex<double>),
+                   fmt::format("its field '{}'", field));
     mat_array result{ found->dims[0], std::vector<std::complex<double>>(count) };
     if (count > 0)
         (found->class_type == MAT_C_SINGLE ? convert<float>

@@ -2,20 +2,19 @@
 
 #include "io/sidecar.h"
 #include "core/require.h"
-#include "io/file_bytes.h"
-
-#include <nlohmann/json.hpp>
+#include "io/json_file.h"
 
 #include <fstream>
 
 namespace gr::sar::io {
 namespace {
 
-using json = nlohmann::ordered_json;
+using nlohmann::json;
+using nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 
-json list_of(vec3 v) { return { v.x, v.y, v.z }; }
+ordered_json list_of(vec3 v) { return { v.x, v.y, v.z }; }
 
 template <class T>
 T field(const json& fields, const char* key)
@@ -70,21 +69,21 @@ image_info info_from(const json& fields)
 
 std::string to_json(const image_info& info, int indent)
 {
-    json fields{ { "format_version", format_version },
-                 { "shape", { info.grid.rows(), info.grid.cols() } },
-                 { "origin", list_of(info.grid.origin()) },
-                 { "row_step", list_of(info.grid.row_step()) },
-                 { "col_step", list_of(info.grid.col_step()) },
-                 { "surface", name_of(info.surface) },
-                 { "carrier", info.carrier },
-                 { "aperture_center", list_of(info.aperture_center) },
-                 { "frame", info.frame },
-                 { "pulses", info.pulses },
-                 { "dropped_pulses", info.dropped_pulses },
-                 { "weight", info.weight },
-                 { "complete", info.complete },
-                 { "backend", info.backend },
-                 { "settings", info.settings } };
+    ordered_json fields{ { "format_version", format_version },
+                         { "shape", { info.grid.rows(), info.grid.cols() } },
+                         { "origin", list_of(info.grid.origin()) },
+                         { "row_step", list_of(info.grid.row_step()) },
+                         { "col_step", list_of(info.grid.col_step()) },
+                         { "surface", name_of(info.surface) },
+                         { "carrier", info.carrier },
+                         { "aperture_center", list_of(info.aperture_center) },
+                         { "frame", info.frame },
+                         { "pulses", info.pulses },
+                         { "dropped_pulses", info.dropped_pulses },
+                         { "weight", info.weight },
+                         { "complete", info.complete },
+                         { "backend", info.backend },
+                         { "settings", info.settings } };
     if (!info.method.empty())
         fields["method"] = info.method;
     if (!info.values.empty())
@@ -103,7 +102,7 @@ image_info from_json(const std::string& text, const path& name)
 {
     int version = format_version;
     try {
-        const json fields = json::parse(text);
+        const json fields = parse_json(text);
         version = field<int>(fields, "format_version");
         if (version <= format_version)
             return info_from(fields);
@@ -166,8 +165,8 @@ void commit_with_sidecar(pending_file& pixels,
 
 image_info read_sidecar(const path& name)
 {
-    file_bytes in(name);
-    return from_json(in.text({ 0, in.size() }), name);
+    const file_bytes in(name);
+    return from_json(naming_file(name, [&] { return json_text_of(in); }), name);
 }
 
 } // namespace gr::sar::io

@@ -2,13 +2,13 @@
 
 #include "io/sigmf_meta.h"
 #include "io/capture_checks.h"
-
-#include <nlohmann/json.hpp>
+#include "io/json_file.h"
 
 namespace gr::sar::io {
 namespace {
 
-using json = nlohmann::ordered_json;
+using nlohmann::json;
+using nlohmann::ordered_json;
 
 constexpr const char* our_extension = "gr_sar";
 constexpr const char* rx_time_field = "gr_sar:rx_time";
@@ -184,9 +184,9 @@ sigmf_meta meta_from(const json& document)
     return meta;
 }
 
-json fields_of(const sigmf_capture& capture)
+ordered_json fields_of(const sigmf_capture& capture)
 {
-    json fields{ { "core:sample_start", capture.start } };
+    ordered_json fields{ { "core:sample_start", capture.start } };
     if (capture.datetime)
         fields["core:datetime"] = format_datetime(capture.datetime->time);
     if (capture.global_index)
@@ -215,39 +215,31 @@ path sigmf_dataset_of(const path& meta_name, const sigmf_meta& meta)
 
 sigmf_meta read_sigmf_meta(const path& name)
 {
-    const file in = open_to_read(name);
+    const file_bytes in(name);
     return naming_file(name, [&] {
         check_not_empty(file_size(name));
-        try {
-            return meta_from(json::parse(in.get()));
-        } catch (const json::exception& error) {
-            // What the parser last read may be no text at all.
-            const std::string_view cause = error.what();
-            const size_t start = cause.find("] ") + 2;
-            refuse("this is not JSON in UTF-8 ({}); mend it, or save it as that",
-                   cause.substr(start, cause.find("; last read") - start));
-        }
+        return meta_from(parse_json(json_text_of(in)));
     });
 }
 
 void write_sigmf_meta(pending_file& out, const sigmf_meta& meta)
 {
-    const json extension{ { "name", our_extension },
-                          { "version", "1.0.0" },
-                          { "optional", true } };
-    json global{ { "core:version", "1.2.0" },
-                 { "core:recorder", "gr-sar" },
-                 { "core:extensions", json::array({ extension }) },
-                 { "core:datatype", meta.datatype->name },
-                 { "core:num_channels", meta.channels } };
+    const ordered_json extension{ { "name", our_extension },
+                                  { "version", "1.0.0" },
+                                  { "optional", true } };
+    ordered_json global{ { "core:version", "1.2.0" },
+                         { "core:recorder", "gr-sar" },
+                         { "core:extensions", ordered_json::array({ extension }) },
+                         { "core:datatype", meta.datatype->name },
+                         { "core:num_channels", meta.channels } };
     if (meta.sample_rate)
         global["core:sample_rate"] = *meta.sample_rate;
-    json captures = json::array();
+    ordered_json captures = ordered_json::array();
     for (const sigmf_capture& capture : meta.captures)
         captures.push_back(fields_of(capture));
-    const json document{ { "global", global },
-                         { "captures", captures },
-                         { "annotations", json::array() } };
+    const ordered_json document{ { "global", global },
+                                 { "captures", captures },
+                                 { "annotations", ordered_json::array() } };
     const std::string text = document.dump(2) + "\n";
     out.write(text.data(), text.size());
 }

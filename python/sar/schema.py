@@ -6,12 +6,16 @@ from __future__ import annotations
 import difflib
 import math
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
 from .text import read_text
 
 LARGEST_MIB = 1
+EXPANDED_MIB = 4
+DEEPEST = 100
+TOO_DEEP = f"it nests deeper than the limit of {DEEPEST} levels; check its brackets and aliases"
 
 # These take a node, not a value: YAML's own typing reads 77e9 as text and "no" as false.
 Node = Any
@@ -70,15 +74,31 @@ def word(*choices: str) -> Reader:
     return read
 
 
-def listed(each: Reader, count: int | None = None) -> Reader:
+def listed(each: Reader, count: int | None = None, most: float = math.inf) -> Reader:
     """A list, of this length if one is given."""
 
     def read(node: Node) -> list[Any]:
         if node.id != "sequence" or count not in (None, len(node.value)):
             refuse(node, f"a list of {count or 'some'} values is needed here, in square brackets")
+        if len(node.value) > most:
+            refuse(node, f"this list is over the limit of {most} values; shorten it")
         return [each(item) for item in node.value]
 
     return read
+
+
+def entries(node: Node) -> list[tuple[Node, Node]]:
+    """A section's keys and values, with those that `<<` brings in and it does not override."""
+    found = [(key, value) for key, value in node.value if not key.tag.endswith(":merge")]
+    taken = {text(key).lower() for key, _ in found}
+    for merged in (value for key, value in node.value if key.tag.endswith(":merge")):
+        for section in merged.value if merged.id == "sequence" else [merged]:
+            if section.id != "mapping":
+                refuse(merged, "'<<' needs the alias of a section, or a list of them")
+            brought = [pair for pair in entries(section) if text(pair[0]).lower() not in taken]
+            taken.update(text(key).lower() for key, _ in brought)
+            found += brought
+    return found
 
 
 class Section:
@@ -92,7 +112,7 @@ class Section:
         if node.id != "mapping":
             refuse(node, "a section is needed here: indented lines of 'key: value'")
         found: dict[str, Any] = {}
-        for key_node, value in node.value:
+        for key_node, value in entries(node):
             key = text(key_node).lower()
             if key not in self._readers:
                 refuse(key_node, f"unknown key '{text(key_node)}'; {self._hint(key, root or self)}")
@@ -123,19 +143,43 @@ class Section:
         return f"the nearest is '{nearest}'"
 
 
+def _check_size(root: Node) -> None:
+    """Aliases let a small file stand for a huge one, or for one that holds itself."""
+    known: dict[int, tuple[int, int]] = {}
+
+    def size_and_height(node: Node, depth: int) -> tuple[int, int]:
+        if node.id == "scalar":
+            return len(node.value) + 2, 0
+        if id(node) not in known and depth < DEEPEST:
+            inside = node.value if node.id == "sequence" else chain.from_iterable(node.value)
+            parts = [(2, 0), *(size_and_height(each, depth + 1) for each in inside)]
+            known[id(node)] = sum(size for size, _ in parts), 1 + max(high for _, high in parts)
+        size, height = known.get(id(node), (0, 1))
+        if depth + height > DEEPEST:
+            refuse(node, TOO_DEEP)
+        if size > EXPANDED_MIB << 20:
+            refuse(node, f"its aliases take it over the limit of {EXPANDED_MIB} MiB; use fewer")
+        return size, height
+
+    size_and_height(root, 0)
+
+
 def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str) -> dict[str, Any]:
     """A file's values. For errors, `what` it should be, and where `samples` of that are."""
     import yaml
 
     try:
         root = yaml.compose(read_text(path, LARGEST_MIB).expandtabs(4), yaml.SafeLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}: " if mark else ""
         problem = getattr(error, "problem", None) or "it cannot be parsed"
         raise ValueError(f"{place}this is not valid YAML ({problem}); mend it") from None
     if root is None or root.id != "mapping":
         raise ValueError(f"this is not {what}; start from one in {samples}")
+    _check_size(root)
     # First, because a newer file's keys would only be reported as unknown.
     for key, value in root.value:
         if key.value == "format_version" and whole(value) != version:
