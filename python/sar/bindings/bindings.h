@@ -88,6 +88,21 @@ inline void check_signals()
         throw py::error_already_set();
 }
 
+//! A message may quote a file's name, which is any bytes. Those that are not UTF-8
+//! become escapes, so that it can always be printed.
+inline py::str as_text(const std::string& message)
+{
+    return py::bytes(message).attr("decode")("utf-8", "backslashreplace");
+}
+
+inline py::list as_texts(const std::vector<std::string>& messages)
+{
+    py::list texts;
+    for (const std::string& message : messages)
+        texts.append(as_text(message));
+    return texts;
+}
+
 //! An engine may warn from any thread, so its warnings are kept for Python to raise.
 class warning_list
 {
@@ -100,10 +115,10 @@ public:
         };
     }
 
-    std::vector<std::string> take()
+    py::list take()
     {
         const std::lock_guard lock(d_held->mutex);
-        return std::exchange(d_held->messages, {});
+        return as_texts(std::exchange(d_held->messages, {}));
     }
 
 private:

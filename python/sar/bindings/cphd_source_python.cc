@@ -78,9 +78,10 @@ void bind_cphd_source(py::module& m)
         "Streams one channel of a CPHD file, for range_ingest or an imager."));
     bind_channel(py::class_<cphd_store, pulse_store, cphd_store::sptr>(
                      m, "cphd_store", "One channel of a CPHD file, as a pulse_store."))
-        .def("warning",
-             &cphd_store::warning,
-             "What to know of the file, or an empty string.");
+        .def(
+            "warning",
+            [](const cphd_store& self) { return as_text(self.warning()); },
+            "What to know of the file, or an empty string.");
 }
 
 } // namespace gr::sar::bindings

@@ -46,7 +46,8 @@ void bind_image_info(py::module& m)
              "crs"_a,
              "transform"_a = map_placement().transform,
              "error"_a = 0.0)
-        .def_readonly("crs", &map_placement::crs)
+        .def_property_readonly(
+            "crs", [](const map_placement& self) { return as_text(self.crs); })
         .def_readonly("transform", &map_placement::transform)
         .def_readonly("error", &map_placement::error);
 

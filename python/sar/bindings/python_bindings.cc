@@ -3,12 +3,32 @@
 #include "bindings.h"
 #include <gnuradio/sar/backend.h>
 
+namespace {
+
+// pybind11 would give no message at all for one that is not UTF-8.
+void raise_with_text(std::exception_ptr thrown)
+{
+    using gr::sar::bindings::as_text;
+    try {
+        std::rethrow_exception(std::move(thrown));
+    } catch (const py::builtin_exception&) {
+        throw;
+    } catch (const std::invalid_argument& error) {
+        PyErr_SetObject(PyExc_ValueError, as_text(error.what()).ptr());
+    } catch (const std::runtime_error& error) {
+        PyErr_SetObject(PyExc_RuntimeError, as_text(error.what()).ptr());
+    }
+}
+
+} // namespace
+
 PYBIND11_MODULE(sar_python, m)
 {
     using namespace gr::sar::bindings;
     // These register the base classes and the PMT type.
     py::module::import("gnuradio.gr");
     py::module::import("pmt");
+    py::register_local_exception_translator(raise_with_text);
 
     m.attr("__version__") = SAR_VERSION;
     m.attr("speed_of_light") = gr::sar::speed_of_light;

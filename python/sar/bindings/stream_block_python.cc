@@ -9,13 +9,17 @@ void bind_stream_block(py::module& m)
 {
     py::class_<stream_block, gr::block, gr::basic_block, std::shared_ptr<stream_block>>(
         m, "stream_block", "The base of every gr-sar block.")
-        .def("failure",
-             &stream_block::failure,
-             "Why the block failed, or an empty string.")
+        .def(
+            "failure",
+            [](stream_block& self) { return as_text(self.failure()); },
+            "Why the block failed, or an empty string.")
         .def("raise_if_failed",
              &stream_block::raise_if_failed,
              "Raises RuntimeError if the block failed.")
-        .def("warnings", &stream_block::warnings, "The first warnings that it logged.")
+        .def(
+            "warnings",
+            [](const stream_block& self) { return as_texts(self.warnings()); },
+            "The first warnings that it logged.")
         .def_static("unnoticed_failures", &stream_block::unnoticed_failures);
 
     py::class_<source_block, stream_block, std::shared_ptr<source_block>>(
