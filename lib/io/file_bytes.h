@@ -3,6 +3,7 @@
 
 #include "io/files.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -33,6 +34,15 @@ public:
 
     const path& name() const { return d_name; }
     int64_t size() const { return d_size; }
+
+    //! When it was last written to, in seconds and nanoseconds.
+    std::pair<int64_t, int64_t> written_at() const
+    {
+        struct stat status = {};
+        if (fstat(fileno(d_file.get()), &status) != 0)
+            throw unreadable(d_name);
+        return { status.st_mtim.tv_sec, status.st_mtim.tv_nsec };
+    }
 
     void read(byte_range wanted, void* out) const
     {

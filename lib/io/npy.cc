@@ -79,6 +79,8 @@ public:
         take_type(header);
         take_shape(header);
         d_by_columns = field(header, "fortran_order", "(True|False)") == "True";
+        has_plain_rows = !d_by_columns;
+        fits_float = d_kind == 'f' && d_number_bytes <= sizeof(float);
         // Before anything is allocated, because a damaged header can ask for anything.
         require_bytes(d_start + info.grid.size() * pixel_bytes());
         take_sidecar();
@@ -196,10 +198,21 @@ private:
     void read_rows(size_t first, size_t rows, Number* out)
     {
         const size_t cols = info.grid.cols();
-        if (!d_by_columns) {
+        if (d_by_columns)
+            read_by_columns(first, rows, out);
+        else
             read_run(first * cols, rows * cols, out);
-            return;
-        }
+        // numpy.save writes over a file, which would give some rows of each array.
+        if (d_file.written_at() != d_written_at)
+            throw std::runtime_error(
+                d_name.string() +
+                ": the file changed while it was being read; run again");
+    }
+
+    template <class Number>
+    void read_by_columns(size_t first, size_t rows, Number* out)
+    {
+        const size_t cols = info.grid.cols();
         std::vector<Number> column(rows * parts());
         for (size_t col = 0; col < cols; ++col) {
             read_run(col * info.grid.rows() + first, rows, column.data());
@@ -211,6 +224,7 @@ private:
 
     path d_name;
     file_bytes d_file;
+    std::pair<int64_t, int64_t> d_written_at = d_file.written_at();
     size_t d_start = 0; //!< Of the pixels
     char d_kind = 0; //!< NumPy's letter for a number, or for each part of a complex one
     size_t d_number_bytes = 0;

@@ -14,6 +14,8 @@ public:
 
     image_info info;
     item_type type = item_type::complex64;
+    bool has_plain_rows = false; //!< Any can be read at little cost, and again
+    bool fits_float = false;     //!< Reading them as floats loses nothing
 
     //! How many numbers a pixel is.
     size_t parts() const { return floats_in(type); }

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import sar_python
 from .arrays import as_type, beside, on_gpu, unmasked
@@ -188,7 +188,7 @@ def _offsets(name: str, given: Offsets) -> Any:
     if isinstance(given, sar_python.device_array):
         return as_type(given, name, np.float32, np.float64)
     if isinstance(given, str | os.PathLike):
-        name, given = os.fspath(given), read_raster(Path(given))
+        return Path(given)
     values = np.asanyarray(given)
     if values.dtype.kind not in "fiu" or values.ndim not in (0, 2) or values.size == 0:
         raise ValueError(
@@ -197,14 +197,3 @@ def _offsets(name: str, given: Offsets) -> Any:
         )
     values = unmasked(values)
     return values if values.ndim else float(values)
-
-
-def read_raster(path: Path) -> NDArray[Any]:
-    """The real numbers in any image file. A .npy file is mapped, so that it takes no memory."""
-    values: NDArray[Any]
-    if path.suffix.lower() == ".npy":
-        sar_python.load_image_info(path)  # It names what is wrong with a file, as NumPy does not
-        values = np.load(path, mmap_mode="r")
-    else:
-        values = sar_python.load_values(path)
-    return values

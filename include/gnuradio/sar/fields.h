@@ -7,6 +7,7 @@
 #include <gnuradio/sar/api.h>
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -15,6 +16,9 @@ namespace gr::sar {
 //! The sum of coefficients[a * cols + b] u^a v^b,
 //! where (u, v) = (point - center) / scale.
 struct polynomial2d {
+    //! Each costs a multiplication a pixel. All of an image's carriers count together.
+    static constexpr size_t max_coefficients = 4096;
+
     std::vector<double> coefficients;
     int cols = 1;
     std::array<double, 2> center{ 0, 0 };
@@ -34,12 +38,14 @@ struct table2d {
     int rows() const { return static_cast<int>(values.size()) / cols; }
 };
 
-//! One value a pixel, row-major. It shares the memory, which may be a mapped file.
+//! One value a pixel, row-major. It shares the memory.
 template <class Value>
 struct shared_raster {
     std::shared_ptr<const Value> values;
     int rows = 0;
     int cols = 0;
+    //! In place of `values`: writes some rows when they are needed. It may throw.
+    std::function<void(int first, int rows, Value* out)> read = {};
 };
 
 //! These throw std::invalid_argument on anything unusable. A table may hold NaN.

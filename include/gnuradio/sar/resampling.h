@@ -6,6 +6,7 @@
 #include <gnuradio/sar/fields.h>
 #include <gnuradio/sar/image.h>
 
+#include <filesystem>
 #include <limits>
 #include <optional>
 #include <variant>
@@ -39,6 +40,9 @@ struct radar_grid {
 //! In input pixels, over the output's (row, column). A table's edge cells are extended.
 using offset_field = std::
     variant<double, polynomial2d, table2d, shared_raster<float>, shared_raster<double>>;
+
+//! The real values in an image's file. A .npy file is read as its rows are needed.
+SAR_API offset_field open_offsets(const std::filesystem::path& path);
 
 //! Rows, then columns.
 using image_shape = std::array<int, 2>;

@@ -38,7 +38,7 @@ struct offsets_check {
     template <class Value>
     void operator()(const shared_raster<Value>& field) const
     {
-        require(field.values && field.rows > 0 && field.cols > 0,
+        require((field.values || field.read) && field.rows > 0 && field.cols > 0,
                 "a raster of offsets is empty");
     }
 };
@@ -69,8 +69,15 @@ void validate_phases(const resampling_options& options)
         require(std::isfinite(std::get<double>(options.doppler)),
                 "doppler must be finite");
     }
-    for (const polynomial2d& carrier : options.carriers)
+    size_t coefficients = 0;
+    for (const polynomial2d& carrier : options.carriers) {
         validate(carrier);
+        coefficients += carrier.coefficients.size();
+    }
+    require(coefficients <= polynomial2d::max_coefficients,
+            "the carriers have {} coefficients in all, over the limit of {}; add them up",
+            coefficients,
+            polynomial2d::max_coefficients);
     if (options.flatten_to) {
         validate(*options.flatten_to);
         require(options.axes.wavelength > 0 && options.flatten_to->wavelength > 0,
@@ -85,6 +92,11 @@ void validate(const polynomial2d& polynomial)
     require(is_rectangle(polynomial.coefficients, polynomial.cols) &&
                 all_finite(polynomial.coefficients),
             "a polynomial needs whole rows of finite coefficients");
+    require(polynomial.coefficients.size() <= polynomial2d::max_coefficients,
+            "a polynomial has {} coefficients, over the limit of {}; if they are values "
+            "on a grid, give them as a table",
+            polynomial.coefficients.size(),
+            polynomial2d::max_coefficients);
     require(all_finite(polynomial.center) && are_units(polynomial.scale),
             "a polynomial's centre and scale must be finite, and its scale not 0");
 }

@@ -27,12 +27,28 @@ axis_positions::reached(const Value* values, size_t count, work_array<Value>& co
     return copy.data();
 }
 
+template <class Value>
+const Value* axis_positions::rows_of(const shared_raster<Value>& raster,
+                                     row_range rows,
+                                     work_array<Value>& copy)
+{
+    const size_t cols = raster.cols;
+    if (raster.values)
+        return reached(
+            raster.values.get() + rows.first * cols, rows.count() * cols, copy);
+    auto& read = std::get<std::vector<Value>>(d_read);
+    if (!read.empty() && d_queue.keeps_reading(read.data()))
+        d_queue.wait();
+    read.resize(rows.count() * cols);
+    raster.read(rows.first, rows.count(), read.data());
+    return reached(read.data(), read.size(), copy);
+}
+
 double* axis_positions::place(const affine_map& base,
                               row_range rows,
                               int cols,
                               const float* streamed)
 {
-    const size_t first = static_cast<size_t>(rows.first) * cols;
     const size_t count = static_cast<size_t>(rows.count()) * cols;
     place_step step{ base, rows.first, cols, d_positions.reserve(d_queue, count) };
     step.numbers = d_numbers.data();
@@ -43,9 +59,9 @@ double* axis_positions::place(const affine_map& base,
     if (const auto* table = std::get_if<table2d>(&d_offsets))
         step.table = view_of(*table);
     if (const auto* raster = std::get_if<shared_raster<float>>(&d_offsets))
-        step.floats = reached(raster->values.get() + first, count, d_floats);
+        step.floats = rows_of(*raster, rows, d_floats);
     if (const auto* raster = std::get_if<shared_raster<double>>(&d_offsets))
-        step.doubles = reached(raster->values.get() + first, count, d_doubles);
+        step.doubles = rows_of(*raster, rows, d_doubles);
     if (streamed)
         step.streamed = reached(streamed, count, d_streamed);
     d_queue.run(rows.count(), step);

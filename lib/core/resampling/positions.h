@@ -6,6 +6,8 @@
 #include "core/resampling/output_grid.h"
 #include "core/work_queue.h"
 
+#include <tuple>
+
 namespace gr::sar::resampling {
 
 //! Works out one coordinate, a strip at a time, in a queue's memory.
@@ -23,12 +25,16 @@ public:
 private:
     template <class Value>
     const Value* reached(const Value* values, size_t count, work_array<Value>& copy);
+    template <class Value>
+    const Value*
+    rows_of(const shared_raster<Value>& raster, row_range rows, work_array<Value>& copy);
 
     const offset_field& d_offsets;
     work_queue& d_queue;
     work_array<double> d_numbers;
     work_array<float> d_floats;
     work_array<double> d_doubles;
+    std::tuple<std::vector<float>, std::vector<double>> d_read; //!< From a file
     work_array<float> d_streamed;
     work_array<double> d_positions;
 };

@@ -22,6 +22,7 @@ public:
     strip_resampler(const strip_resampler&) = delete;
     strip_resampler& operator=(const strip_resampler&) = delete;
 
+    const resampling_options& options() const { return d_options; }
     const work_queue& queue() const { return *d_queue; }
 
     //! Returns the output's description. \p streamed is the shape of any further offsets.

@@ -219,11 +219,13 @@ template void band_reader::read_window(const window&, float*);
 void band_reader::read(int first, int rows, float* out)
 {
     read_window({ first, 0, rows, info.grid.cols() }, out);
+    require_whole(); // It may have shrunk since it was opened.
 }
 
 void band_reader::read(int first, int rows, double* out)
 {
     read_window({ first, 0, rows, info.grid.cols() }, out);
+    require_whole();
 }
 
 } // namespace gr::sar::io::gdal

@@ -44,6 +44,8 @@ offset_field offsets_from(const py::object& given)
         return given.cast<polynomial2d>();
     if (py::isinstance<table2d>(given))
         return given.cast<table2d>();
+    if (py::hasattr(given, "__fspath__"))
+        return open_offsets(given.cast<std::filesystem::path>());
     if (!py::hasattr(given, "dtype"))
         return given.cast<double>();
     if (py::dtype::of<float>().equal(py::object(given.attr("dtype"))))

@@ -3,16 +3,18 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from .. import sar_python
 from ..errors import naming
-from ..resampling import AXES, read_raster
-from ..schema import Node, Reader, Section, listed, number, read_yaml, refuse, text, whole
+from ..resampling import AXES
+from ..schema import Node, Reader, Section, entries, listed, number, read_yaml, refuse, text, whole
 
 FORMAT_VERSION = 1
+MOST_CARRIERS = 4096
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -26,9 +28,11 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def _schema(folder: Path) -> Section:
+    load_values = functools.cache(sar_python.load_values)
+
     def rows(node: Node) -> Any:
         if node.id == "scalar":
-            return read_raster(folder / text(node))
+            return load_values(folder / text(node))
         numbers = listed(listed(number))(node)
         if len({len(row) for row in numbers}) > 1:
             refuse(node, "these rows differ in length; fill the short ones with zeros")
@@ -51,7 +55,7 @@ def _schema(folder: Path) -> Section:
     def offsets(node: Node) -> Any:
         if node.id != "mapping":
             return number_or_file(text(node), folder)
-        is_polynomial = any(text(key).lower() == "coefficients" for key, _ in node.value)
+        is_polynomial = any(text(key).lower() == "coefficients" for key, _ in entries(node))
         return polynomial(node) if is_polynomial else table(node)
 
     return Section(
@@ -62,7 +66,7 @@ def _schema(folder: Path) -> Section:
             "rg_offsets": offsets,
             "onto": grid,
             "doppler": doppler,
-            "carriers": listed(polynomial),
+            "carriers": listed(polynomial, most=MOST_CARRIERS),
             "flatten_to": grid,
         }
     )
