@@ -18,6 +18,7 @@ public:
         : gr::block("capture_sink", ports(1), ports(0)),
           d_recorder(path, options, warner())
     {
+        drop_input_at_restart();
     }
 
     int64_t frames() const override { return d_frames; }

@@ -30,6 +30,11 @@ public:
     }
 
 private:
+    void check_room_for(const grid& pixels) const override
+    {
+        image_reader::require_room_for(pixels.size());
+    }
+
     size_t take(const input_span& in) override
     {
         d_reader.read(in, [this](image& formed) {

@@ -36,6 +36,14 @@ public:
     int64_t saved() const override { return d_saved; }
 
 private:
+    void check_room_for(const grid& pixels) const override
+    {
+        if (d_options.db || io::extension_of(d_pattern) != ".npy")
+            io::naming_file(d_pattern,
+                            [&] { image_reader::require_room_for(pixels.size()); });
+        check_disk_room(d_pattern, pixels, d_options.db ? item_type::float32 : d_type);
+    }
+
     size_t take(const input_span& in) override
     {
         const auto save = [this](const image& formed) {
@@ -52,6 +60,8 @@ private:
     bool write_as_it_comes(const image_piece& piece, const void* pixels)
     {
         constexpr size_t most_held = 1 << 24;
+        if (piece.starts() && piece.info.grid.size() > most_held)
+            check_room_for(piece.info.grid);
         if (piece.starts() && piece.info.grid.size() > most_held && !d_options.db &&
             io::extension_of(d_pattern) == ".npy")
             d_file.emplace(path_for(piece.info),

@@ -21,6 +21,7 @@ public:
           d_options(options)
     {
         validate(options);
+        drop_input_at_restart();
         if (options.method == pulse_boundary::pdu) {
             take_input_from("pdus");
             return;

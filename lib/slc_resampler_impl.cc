@@ -149,7 +149,11 @@ private:
                 rg.cols());
             shape = { az.rows(), az.cols() };
         }
-        d_writer.begin(d_strips.begin(d_input.take_image(), shape));
+        const image_info input = d_input.take_image();
+        // Looking ahead takes long for a size that would then be refused.
+        check_room_downstream(
+            resampling::output_grid_of(input, d_strips.options(), shape).info.grid);
+        d_writer.begin(d_strips.begin(input, shape));
         ++d_images;
         d_stage = stage::offsets;
     }

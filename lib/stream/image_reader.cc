@@ -9,15 +9,12 @@
 #include <algorithm>
 
 namespace gr::sar {
-namespace {
 
-void require_room_for(size_t pixels)
+void image_reader::require_room_for(size_t pixels)
 {
     require_memory(static_cast<double>(pixels) * sizeof(complex),
                    fmt::format("an image of {} pixels", pixels));
 }
-
-} // namespace
 
 void image_reader::read(const input_span& in,
                         const std::function<void(image&)>& on_image,
@@ -48,6 +45,7 @@ void image_reader::read(const input_span& in,
                           piece.count * sizeof(complex),
                           pixels.data() + d_filled,
                           block_copy_threads());
+        d_image.info.complete = d_image.info.complete && !in.is_lost;
         d_filled += piece.count;
         used += piece.count;
         if (piece.ends()) {

@@ -20,6 +20,8 @@ public:
     //! Throws if the stream has ended inside an image.
     void finish() const { d_splitter.finish(); }
 
+    static void require_room_for(size_t pixels);
+
     //! Maps memory for an image now, instead of while its pixels wait.
     void reserve(size_t pixels);
 

@@ -34,23 +34,37 @@ size_t pulse_reader::read(const input_span& in, pulse_listener& listener)
 
         const complex* samples = in.samples + used;
         used += count;
+        d_is_lost = d_is_lost || in.is_lost;
         if (count < length) {
             d_partial.insert(d_partial.end(), samples, samples + count);
             if (d_partial.size() < length)
                 break;
             samples = d_partial.data();
         }
-        const auto final_count = std::exchange(d_final_count, {});
-        const bool go_on = listener.on_pulse(d_pulse, samples, final_count);
-        d_partial.clear();
-        if (final_count) {
-            d_collection.reset();
-            d_last_final_count = final_count;
-        }
-        if (!go_on)
+        if (!pass_on(samples, listener))
             break;
     }
     return used;
+}
+
+bool pulse_reader::pass_on(const complex* samples, pulse_listener& listener)
+{
+    const auto final_count = std::exchange(d_final_count, {});
+    const bool is_lost = std::exchange(d_is_lost, false);
+    // A lost pulse shows as a gap in the indices. But only a pulse can end an aperture.
+    if (is_lost && final_count) {
+        d_partial.assign(d_collection->samples, complex());
+        samples = d_partial.data();
+        d_pulse.weight = 0;
+    }
+    const bool go_on =
+        (is_lost && !final_count) || listener.on_pulse(d_pulse, samples, final_count);
+    d_partial.clear();
+    if (final_count) {
+        d_collection.reset();
+        d_last_final_count = final_count;
+    }
+    return go_on;
 }
 
 bool pulse_reader::starts_aperture(const input_span& in,

@@ -44,6 +44,7 @@ private:
     bool starts_aperture(const input_span& in, tag_iterator tag, uint64_t offset);
     bool counts_afresh(const input_span& in, tag_iterator tag, uint64_t offset) const;
     void start_pulse(const input_span& in, tag_iterator tag, uint64_t offset);
+    bool pass_on(const complex* samples, pulse_listener& listener);
     void check_tag(const tag_t& tag, size_t place);
 
     std::optional<geometry> d_plain;
@@ -54,6 +55,7 @@ private:
     pmt::pmt_t d_pulse_tag; //!< Null before an aperture's first pulse
     std::optional<int64_t> d_final_count;
     std::optional<int64_t> d_last_final_count;
+    bool d_is_lost = false;         //!< Some of that pulse is
     std::vector<complex> d_partial; //!< The pulse so far, when it came in pieces
 };
 

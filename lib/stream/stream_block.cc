@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/host_memory.h"
+#include "stream/leftovers.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
@@ -8,6 +9,8 @@
 #include <gnuradio/buffer_reader.h>
 #include <gnuradio/io_signature.h>
 #include <gnuradio/sar/stream_block.h>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -119,16 +122,27 @@ void stream_block::forecast(int /*noutput_items*/, gr_vector_int& needed)
     if (has_output() || d_finished)
         return;
     // In this order, so that an input that ends in between is not missed.
-    if (const int port = next_port();
-        port >= 0 && !is_closed(detail()->input(port)) && newly_ended_port() < 0)
+    if (const int port = next_port(); port >= 0 && !has_leftovers(port) &&
+                                      !is_closed(detail()->input(port)) &&
+                                      newly_ended_port() < 0)
         needed[port] = 1;
+}
+
+bool stream_block::has_leftovers(int port) const
+{
+    return port < static_cast<int>(d_leftovers.size()) && !d_leftovers[port]->empty();
+}
+
+bool stream_block::is_drained(int port) const
+{
+    return !has_leftovers(port) && state_of(detail()->input(port)) == input_state::ended;
 }
 
 // An input whose end the block has yet to hear of, or -1. Sinks get no call for it.
 int stream_block::newly_ended_port() const
 {
     for (int port = 0; detail()->noutputs() > 0 && port < detail()->ninputs(); ++port)
-        if (!has_ended(port) && state_of(detail()->input(port)) == input_state::ended)
+        if (!has_ended(port) && is_drained(port))
             return port;
     return -1;
 }
@@ -142,7 +156,8 @@ int stream_block::next_port()
     for (int turn = 1; turn <= count; ++turn) {
         const int port = (d_last_port + turn) % count;
         const buffer_reader_sptr reader = detail()->input(port);
-        const input_state state = state_of(reader);
+        const input_state state =
+            has_leftovers(port) ? input_state::ready : state_of(reader);
         if (state == input_state::ended)
             continue;
         const bool needed =
@@ -206,7 +221,9 @@ int stream_block::step(int room,
                 return WORK_DONE;
             d_ended_ports.insert(ended);
             port_ended(ended);
-        } else if (const int port = next_port(); port >= 0 && available[port] > 0) {
+        } else if (const int port = next_port(); port >= 0 && has_leftovers(port)) {
+            take_leftover(port);
+        } else if (port >= 0 && available[port] > 0) {
             take_from(port, available[port], inputs[port], out);
         } else if (upstream_failed()) {
             return WORK_DONE;
@@ -241,6 +258,28 @@ void stream_block::take_from(int port,
     consume(port, static_cast<int>(take(in)));
 }
 
+void stream_block::take_leftover(int port)
+{
+    input_span in = d_leftovers[port]->front();
+    in.port = d_last_port = port;
+    d_leftovers[port]->consume(take(in));
+}
+
+void stream_block::keep_leftovers()
+{
+    for (int port = 0; port < detail()->ninputs(); ++port) {
+        if (port == static_cast<int>(d_leftovers.size()))
+            d_leftovers.push_back(std::make_shared<leftovers>());
+        if (const size_t lost = d_leftovers[port]->restart(*this, port))
+            warn(fmt::format("the restart lost {} samples in a stock block before this "
+                             "one; such pulses are dropped, and such pixels are NaN",
+                             lost));
+        // A sink gets no call until new input comes, which may be never.
+        while (detail()->noutputs() == 0 && has_leftovers(port) && !has_failed())
+            take_leftover(port);
+    }
+}
+
 bool stream_block::start()
 {
     const std::lock_guard lock(d_work_mutex);
@@ -256,6 +295,8 @@ bool stream_block::start()
             map_now(const_cast<char*>(output.base()), bytes_of(output));
             prepare(output);
         }
+        if (detail() && d_keeps_input)
+            keep_leftovers();
     } catch (const std::exception& error) {
         fail(error);
     }
@@ -310,7 +351,7 @@ bool stream_block::input_ended() const
     if (detail()->ninputs() == 0)
         return d_messages_ended;
     for (int port = 0; port < detail()->ninputs(); ++port)
-        if (state_of(detail()->input(port)) != input_state::ended)
+        if (!is_drained(port))
             return false;
     return true;
 }
@@ -331,6 +372,24 @@ bool stream_block::upstream_failed() const
         }
     }
     return false;
+}
+
+// Blocks of ours may change the image's size, so the search ends at them.
+void stream_block::check_room_downstream(const grid& pixels) const
+{
+    std::vector<block_detail_sptr> writers{ detail() };
+    for (size_t i = 0; i < writers.size(); ++i) {
+        for (int port = 0; port < writers[i]->noutputs(); ++port) {
+            const buffer_sptr output = writers[i]->output(port);
+            for (size_t n = 0; n < output->nreaders(); ++n) {
+                const block_sptr reader = output->reader(n)->link();
+                if (const auto* ours = dynamic_cast<const stream_block*>(reader.get()))
+                    ours->check_room_for(pixels);
+                else
+                    writers.push_back(reader->detail());
+            }
+        }
+    }
 }
 
 bool stream_block::has_failed() const

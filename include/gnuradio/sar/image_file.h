@@ -62,6 +62,10 @@ SAR_API void save_image(const std::filesystem::path& path,
                         const save_options& options = {},
                         const pixel_wait& wait = {});
 
+//! Throws if the disk lacks the room for an image of this size, where that can be known.
+SAR_API void
+check_disk_room(const std::filesystem::path& path, const grid& pixels, item_type stored);
+
 //! Writes any other file, such as a plot, whole or not at all.
 SAR_API void save_bytes(const std::filesystem::path& path, std::string_view contents);
 

@@ -4,6 +4,7 @@
 #include <gnuradio/block.h>
 #include <gnuradio/sar/api.h>
 #include <gnuradio/sar/backend.h>
+#include <gnuradio/sar/grid.h>
 #include <gnuradio/sar/item_type.h>
 #include <gnuradio/sar/types.h>
 
@@ -15,6 +16,8 @@
 #include <vector>
 
 namespace gr::sar {
+
+class leftovers;
 
 //! Some input: `count` samples from `offset` in the stream, and their tags in order.
 struct input_span {
@@ -28,6 +31,8 @@ struct input_span {
     //! there now spares a copy.
     complex* next_output = nullptr;
     size_t next_room = 0;
+    //! A restart lost these samples in a stock block. They are NaN, with their own tags.
+    bool is_lost = false;
 };
 
 //! Room for output. A block appends the tags of what it writes.
@@ -48,6 +53,8 @@ struct output_span {
  * gets finish() once its input has ended, and may throw from anywhere. A block that
  * throws logs the cause and ends the flowgraph. Blocks downstream of it then do not
  * finish, so a failed run passes nothing off as a result.
+ *
+ * What was on its way to a block at stop() or lock() comes first after the restart.
  *
  * A C++ program calls raise_if_failed() after the run. A Python program that has not
  * asked about a failure exits with status 1.
@@ -89,6 +96,16 @@ protected:
     {
         return {};
     }
+
+    //! For a block that a radio feeds, which finds a restart's gap by the radio's times:
+    //! it gets nothing from before the restart. Call it from the constructor.
+    void drop_input_at_restart() { d_keeps_input = false; }
+
+    //! Throws if it could not store an image of this size. Any thread may ask.
+    virtual void check_room_for(const grid& /*pixels*/) const {}
+
+    //! Asks that of the blocks downstream, before long work on such an image.
+    void check_room_downstream(const grid& pixels) const;
 
     //! Returns how many samples it used. It is called only while no output is waiting.
     virtual size_t take(const input_span& in);
@@ -144,6 +161,10 @@ private:
              void* output);
     output_span span_of(void* output, int room);
     void take_from(int port, int available, const void* input, const output_span& out);
+    void take_leftover(int port);
+    void keep_leftovers();
+    bool has_leftovers(int port) const;
+    bool is_drained(int port) const;
     void prepare(gr::buffer& items);
     int within(gr::buffer& items, const void* first, int count) const;
     int next_port();
@@ -158,6 +179,8 @@ private:
     bool d_finished = false;
     int d_last_port = 0;
     std::set<int> d_ended_ports;
+    bool d_keeps_input = true;
+    std::vector<std::shared_ptr<leftovers>> d_leftovers; //!< By port
     std::map<const gr::buffer*, std::shared_ptr<void>> d_prepared_buffers;
 
     pmt::pmt_t d_message_port;

@@ -48,6 +48,7 @@ void bind_image_file(py::module& m)
           "or an empty string if they can.");
     m.def("_check_image_path",
           [](const std::filesystem::path& path) { check_image_path(path); });
+    m.def("_check_disk_room", &check_disk_room);
     m.def("_plain_image_info", &plain_image_info);
     m.def("_save_bytes", &save_bytes);
 
