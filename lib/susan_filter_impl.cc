@@ -99,8 +99,14 @@ private:
         return piece.count;
     }
 
+    void check_room_for(const grid& pixels) const override
+    {
+        check_room_downstream(pixels);
+    }
+
     void begin_image(const image_info& info)
     {
+        check_room_for(info.grid); // A huge image's first strip takes long.
         const susan_options next = options();
         d_engine->set_thresholds(next.threshold, next.geometric_threshold);
         d_strip = d_engine->strip_at(0, info.grid.rows(), info.grid.cols());

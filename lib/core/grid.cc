@@ -20,6 +20,9 @@ grid::grid(vec3 origin,
     set_shape(rows, cols);
     require(is_finite(origin) && is_finite(row_step) && is_finite(col_step),
             "the grid's origin and steps must be finite");
+    // Doubles are a tenth of a metre apart there, and farther on their squares overflow.
+    require(std::max({ length(origin), length(row_step), length(col_step) }) <= 1e15,
+            "the grid's origin or a step is over the limit of 1e15 m; check its centre");
     if (heights.empty())
         return;
     require(heights.size() == size(),
@@ -58,6 +61,9 @@ grid::grid(std::vector<vec3> points, int64_t rows, int64_t cols)
 grid grid::north_up(vec3 center, double spacing, int64_t rows, int64_t cols)
 {
     require_positive("the pixel spacing", spacing);
+    require(spacing >= 1e-6 && spacing <= 1e6,
+            "the pixel spacing must be from 1e-6 to 1e6 m, not {:g}",
+            spacing);
     const vec3 south{ 0, -spacing, 0 };
     const vec3 east{ spacing, 0, 0 };
     const int64_t row = rows / 2;

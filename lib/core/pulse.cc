@@ -39,10 +39,12 @@ void validate(const pulse& described)
           "its sample spacing must be positive and finite");
     check(std::isfinite(described.carrier) && described.carrier >= 0,
           "its carrier must be finite and not negative");
+    check(described.carrier <= 1e18, "its carrier is over the limit of 1e18 Hz");
     check(std::isfinite(described.band_low) && std::isfinite(described.band_high) &&
               described.band_low <= described.band_high,
           "its band edges must be finite, the lower first");
     check(std::isfinite(described.weight), "its weight is NaN or infinite");
+    check(std::abs(described.weight) <= 1e30, "its weight is over the limit of 1e30");
 }
 
 namespace {

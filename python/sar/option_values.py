@@ -12,6 +12,9 @@ from pathlib import Path
 
 from .sar_python import grid
 
+FINEST_SPACING, COARSEST_SPACING = 1e-6, 1e6
+FARTHEST = 1e15
+
 
 class BadValue(argparse.ArgumentTypeError, ValueError):
     """A command's parser shows the message, and a function's caller gets a ValueError."""
@@ -30,7 +33,7 @@ def size(text: str) -> tuple[int, int]:
 
 def extent(text: str) -> tuple[float, float]:
     """WxH in metres, or one length for both, as (east, north)."""
-    numbers = [] if "," in text else _numbers(re.sub("[xX\u00d7]", ",", text))
+    numbers = [] if "," in text else _metres(re.sub("[xX\u00d7]", ",", text))
     if len(numbers) not in (1, 2) or min(numbers) <= 0:
         raise BadValue(f"'{text}' is not WIDTHxHEIGHT in metres, like 800x600")
     return numbers[0], numbers[-1]
@@ -72,6 +75,13 @@ def positive(text: str) -> float:
     return numbers[0]
 
 
+def spacing(text: str) -> float:
+    """Metres between pixels."""
+    if not FINEST_SPACING <= positive(text) <= COARSEST_SPACING:
+        raise BadValue(f"'{text}' is not a spacing from 1e-6 to 1e6 m")
+    return positive(text)
+
+
 def between(low: float, high: float) -> Callable[[str], float]:
     """A number from `low` to `high`."""
 
@@ -85,7 +95,7 @@ def between(low: float, high: float) -> Callable[[str], float]:
 
 def point(text: str) -> tuple[float, float, float]:
     """X,Y or X,Y,Z."""
-    numbers = _numbers(text)
+    numbers = _metres(text)
     if len(numbers) not in (2, 3):
         raise BadValue(f"'{text}' is not X,Y or X,Y,Z in metres, like -15.6,21.6")
     x, y, z = (*numbers, 0.0)[:3]
@@ -94,7 +104,7 @@ def point(text: str) -> tuple[float, float, float]:
 
 def place(text: str) -> tuple[float, ...]:
     """LAT,LON or LAT,LON,HEIGHT."""
-    numbers = _numbers(text)
+    numbers = _metres(text)
     if len(numbers) not in (2, 3) or abs(numbers[0]) > 90 or abs(numbers[1]) > 360:
         raise BadValue(
             f"'{text}' is not LAT,LON or LAT,LON,HEIGHT in decimal degrees, like 39.78,-84.05"
@@ -113,6 +123,18 @@ def columns(text: str) -> dict[str, str | int]:
 def path(text: str) -> Path:
     """A file's name, with ~ expanded where the shell has not done it."""
     return Path(os.path.expanduser(text))
+
+
+def name(text: str) -> str:
+    """Text that can be stored or shown: bytes that are not UTF-8 become escapes."""
+    return os.fsencode(text).decode(errors="backslashreplace")
+
+
+def _metres(text: str) -> list[float]:
+    numbers = _numbers(text)
+    if any(abs(each) > FARTHEST for each in numbers):
+        raise BadValue(f"'{text}' is over the limit of 1e15 m")
+    return numbers
 
 
 def _numbers(text: str) -> list[float]:

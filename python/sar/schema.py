@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .option_values import COARSEST_SPACING, FARTHEST, FINEST_SPACING
 from .text import read_text
 
 LARGEST_MIB = 1
@@ -43,6 +44,20 @@ def number(node: Node) -> float:
     if not math.isfinite(value):
         refuse(node, f"'{text(node)}' is not a number; write it like 2.4e9 or 0.38, with no unit")
     return value
+
+
+def metres(node: Node) -> float:
+    """A coordinate."""
+    if abs(number(node)) > FARTHEST:
+        refuse(node, f"'{text(node)}' is over the limit of 1e15 m")
+    return number(node)
+
+
+def spacing(node: Node) -> float:
+    """Metres between pixels."""
+    if not FINEST_SPACING <= number(node) <= COARSEST_SPACING:
+        refuse(node, f"'{text(node)}' is not a spacing from 1e-6 to 1e6 m")
+    return number(node)
 
 
 def whole(node: Node) -> int:

@@ -85,7 +85,7 @@ def suggest_grid(
     if spacing is None:
         spacing = survey(described, center).spacing
     if shape is None:
-        side = min(survey(described, center).extent / spacing, LARGEST_DEFAULT_SIDE)
+        side = _pixels_in(survey(described, center).extent, spacing)
         shape = (max(int(side) // 16 * 16, 16),) * 2
     return grid.north_up(shape, spacing, center)
 
@@ -108,8 +108,13 @@ def surrounding_grid(
         half_a_cell = speed_of_light / (4 * bandwidth)
         spacing = _round_down(max(half_a_cell, extent / (max(shape) if shape else 2048)))
     if shape is None:
-        shape = (min(math.ceil(extent / spacing), LARGEST_DEFAULT_SIDE),) * 2
+        shape = (math.ceil(_pixels_in(extent, spacing)),) * 2
     return grid.north_up(shape, spacing, center)
+
+
+def _pixels_in(extent: float, spacing: float) -> float:
+    """A bad spacing is left for the grid to refuse."""
+    return min(extent / spacing, LARGEST_DEFAULT_SIDE) if spacing > 0 else 1
 
 
 def _reciprocal(value: float) -> float:

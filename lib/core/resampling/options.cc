@@ -62,13 +62,21 @@ void validate_kernel(const resampling_options& options)
 void validate_phases(const resampling_options& options)
 {
     validate(options.axes);
-    if (const auto* table = std::get_if<table2d>(&options.doppler)) {
+    const auto* table = std::get_if<table2d>(&options.doppler);
+    if (table) {
         validate(*table);
         require(all_finite(table->values), "the Doppler table's values must be finite");
     } else {
         require(std::isfinite(std::get<double>(options.doppler)),
                 "doppler must be finite");
     }
+    for (const double hertz :
+         table ? table->values : std::vector{ std::get<double>(options.doppler) })
+        require(std::abs(hertz) <= 1e6 * options.axes.prf,
+                "the Doppler, {:g} Hz, is over the limit of a million times the prf, "
+                "{:g} Hz; check both",
+                hertz,
+                options.axes.prf);
     size_t coefficients = 0;
     for (const polynomial2d& carrier : options.carriers) {
         validate(carrier);
@@ -118,6 +126,9 @@ void validate(const radar_grid& axes)
             axes.range_spacing);
     require(std::isfinite(axes.wavelength) && axes.wavelength >= 0,
             "wavelength must be positive, not {}",
+            axes.wavelength);
+    require(axes.wavelength == 0 || axes.wavelength >= 1e-9,
+            "wavelength must be 1e-9 m or more, not {}",
             axes.wavelength);
 }
 

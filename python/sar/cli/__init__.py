@@ -22,6 +22,9 @@ COMMANDS = (demo, info, form, quality, resample, coregister, susan)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a subcommand and returns the exit status."""
+    # As on standard error, so that a name which is not UTF-8 cannot fail a finished run.
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")
     # The blocks' warnings and failures are reported here, once.
     gr.logging().set_default_level(gr.log_levels.off)
     warnings.showwarning = warn

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 from typing import Any, NoReturn
 
@@ -46,4 +47,10 @@ def add_band(parser: argparse.ArgumentParser) -> None:
     """Adds --band and --layer, which choose an image from a file that holds several."""
     add = parser.add_argument
     add("--band", type=count, default=1, metavar="N", help="of a raster with several (default: 1)")
-    add("--layer", default="", metavar="NAME", help="the dataset in an HDF5 or NetCDF file")
+    add(
+        "--layer",
+        type=os.fsencode,
+        default="",
+        metavar="NAME",
+        help="the dataset in an HDF5 or NetCDF file",
+    )

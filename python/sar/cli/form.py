@@ -58,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "grid", "What is left out comes from the radar's description, or else from the data."
     ).add_argument
     add("--size", dest="shape", type=option_values.size, metavar="WxH", help="in pixels")
-    add("--spacing", type=option_values.positive, metavar="M", help="metres between pixels")
+    add("--spacing", type=option_values.spacing, metavar="M", help="metres between pixels")
     add("--center", type=option_values.point, metavar="X,Y[,Z]", help="metres east, north and up")
     inputs.add_area(parser)
 

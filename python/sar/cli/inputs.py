@@ -14,7 +14,12 @@ __all__ = ["add_area", "add_selection", "open_input"]  # Release 1 had the last 
 def add_selection(parser: argparse.ArgumentParser) -> None:
     """Adds the arguments that say what to read."""
     add = parser.add_argument_group("CPHD files").add_argument
-    add("--channel", metavar="ID", help="as gr_sar info lists them (default: the file's choice)")
+    add(
+        "--channel",
+        type=option_values.name,
+        metavar="ID",
+        help="as gr_sar info lists them (default: the file's choice)",
+    )
     add(
         "--phase-sign",
         type=int,

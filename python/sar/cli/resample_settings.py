@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import sar_python
+from .. import option_values, sar_python
 from ..errors import naming
 from ..resampling import AXES
 from ..schema import Node, Reader, Section, entries, listed, number, read_yaml, refuse, text, whole
@@ -77,7 +77,7 @@ def number_or_file(word: str, folder: Path = Path()) -> float | Path:
     try:
         return float(word.replace("\u2212", "-"))
     except ValueError:
-        return folder / Path(word).expanduser()
+        return folder / option_values.path(word)
 
 
 def _making(make: Callable[..., Any], section: Section) -> Reader:

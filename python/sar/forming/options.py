@@ -24,7 +24,7 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "pulse_times": (values.path, ""),
     "size": (values.size, "x"),
     "shape": (lambda text: values.size(text)[::-1], "x"),
-    "spacing": (values.positive, ""),
+    "spacing": (values.spacing, ""),
     "center": (values.point, ","),
     "center_llh": (values.place, ","),
     "extent": (values.extent, "x"),

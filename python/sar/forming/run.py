@@ -128,6 +128,9 @@ class Run:
         )
         with naming(grid_source(options)):
             engine = sar_python._imager_engine(self.grid, keywords)
+        for path in options.output:
+            is_real = options.db and path.suffix.lower() != ".npy"
+            sar_python._check_disk_room(path, self.grid, "float" if is_real else "complex")
         engine.reserve_image()
         return engine
 

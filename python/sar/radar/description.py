@@ -13,13 +13,25 @@ from numpy.typing import NDArray
 from .. import sar_python
 from ..errors import naming
 from ..sar_python import CHOICES
-from ..schema import Section, column, flag, listed, number, read_yaml, text, whole, word
+from ..schema import (
+    Section,
+    column,
+    flag,
+    listed,
+    metres,
+    number,
+    read_yaml,
+    spacing,
+    text,
+    whole,
+    word,
+)
 from ..text import FileName
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars here.
 
-_point = listed(number, 3)
+_point = listed(metres, 3)
 _window = word(*CHOICES["window"])
 _method = word(*(name for name in CHOICES["pulse_boundary"] if name != "pdu"))  # It has no stream.
 _coordinates = ("time", "x", "y", "z", "lat", "lon", "height", "geoid")
@@ -73,7 +85,7 @@ SCHEMA = Section({
         "max_wait": number,
     }),
     "image": Section({
-        "size": listed(whole, 2), "spacing": number, "center": _point, "beamwidth": number,
+        "size": listed(whole, 2), "spacing": spacing, "center": _point, "beamwidth": number,
     }),
 }, required=("format_version", "pulses", "waveform"))
 # fmt: on
@@ -153,7 +165,7 @@ def _located(path: Path) -> Path:
 def _load_array(path: Path) -> NDArray[Any]:
     try:
         array = np.load(path) if path.is_file() else None
-    except (OSError, ValueError, EOFError):
+    except Exception:  # NumPy evaluates the header as Python, which can raise anything.
         array = None
     if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype.kind not in "iufc":
         raise ValueError(f"{path} is not a .npy file of one row of numbers; save it with NumPy")

@@ -11,6 +11,7 @@ from pathlib import Path
 from ... import sar_python
 from ...cphd.area import cphd_grid, image_area
 from ...errors import naming
+from ...option_values import name
 from ...survey import survey
 from ..options import Options
 from .opened import Input, fingerprint, grid_source, phase_history
@@ -55,7 +56,7 @@ def open_input(options: Options) -> Input:
         for option, value in given.items()
         if value is not None
     )
-    settings += f", input {fingerprint([file])}"
+    settings = f"{name(settings)}, input {fingerprint([file])}"  # A DEM's name is any bytes.
     return replace(phase_history(store, choose_grid, options, settings, file), parts=parts)
 
 
