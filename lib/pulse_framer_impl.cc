@@ -122,6 +122,13 @@ private:
     bool has_output() override { return d_writer.waiting() > 0; }
     size_t give(output_span& out) override { return d_writer.write(out); }
 
+    // After a restart a radio begins with a whole frame, so the channels would swap.
+    void interrupted() override
+    {
+        if (d_framer && !upstream_failed())
+            d_framer->drop_partial_frame();
+    }
+
     pulse_framing d_options;
     pulse_writer d_writer;
     std::unique_ptr<stream_framer> d_framer; //!< For PDUs, from the first on

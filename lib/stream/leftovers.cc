@@ -11,60 +11,62 @@
 #include <cmath>
 
 namespace gr::sar {
+namespace {
 
-size_t leftovers::restart(const gr::block& reader, int port)
+//! The stock block that has written one sample here for each of its one input's, or null.
+block_sptr stock_relay_to(const buffer_sptr& items)
 {
-    const bool is_rewired = !d_links.empty() && d_links.front().owner != reader.detail();
-    const size_t lost = is_rewired ? gather() : 0;
+    block_sptr writer;
+    try {
+        writer = items->link();
+    } catch (const std::bad_weak_ptr&) { // It went with an earlier flowgraph.
+        return nullptr;
+    }
+    const block_detail_sptr links = writer->detail();
+    const bool relays = !dynamic_cast<stream_block*>(writer.get()) && links &&
+                        links->ninputs() == 1 && links->input(0) &&
+                        links->output(0) == items &&
+                        links->input(0)->nitems_read() == items->nitems_written();
+    return relays ? writer : nullptr;
+}
 
-    d_parts = reader.input_signature()->sizeof_stream_item(port) / sizeof(float);
-    d_links = { { reader.detail(), port, true } };
-    for (;;) {
-        const link last = d_links.back();
-        const block_sptr writer = last.owner->input(last.port)->buffer()->link();
-        if (dynamic_cast<stream_block*>(writer.get()) || writer->detail()->ninputs() != 1)
+} // namespace
+
+size_t leftovers::gather(buffer_reader_sptr reader)
+{
+    d_parts = reader->get_sizeof_item() / sizeof(float);
+    size_t lost = 0;
+    for (bool is_lost = false;;) {
+        const buffer_sptr items = reader->buffer();
+        const size_t count = items->nitems_written() - reader->nitems_read();
+        is_lost =
+            is_lost || items->get_mapping_type() != buffer_mapping_type::double_mapped;
+        if (count > 0)
+            add(*reader, count, is_lost);
+        lost += is_lost ? count : 0;
+        const block_sptr relay = stock_relay_to(items);
+        if (!relay || items->done()) // As after a Head, nothing more was to come.
             return lost;
-        const bool copies = writer->name() == "throttle";
-        d_links.push_back({ writer->detail(), 0, last.is_unchanged && copies });
+        // What any other block would have made of its input is not known.
+        is_lost = is_lost || relay->name() != "throttle";
+        reader = relay->detail()->input(0);
     }
 }
 
-size_t leftovers::gather()
+void leftovers::add(buffer_reader& reader, size_t count, bool is_lost)
 {
-    size_t lost = 0;
-    std::optional<uint64_t> passed_on;
-    for (const link& each : d_links) {
-        const buffer_reader_sptr reader = each.owner->input(each.port);
-        // Past a block that changes the rate there is no telling what would have come.
-        if (!reader || passed_on.value_or(reader->nitems_read()) != reader->nitems_read())
-            break;
-        gr::buffer& items = *reader->buffer();
-        const gr::thread::scoped_lock lock(*items.mutex());
-        const uint64_t first = reader->nitems_read();
-        passed_on = items.nitems_written();
-        if (const size_t count = *passed_on - first; count > 0) {
-            run unread{ std::vector<float>(count * d_parts, NAN),
-                        count,
-                        first,
-                        {},
-                        !each.is_unchanged || items.get_mapping_type() !=
-                                                  buffer_mapping_type::double_mapped };
-            if (unread.is_lost)
-                lost += count;
-            else
-                std::copy_n(static_cast<const float*>(reader->read_pointer()),
-                            unread.parts.size(),
-                            unread.parts.begin());
-            for (auto tag = items.get_tags_lower_bound(first);
-                 tag != items.get_tags_end();
-                 ++tag)
-                unread.tags.push_back(tag->second);
-            d_runs.push_back(std::move(unread));
-        }
-        if (items.done()) // As after a Head, nothing more was to come.
-            break;
-    }
-    return lost;
+    const uint64_t first = reader.nitems_read();
+    run unread{ std::vector<float>(count * d_parts, NAN), count, first, {}, is_lost };
+    if (!is_lost)
+        std::copy_n(static_cast<const float*>(reader.read_pointer()),
+                    unread.parts.size(),
+                    unread.parts.begin());
+    gr::buffer& items = *reader.buffer();
+    std::transform(items.get_tags_lower_bound(first),
+                   items.get_tags_lower_bound(first + count),
+                   std::back_inserter(unread.tags),
+                   [](const auto& entry) { return entry.second; });
+    d_runs.push_back(std::move(unread));
 }
 
 input_span leftovers::front() const
@@ -79,7 +81,7 @@ input_span leftovers::front() const
     std::copy_if(next.tags.begin(),
                  next.tags.end(),
                  std::back_inserter(in.tags),
-                 [&](const tag_t& tag) { return tag.offset - in.offset < in.count; });
+                 [&](const tag_t& tag) { return tag.offset >= in.offset; });
     in.is_lost = next.is_lost;
     return in;
 }

@@ -8,14 +8,14 @@ namespace gr::sar {
 /*!
  * \brief What was on its way to one input when the flowgraph stopped.
  *
- * GNU Radio makes new buffers at start() and unlock(), which would cut a pulse or an
- * image anywhere. So the old ones are kept until then, and read out first.
+ * GNU Radio empties its buffers at start() and unlock(), which would cut a pulse or an
+ * image anywhere. So they are copied just before, and read out first.
  */
 class leftovers
 {
 public:
-    //! Call it at every start. Returns how many samples were lost in stock blocks.
-    size_t restart(const gr::block& reader, int port);
+    //! Call it once no block runs. Returns how many samples are lost in stock blocks.
+    size_t gather(buffer_reader_sptr reader);
 
     bool empty() const { return d_runs.empty(); }
 
@@ -24,13 +24,6 @@ public:
     void consume(size_t count);
 
 private:
-    //! An input of the block, or of a stock block before it.
-    struct link {
-        block_detail_sptr owner; //!< Not the reader, which could stall a buffer in use
-        int port;
-        bool is_unchanged; //!< Whether its samples would have come as they are
-    };
-
     struct run {
         std::vector<float> parts;
         size_t count;
@@ -40,10 +33,9 @@ private:
         size_t used = 0;
     };
 
-    size_t gather();
+    void add(buffer_reader& reader, size_t count, bool is_lost);
 
-    std::vector<link> d_links; //!< Nearest first
-    size_t d_parts = 2;        //!< In a sample
+    size_t d_parts = 2; //!< In a sample
     std::deque<run> d_runs;
 };
 

@@ -265,25 +265,29 @@ void stream_block::take_leftover(int port)
     d_leftovers[port]->consume(take(in));
 }
 
-void stream_block::keep_leftovers()
+// This is the one call that comes after every thread has stopped, and before GNU Radio
+// empties the buffers.
+bool stream_block::check_topology(int /*inputs*/, int /*outputs*/)
 {
-    for (int port = 0; port < detail()->ninputs(); ++port) {
+    const std::lock_guard lock(d_work_mutex);
+    if (!std::exchange(d_has_started, false) || !d_keeps_input || !detail())
+        return true;
+    for (int port = 0; port < detail()->ninputs() && detail()->input(port); ++port) {
         if (port == static_cast<int>(d_leftovers.size()))
             d_leftovers.push_back(std::make_shared<leftovers>());
-        if (const size_t lost = d_leftovers[port]->restart(*this, port))
+        if (const size_t lost = d_leftovers[port]->gather(detail()->input(port)))
             warn(fmt::format("the restart lost {} samples in a stock block before this "
                              "one; such pulses are dropped, and such pixels are NaN",
                              lost));
-        // A sink gets no call until new input comes, which may be never.
-        while (detail()->noutputs() == 0 && has_leftovers(port) && !has_failed())
-            take_leftover(port);
     }
+    return true;
 }
 
 bool stream_block::start()
 {
     const std::lock_guard lock(d_work_mutex);
     d_finished = false; // lock() and unlock() come here too, so all other state stays.
+    d_has_started = true;
     d_ended_ports.clear();
     d_prepared_buffers.clear();
     try {
@@ -295,8 +299,9 @@ bool stream_block::start()
             map_now(const_cast<char*>(output.base()), bytes_of(output));
             prepare(output);
         }
-        if (detail() && d_keeps_input)
-            keep_leftovers();
+        // A sink gets no call until new input comes, which may be never.
+        while (has_leftovers(0) && detail()->noutputs() == 0 && !has_failed())
+            take_leftover(0);
     } catch (const std::exception& error) {
         fail(error);
     }

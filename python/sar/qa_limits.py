@@ -221,7 +221,9 @@ class Sizes(qa.Case):
 
         def narrow_chirp():
             sent = sar.waveform("pulsed", carrier=1e9, bandwidth=1e-30, duration=1e-6)
-            raw = sar.describe_pulses([(9, 0, 0)], samples=9, domain="raw", first=0, step=1e-6)
+            raw = sar.describe_pulses(
+                [(9, 0, 0)], samples=9, domain="raw", first=0, step=1e-6, carrier=1e9
+            )
             qa.pulses_from(sar.pulse_source(pulses[0], raw), sar.range_ingest(waveform=sent))
 
         for attempt, words in (

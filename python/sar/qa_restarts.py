@@ -86,10 +86,11 @@ class NothingIsLost(qa.Case):
                     self.assertEqual((image.info.pulses, image.info.complete), (len(TRACK), True))
 
     def test_samples_with_no_tags(self):
-        source, former = blocks.vector_source_c(PROFILES.ravel()), sar.imager(GRID, GEOMETRY)
-        collector = sar.image_collector()
-        self.restarted(qa.chain(source, throttle(), former, collector), stop_and_start, former)
-        self.assertSer(collector.take_images()[0].pixels, mean_image(), 80)
+        for restart in RESTARTS:
+            source, former = blocks.vector_source_c(PROFILES.ravel()), sar.imager(GRID, GEOMETRY)
+            collector = sar.image_collector()
+            self.restarted(qa.chain(source, throttle(), former, collector), restart, former)
+            self.assertSer(collector.take_images()[0].pixels, mean_image(), 80)
 
     def test_images(self):
         for restart in RESTARTS:

@@ -79,6 +79,7 @@ public:
                      gr_vector_int& ninput_items,
                      gr_vector_const_void_star& input_items,
                      gr_vector_void_star& output_items) final;
+    bool check_topology(int inputs, int outputs) override;
     bool start() final;
     bool stop() final;
 
@@ -162,7 +163,6 @@ private:
     output_span span_of(void* output, int room);
     void take_from(int port, int available, const void* input, const output_span& out);
     void take_leftover(int port);
-    void keep_leftovers();
     bool has_leftovers(int port) const;
     bool is_drained(int port) const;
     void prepare(gr::buffer& items);
@@ -180,6 +180,7 @@ private:
     int d_last_port = 0;
     std::set<int> d_ended_ports;
     bool d_keeps_input = true;
+    bool d_has_started = false; //!< Since its leftovers were last gathered
     std::vector<std::shared_ptr<leftovers>> d_leftovers; //!< By port
     std::map<const gr::buffer*, std::shared_ptr<void>> d_prepared_buffers;
 

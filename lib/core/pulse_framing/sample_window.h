@@ -24,6 +24,9 @@ public:
     //! Forgets the frames before \p frame, and copies the rest of what was lent.
     void keep_from(int64_t frame);
 
+    //! Forgets the items after the last whole frame. Nothing may be lent.
+    void drop_partial_frame() { d_kept.resize(end() * d_channels - d_first_item); }
+
     int64_t begin() const { return d_first_item / d_channels; }
     int64_t end() const { return items() / d_channels; } //!< After the last whole frame
     int64_t items() const { return first_lent() + d_lent_count; }

@@ -26,6 +26,7 @@ public:
 
     int64_t pulses() const { return d_outlet.pulses(); }
     int64_t dropped() const { return d_outlet.dropped(); }
+    void drop_partial_frame() { d_window.drop_partial_frame(); }
 
 private:
     void set_rate(double rate);
