@@ -61,8 +61,8 @@ grid::grid(std::vector<vec3> points, int64_t rows, int64_t cols)
 grid grid::north_up(vec3 center, double spacing, int64_t rows, int64_t cols)
 {
     require_positive("the pixel spacing", spacing);
-    require(spacing >= 1e-6 && spacing <= 1e6,
-            "the pixel spacing must be from 1e-6 to 1e6 m, not {:g}",
+    require(spacing >= 1e-6 && spacing <= 1e9,
+            "the pixel spacing must be from 1e-6 to 1e9 m, not {:g}",
             spacing);
     const vec3 south{ 0, -spacing, 0 };
     const vec3 east{ spacing, 0, 0 };

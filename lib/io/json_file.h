@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// JSON that comes from outside, within limits.
+// JSON that comes from outside, within limits. The caller names the file in errors.
 
 #include "io/file_bytes.h"
 
@@ -9,7 +9,6 @@
 
 namespace gr::sar::io {
 
-//! Errors give the cause alone; the caller names the file.
 inline std::string json_text_of(const file_bytes& in)
 {
     constexpr int64_t largest_mib = 256;
@@ -35,8 +34,7 @@ inline nlohmann::json parse_json(const std::string& text)
         else if (!is_quoted && (c == ']' || c == '}'))
             --depth;
         else if (!is_quoted && (c == '[' || c == '{') && ++depth > deepest)
-            refuse("it nests deeper than the limit of {} levels; remove that field",
-                   deepest);
+            refuse("it nests deeper than the limit of {} levels", deepest);
     }
     try {
         return nlohmann::json::parse(text);
@@ -44,7 +42,7 @@ inline nlohmann::json parse_json(const std::string& text)
         // What the parser last read may be no text at all.
         const std::string_view cause = error.what();
         const size_t start = cause.find("] ") + 2;
-        refuse("this is not JSON in UTF-8 ({:.200}); mend it, or save it as that",
+        refuse("this is not JSON in UTF-8 ({:.200})",
                cause.substr(start, cause.find("; last read") - start));
     }
 }

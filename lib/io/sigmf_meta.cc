@@ -149,6 +149,15 @@ void check_extensions(const json& global)
     }
 }
 
+json document_in(const std::string& text)
+{
+    try {
+        return parse_json(text);
+    } catch (const std::invalid_argument& error) {
+        refuse("{}; mend it, and save it as UTF-8", error.what());
+    }
+}
+
 sigmf_meta meta_from(const json& document)
 {
     const json* global = field(document, "global", &json::is_object, "an object");
@@ -218,7 +227,7 @@ sigmf_meta read_sigmf_meta(const path& name)
     const file_bytes in(name);
     return naming_file(name, [&] {
         check_not_empty(file_size(name));
-        return meta_from(parse_json(json_text_of(in)));
+        return meta_from(document_in(json_text_of(in)));
     });
 }
 

@@ -18,6 +18,12 @@ pulse_reader::pulse_reader(std::optional<geometry> plain) : d_plain(std::move(pl
 size_t pulse_reader::read(const input_span& in, pulse_listener& listener)
 {
     auto tag = in.tags.begin();
+    // Another source, connected while the flowgraph was stopped, will not end that pulse.
+    if (in.offset == 0 && !d_plain &&
+        find_tag(tag, in.tags.end(), 0, tags::collection_key())) {
+        d_partial.clear();
+        d_is_lost = false;
+    }
     size_t used = 0;
     while (used < in.count) {
         if (d_partial.empty()) {

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .sar_python import grid
 
-FINEST_SPACING, COARSEST_SPACING = 1e-6, 1e6
+FINEST_SPACING, COARSEST_SPACING = 1e-6, 1e9
 FARTHEST = 1e15
 
 
@@ -78,7 +78,7 @@ def positive(text: str) -> float:
 def spacing(text: str) -> float:
     """Metres between pixels."""
     if not FINEST_SPACING <= positive(text) <= COARSEST_SPACING:
-        raise BadValue(f"'{text}' is not a spacing from 1e-6 to 1e6 m")
+        raise BadValue(f"'{text}' is not a spacing from 1e-6 to 1e9 m")
     return positive(text)
 
 

@@ -106,12 +106,12 @@ class Nesting(qa.Case):
                 sar.load_radar(radar)
 
 
-class Aliases(qa.Case):
+class Yaml(qa.Case):
     def settings(self, text):
         (self.folder / "a.yml").write_text(text)
         return read_settings(self.folder / "a.yml")
 
-    def test_ordinary_ones(self):
+    def test_ordinary_aliases(self):
         found = self.settings(
             "az_offsets: &slope {coefficients: [&row [1, 2], *row], center: [3, 4]}\n"
             "rg_offsets: {center: [5, 6], <<: [*slope, {center: [7, 8], scale: [9, 10]}]}\n"
@@ -121,7 +121,15 @@ class Aliases(qa.Case):
             np.testing.assert_array_equal(field.coefficients, [[1, 2], [1, 2]])
         self.assertEqual((found["rg_offsets"].center, found["rg_offsets"].scale), ([5, 6], [9, 10]))
 
-    def test_ones_past_a_limit(self):
+    def test_text_from_a_web_page_or_with_a_stray_tab(self):
+        text = "onto:\n  prf: 2 # Hz\ncarriers:\n- {coefficients: [[1, 2]]}\n".replace(" ", "\xa0")
+        found = self.settings(text + "az_offsets: a\xa0b.npy")
+        self.assertEqual((found["onto"].prf, found["az_offsets"].name), (2, "a\xa0b.npy"))
+        np.testing.assert_array_equal(found["carriers"][0].coefficients, [[1, 2]])
+        with self.assertRaisesRegex(ValueError, "line 2 is indented with a tab"):
+            self.settings("onto:\n\tprf: 2\n  wavelength: 1\n")
+
+    def test_aliases_past_a_limit(self):
         doubling = "".join(f"k{n + 1}: &k{n + 1} {{<<: [*k{n}, *k{n}]}}\n" for n in range(60))
         chain = "".join(f"k{n + 1}: &k{n + 1} [*k{n}]\n" for n in range(200))
         for text, words in (
@@ -227,10 +235,10 @@ class Sizes(qa.Case):
             qa.pulses_from(sar.pulse_source(pulses[0], raw), sar.range_ingest(waveform=sent))
 
         for attempt, words in (
-            (lambda: sar.form(history, spacing=1e-30), "spacing.*1e-6 to 1e6"),
+            (lambda: sar.form(history, spacing=1e-30), "spacing.*1e-6 to 1e9"),
             (lambda: sar.form(history, center=(1e300, 0)), "center.*1e15"),
-            (lambda: sar.form(sar.sample_cphd(), size=8, extent=1e-30), "1e-6 to 1e6"),
-            (lambda: described("spacing: 0.125", "spacing: 1e300"), "line .*1e-6 to 1e6"),
+            (lambda: sar.form(sar.sample_cphd(), size=8, extent=1e-30), "1e-6 to 1e9"),
+            (lambda: described("spacing: 0.125", "spacing: 1e300"), "line .*1e-6 to 1e9"),
             (lambda: sar.grid.north_up((2, 2), 1, (0, 1e200, 0)), "1e15"),
             (
                 lambda: sar.suggest_grid(sar.gotcha_source([history]).geometry(), spacing=0),

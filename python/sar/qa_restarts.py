@@ -116,6 +116,24 @@ class NothingIsLost(qa.Case):
                 )
 
 
+class Rewiring(qa.Case):
+    def test_another_source_starts_another_aperture(self):
+        first = qa.PausedSource(sar.pulse_source(PROFILES, GEOMETRY), 101 * 30 + 17)
+        former, collector = sar.backprojector(GRID), sar.image_collector()
+        flowgraph = qa.chain(first, former, collector)
+        flowgraph.start()
+        qa.wait_until(lambda: former.pulses() == 30)
+        flowgraph.lock()
+        flowgraph.disconnect(first, former)
+        flowgraph.connect(sar.pulse_source(PROFILES, GEOMETRY), former)
+        flowgraph.unlock()
+        qa.wait(flowgraph)
+        cut, whole = collector.take_images()
+        self.assertSer(cut.pixels, mean_image(slice(30)), 80)
+        self.assertSer(whole.pixels, mean_image(), 80)
+        self.assertEqual((cut.info.complete, whole.info.complete), (False, True))
+
+
 class LossInAStockBlock(qa.Case):
     def through_a_gate(self, source, samples, *stages):
         """The image, when all but the first samples are lost."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import difflib
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,7 @@ LARGEST_MIB = 1
 EXPANDED_MIB = 4
 DEEPEST = 100
 TOO_DEEP = f"it nests deeper than the limit of {DEEPEST} levels; check its brackets and aliases"
+LAYOUT = re.compile(r"(?m)(^[ \xa0]*-?|[:,])[ \xa0]*|\xa0#")
 
 # These take a node, not a value: YAML's own typing reads 77e9 as text and "no" as false.
 Node = Any
@@ -56,7 +58,7 @@ def metres(node: Node) -> float:
 def spacing(node: Node) -> float:
     """Metres between pixels."""
     if not FINEST_SPACING <= number(node) <= COARSEST_SPACING:
-        refuse(node, f"'{text(node)}' is not a spacing from 1e-6 to 1e6 m")
+        refuse(node, f"'{text(node)}' is not a spacing from 1e-6 to 1e9 m")
     return number(node)
 
 
@@ -183,15 +185,22 @@ def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str
     """A file's values. For errors, `what` it should be, and where `samples` of that are."""
     import yaml
 
+    typed = read_text(path, LARGEST_MIB)
+    # Text that is copied from a web page has no-break spaces, which YAML takes for letters.
+    spaced = LAYOUT.sub(lambda gap: gap[0].replace("\xa0", " "), typed.expandtabs(4))
     try:
-        root = yaml.compose(read_text(path, LARGEST_MIB).expandtabs(4), yaml.SafeLoader)
+        root = yaml.compose(spaced, yaml.SafeLoader)
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}: " if mark else ""
         problem = getattr(error, "problem", None) or "it cannot be parsed"
-        raise ValueError(f"{place}this is not valid YAML ({problem}); mend it") from None
+        remedy = "mend it"
+        if (tab := re.search(r"(?m)^ *\t", typed)) and re.search(r"(?m)^ +\w", typed):
+            line = typed.count("\n", 0, tab.start()) + 1
+            remedy = f"line {line} is indented with a tab and others with spaces, so use spaces"
+        raise ValueError(f"{place}this is not valid YAML ({problem}); {remedy}") from None
     if root is None or root.id != "mapping":
         raise ValueError(f"this is not {what}; start from one in {samples}")
     _check_size(root)
