@@ -57,11 +57,6 @@ void validate_pulsed(const waveform& sent, double step, int64_t samples)
             "the bandwidth, {:g} Hz, is more than the sample rate, {:g} Hz",
             sent.bandwidth,
             1 / step);
-    require(sent.bandwidth * step * static_cast<double>(samples) >= 1e-3,
-            "the bandwidth, {:g} Hz, is far too narrow to resolve anything in a pulse of "
-            "{:g} s; give it in hertz",
-            sent.bandwidth,
-            step * static_cast<double>(samples));
     const double length =
         std::max(sent.duration / step, static_cast<double>(sent.replica.size()));
     require(

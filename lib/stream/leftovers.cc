@@ -23,7 +23,7 @@ block_sptr stock_relay_to(const buffer_sptr& items)
         return nullptr;
     }
     const block_detail_sptr links = writer->detail();
-    const bool relays = !dynamic_cast<stream_block*>(writer.get()) &&
+    const bool relays = dynamic_cast<stream_block*>(writer.get()) == nullptr &&
                         writer->relative_rate() == 1 && links && links->ninputs() == 1 &&
                         links->input(0) && links->output(0) == items &&
                         links->input(0)->nitems_read() == items->nitems_written();

@@ -217,6 +217,15 @@ class Sizes(qa.Case):
         )
         self.assertRefused(finished, "a.npy", "GiB of disk")
 
+    def test_a_chirp_with_no_bandwidth_to_speak_of_is_a_tone(self):
+        sent = sar.waveform("pulsed", carrier=1e9, bandwidth=1e-30, duration=4e-6)
+        raw = sar.describe_pulses(
+            [(9, 0, 0)], samples=9, domain="raw", first=0, step=1e-6, carrier=1e9
+        )
+        echo = sar.pulse_source(np.array([[1, 1, 1, 1, 0, 0, 0, 0, 0]]), raw)
+        (profile,) = qa.pulses_from(echo, sar.range_ingest(waveform=sent))[2]
+        np.testing.assert_allclose(abs(profile[16:21]), [1, 0.75, 0.5, 0.25, 0], atol=1e-5)
+
     def test_absurd_numbers(self):
         qa.write_gotcha(history := self.folder / "a.mat", 0, 16)
         carrier = sar.polynomial2d(np.zeros((64, 64)))
@@ -226,13 +235,6 @@ class Sizes(qa.Case):
         def described(old, new):
             (self.folder / "a.yml").write_text(RADAR.replace(old, new))
             sar.load_radar(self.folder / "a.yml")
-
-        def narrow_chirp():
-            sent = sar.waveform("pulsed", carrier=1e9, bandwidth=1e-30, duration=1e-6)
-            raw = sar.describe_pulses(
-                [(9, 0, 0)], samples=9, domain="raw", first=0, step=1e-6, carrier=1e9
-            )
-            qa.pulses_from(sar.pulse_source(pulses[0], raw), sar.range_ingest(waveform=sent))
 
         for attempt, words in (
             (lambda: sar.form(history, spacing=1e-30), "spacing.*1e-6 to 1e9"),
@@ -250,7 +252,6 @@ class Sizes(qa.Case):
             (lambda: sar.radar_grid(wavelength=1e-320), "1e-9"),
             (lambda: sar.polynomial2d(np.zeros((65, 64))), "4160 coefficients"),
             (lambda: sar.resample(IMAGE, carriers=[carrier] * 2), "8192 coefficients in all"),
-            (narrow_chirp, "far too narrow"),
         ):
             with self.subTest(words), self.assertRaisesRegex((ValueError, RuntimeError), words):
                 attempt()
