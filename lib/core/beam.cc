@@ -4,6 +4,8 @@
 #include "core/require.h"
 #include "core/vectors.h"
 
+#include <algorithm>
+
 namespace gr::sar {
 
 void beam::validate(double beamwidth)
@@ -22,8 +24,12 @@ beam::beam(const pulse& described, double beamwidth)
             "beamwidth to 360",
             described.index);
     axis = unit(described.boresight);
-    cos_half_width = std::cos(beamwidth * pi / 360);
-    sin_half_width = std::sin(beamwidth * pi / 360);
+    // Round numbers put whole lines of pixels exactly on the edge, where each precision's
+    // rounding would decide for itself. With this margin they are inside for all.
+    constexpr double margin = 1e-9; // radians
+    const double half_width = std::min(beamwidth * pi / 360 + margin, pi);
+    cos_half_width = std::cos(half_width);
+    sin_half_width = std::sin(half_width);
 }
 
 } // namespace gr::sar

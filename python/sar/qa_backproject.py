@@ -95,6 +95,28 @@ class Backproject(qa.BackendCase):
             )
         self.assertSer(self.form(weights=weights, boresight=5 * axis, beamwidth=2.0), expected, 90)
 
+    def test_pixels_exactly_on_an_edge_fall_the_same_way_in_every_precision(self):
+        # In whole pixels, the beam's edges are the diagonals and the swath is from 25 to 65.
+        grid = sar.grid((-7.3, 0.3, 0), (0, 0.1, 0), (0.1, 0, 0), (70, 141))
+        north, east = np.mgrid[:70, -70:71]
+        squared = north**2 + east**2
+        inside = (abs(east) <= north) & (squared >= 25**2) & (squared < 65**2)
+        for precision in ("auto", "double", "mixed", "float_float"):
+            with self.subTest(precision):
+                image = self.form(
+                    grid,
+                    profiles=np.ones((1, 41)),
+                    positions=[(-0.3, 0.3, 0)],
+                    boresight=(0, 1, 0),
+                    beamwidth=90,
+                    carrier=0,
+                    bin_spacing=0.1,
+                    first_range=2.5,
+                    ref_range=0,
+                    precision=precision,
+                )
+                np.testing.assert_allclose(image, inside, atol=1e-5)
+
     def test_cubic_interpolation_is_exact_on_a_cubic(self):
         cubic = np.polynomial.Polynomial([1, 2j, -0.3, 0.05 + 0.1j])
         ranges = np.linalg.norm(self.grid.positions() - self.tx[0], axis=-1) - 1000

@@ -71,6 +71,11 @@ class Captures(qa.BackendCase):
         (self.folder / "t.csv").write_bytes(saved.replace("\n", "\r\n").encode("utf-8-sig"))
         np.testing.assert_array_equal(self.rail(self.folder / "t.csv").pixels, clean)
 
+    def test_the_arm_s_gated_beam_keeps_the_promised_precision(self):
+        arc = ("arc_fmcw/Prova_Esterna_11.bin", "awr1642_arc.yml", "--method", "direct")
+        exact = self.form(*arc, "--precision", "double").pixels
+        self.assertSer(self.form(*arc).pixels, exact, 80)
+
     def test_the_arm_s_two_points(self):
         image = self.form("arc_fmcw/Prova_Esterna_11.bin", "awr1642_arc.yml")
         self.assertEqual((image.info.pulses, image.info.complete), (401, True))

@@ -4,7 +4,7 @@
 
 #include "core/backprojection/engines.h"
 #include "core/backprojection/oversampler.h"
-#include "core/beam.h"
+#include "core/backprojection/staged_pulse.h"
 
 #include <algorithm>
 
@@ -82,7 +82,8 @@ public:
                     continue;
                 const double range =
                     (length(p.tx - pixel) + length(p.rx - pixel)) / 2 - p.ref_range;
-                const double bin = (range - p.first) / p.step * filter.factor;
+                const double bin =
+                    (range - p.first) / p.step * filter.factor + swath_margin;
                 if (bin >= 0 && bin < static_cast<double>(fine.size() - 1))
                     *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
                             std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);

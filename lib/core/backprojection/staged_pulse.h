@@ -12,6 +12,10 @@ constexpr int profile_padding = 4;
 //! The bin that such pixels read.
 constexpr int nowhere = 1 - profile_padding;
 
+//! Every range is read this part of an oversampled bin late. A pixel exactly at the first
+//! bin is then inside the swath, and one at the last outside, however its range rounds.
+constexpr double swath_margin = 1e-7;
+
 //! A pulse as kernels see it: weighted, cut down to the bins the scene can reach and
 //! oversampled, with positions relative to the scene's centre.
 struct staged_pulse {

@@ -176,7 +176,8 @@ std::optional<staging_engine::placement> staging_engine::place(const pulse& desc
     const int intervals = static_cast<int>(high) - first;
 
     const auto& filter = oversamplers().for_pulse(described);
-    const double first_range = described.first + first * described.step;
+    const double first_range =
+        described.first + (first - swath_margin / filter->factor) * described.step;
     staged.near_range = described.ref_range + first_range;
     staged.bins_per_metre = filter->factor / described.step;
     staged.turns_per_metre = 2 * described.carrier / speed_of_light;
