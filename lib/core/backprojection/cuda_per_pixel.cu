@@ -129,6 +129,16 @@ __launch_bounds__(threads* Slices) void per_pixel(const __grid_constant__ launch
     }
 }
 
+template <class Arithmetic, int Slices>
+auto per_pixel_for(const launch& work)
+{
+    if (work.bistatic || work.gated)
+        return work.cubic ? per_pixel<Arithmetic, true, true, Slices>
+                          : per_pixel<Arithmetic, false, true, Slices>;
+    return work.cubic ? per_pixel<Arithmetic, true, false, Slices>
+                      : per_pixel<Arithmetic, false, false, Slices>;
+}
+
 } // namespace
 
 void launch_per_pixel(const launch& work,
@@ -136,20 +146,14 @@ void launch_per_pixel(const launch& work,
                       int resident_blocks,
                       cudaStream_t stream)
 {
-    const dim3 alone(threads_a_side, threads_a_side);
-    const dim3 sliced(threads_a_side, threads_a_side, leftover_slices);
+    const bool sliced = work.left.jobs != nullptr;
+    const int blocks = sliced ? resident_blocks : work.jobs();
+    const dim3 block(threads_a_side, threads_a_side, sliced ? leftover_slices : 1);
     with_arithmetic(chosen, [&](auto arithmetic) {
-        with_flag(work.cubic, [&](auto cubic) {
-            with_flag(work.bistatic || work.gated, [&](auto general) {
-                using used = decltype(arithmetic);
-                if (work.left.jobs)
-                    per_pixel<used, cubic(), general(), leftover_slices>
-                        <<<resident_blocks, sliced, 0, stream>>>(work);
-                else
-                    per_pixel<used, cubic(), general(), 1>
-                        <<<work.jobs(), alone, 0, stream>>>(work);
-            });
-        });
+        using used = decltype(arithmetic);
+        const auto kernel = sliced ? per_pixel_for<used, leftover_slices>(work)
+                                   : per_pixel_for<used, 1>(work);
+        kernel<<<blocks, block, 0, stream>>>(work);
     });
     gpu::check(cudaGetLastError(), "launching the per-pixel kernel");
 }

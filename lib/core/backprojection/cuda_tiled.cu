@@ -192,18 +192,23 @@ __global__ void __launch_bounds__(runs_a_line* Side,
         add_to_image(work, shared, pixels);
 }
 
+template <int Side, int Degree, bool Bistatic>
+auto tiled_for(const launch& work)
+{
+    return work.tasks   ? tiled<Side, Degree, true, Bistatic, true>
+           : work.cubic ? tiled<Side, Degree, true, Bistatic, false>
+                        : tiled<Side, Degree, false, Bistatic, false>;
+}
+
 } // namespace
 
 void launch_tiled(const launch& work, cudaStream_t stream)
 {
+    // One lambda only: nvcc 12.2 loses an outer lambda's constants in an inner one.
     with_shape(work.cut, [&](auto side, auto degree) {
-        with_flag(work.bistatic, [&](auto bistatic) {
-            const auto kernel =
-                work.tasks   ? tiled<side(), degree(), true, bistatic(), true>
-                : work.cubic ? tiled<side(), degree(), true, bistatic(), false>
-                             : tiled<side(), degree(), false, bistatic(), false>;
-            kernel<<<work.jobs(), runs_a_line * side(), 0, stream>>>(work);
-        });
+        const auto kernel = work.bistatic ? tiled_for<side(), degree(), true>(work)
+                                          : tiled_for<side(), degree(), false>(work);
+        kernel<<<work.jobs(), runs_a_line * side(), 0, stream>>>(work);
     });
     gpu::check(cudaGetLastError(), "launching the tiled kernel");
 }
