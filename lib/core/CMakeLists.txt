@@ -6,13 +6,13 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f)
 pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET GLOBAL geographiclib)
-pkg_check_modules(highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
 find_library(FFTW_THREADS fftw3f_threads HINTS ${fftw_LIBRARY_DIRS} REQUIRED)
 
 add_library(sar_core OBJECT)
 sar_add_source_tree(sar_core)
 target_include_directories(sar_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(sar_core PUBLIC Boost::headers fmt::fmt OpenMP::OpenMP_CXX PkgConfig::highway
+target_link_libraries(sar_core PUBLIC Boost::headers fmt::fmt OpenMP::OpenMP_CXX sar_highway
                                       PkgConfig::geographiclib PkgConfig::fftw ${FFTW_THREADS})
 
 # These let square roots and selections vectorise. Neither changes a result.
@@ -33,4 +33,6 @@ if(SAR_WITH_CUDA)
     target_link_libraries(sar_core PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
     # cuFFT is loaded by name, from the system's folders or this toolkit's.
     target_link_options(sar_core PUBLIC "LINKER:-rpath,${CUDAToolkit_LIBRARY_DIR}")
+else()
+    target_compile_definitions(sar_core PRIVATE "SAR_WITHOUT_CUDA_REASON=\"${SAR_WITHOUT_CUDA_REASON}\"")
 endif()

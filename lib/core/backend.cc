@@ -9,7 +9,7 @@ namespace gr::sar {
 #ifndef SAR_WITH_CUDA
 std::string cuda_unavailable_reason(int /*device*/)
 {
-    return "gr-sar was built without CUDA";
+    return "gr-sar was built without CUDA, as " SAR_WITHOUT_CUDA_REASON;
 }
 #endif
 
