@@ -83,13 +83,12 @@ def between(low: float, high: float) -> Callable[[str], float]:
     return read
 
 
-def point(text: str) -> tuple[float, float, float]:
+def point(text: str) -> tuple[float, ...]:
     """X,Y or X,Y,Z."""
     numbers = _numbers(text)
     if len(numbers) not in (2, 3):
         raise BadValue(f"'{text}' is not X,Y or X,Y,Z in metres, like -15.6,21.6")
-    x, y, z = (*numbers, 0.0)[:3]
-    return x, y, z
+    return tuple(numbers)
 
 
 def place(text: str) -> tuple[float, ...]:

@@ -68,7 +68,7 @@ class Options:
 
     shape: tuple[int, int] | None = None  #: --size, with the rows first
     spacing: float | None = None
-    center: tuple[float, float, float] | None = None
+    center: tuple[float, ...] | None = None
     center_llh: tuple[float, ...] | None = None
     extent: tuple[float, float] | None = None
     height: float | None = None
@@ -86,6 +86,10 @@ class Options:
     error_goal: float | None = None
     backend: str = "auto"
     device: int = 0
+
+    def center_on(self, ground: float = 0.0) -> tuple[float, ...] | None:
+        """--center, at this height if it gives none."""
+        return (*self.center, ground)[:3] if self.center else None
 
 
 def read_options(inputs: Any, keywords: Mapping[str, Any]) -> Options:

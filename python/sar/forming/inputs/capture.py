@@ -65,7 +65,8 @@ def _grid(reader: capture_reader, options: Options) -> sar_python.grid:
     image = reader.radar.image
     shape = options.shape or (tuple(reversed(image["size"])) if "size" in image else None)
     spacing = options.spacing or image.get("spacing")
-    center = options.center or image.get("center")
+    center = image.get("center")
+    center = options.center_on(center[2] if center else 0.0) or center
     if shape and options.spacing and not options.shape and "spacing" in image:
         # Another spacing covers the same ground.
         shape = tuple(max(round(side * image["spacing"] / spacing), 1) for side in shape)

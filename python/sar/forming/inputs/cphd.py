@@ -35,7 +35,7 @@ def open_input(options: Options) -> Input:
                 shape=options.shape,
                 spacing=options.spacing,
                 extent=options.extent,
-                center=options.center,
+                center=options.center_on(),
                 center_llh=options.center_llh,
                 height=options.height,
                 dem=options.dem,

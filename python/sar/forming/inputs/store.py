@@ -29,7 +29,7 @@ def on_a_plane(store: sar_python.pulse_store, options: Options, settings: str) -
                 store.geometry(),
                 shape=options.shape,
                 spacing=options.spacing,
-                center=options.center or (0.0, 0.0, 0.0),
+                center=options.center_on() or (0.0, 0.0, 0.0),
             )
 
     return phase_history(store, choose_grid, options, settings)
