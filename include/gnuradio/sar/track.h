@@ -37,6 +37,9 @@ struct track {
     double uncertainty = 0;
     //! A warning comes if the uncertainty is too much for this; by default the carrier's.
     std::optional<double> wavelength{};
+    //! It has no clock of its own, as a rail has none: time 0 is at the first pulse, if
+    //! the pulses have an epoch.
+    bool starts_with_pulses = false;
 };
 
 //! A side of the direction of travel.

@@ -38,6 +38,7 @@ pulse_placer::pulse_placer(const std::optional<track>& path,
       d_curve(path ? trajectory(*path, options.max_gap) : trajectory(options.max_gap)),
       d_live(!path),
       d_by_pulse(path && path->by_pulse),
+      d_starts_with_pulses(path && path->starts_with_pulses),
       d_reach(d_by_pulse ? 1 : options.motion_window / 2),
       d_epoch(path ? path->epoch : std::nullopt),
       d_origin(path ? path->geodetic_origin : options.geodetic_origin),
@@ -88,8 +89,8 @@ double pulse_placer::track_time(const pulse& described) const
     if (d_by_pulse)
         return static_cast<double>(described.index);
     const instant now{ d_aperture.described.epoch, described.time };
-    const instant zero =
-        d_options.align_start ? d_first_pulse.value_or(now) : instant{ d_epoch, 0 };
+    const bool aligns = d_options.align_start || (d_starts_with_pulses && now.epoch);
+    const instant zero = aligns ? d_first_pulse.value_or(now) : instant{ d_epoch, 0 };
     return seconds_between(zero.epoch, now.epoch) + (now.time - zero.time) +
            d_options.clock_offset + (d_options.align_start ? d_curve.start() : 0);
 }
@@ -132,6 +133,8 @@ std::optional<pulse> pulse_placer::place(pulse described)
         return {};
     }
 
+    if (d_placed == 0)
+        check_clocks();
     check_uncertainty(described);
     const fix here = d_curve.at(time);
     const vec3 rx_arm = d_options.rx_lever_arm.value_or(d_options.lever_arm);
@@ -143,6 +146,20 @@ std::optional<pulse> pulse_placer::place(pulse described)
     d_aperture.is_dropping = false;
     ++d_placed;
     return described;
+}
+
+void pulse_placer::check_clocks()
+{
+    const instant first = d_first_pulse.value_or(d_last_pulse);
+    const bool is_settled = d_by_pulse || d_starts_with_pulses || d_options.align_start ||
+                            d_options.clock_offset != 0;
+    if (is_settled || d_epoch || first.epoch.value_or(0) == 0 || first.time == 0)
+        return;
+    d_warn(
+        fmt::format("the pulses have a clock that the track lacks, so the first is put "
+                    "at track time {:.3f} s, by the fraction of its second alone; set "
+                    "align_start, and clock_offset to the first pulse's time",
+                    first.time));
 }
 
 void pulse_placer::check_uncertainty(const pulse& described)

@@ -65,6 +65,7 @@ private:
 
     double track_time(const pulse& described) const;
     bool needs_course() const;
+    void check_clocks();
     void check_uncertainty(const pulse& described);
     bool is_parked(double time);
     vec3 boresight(const fix& here, vec3 forward) const;
@@ -78,6 +79,7 @@ private:
     trajectory d_curve;
     bool d_live;
     bool d_by_pulse;
+    bool d_starts_with_pulses;
     double d_reach; //!< Half the motion window, in track time
     std::optional<int64_t> d_epoch;
     std::optional<geodetic> d_origin;

@@ -149,6 +149,9 @@ void bind_track(py::module& m)
                        &track::wavelength,
                        "That by which track_tagger judges the uncertainty, in metres; "
                        "None for that of the pulses' carrier.")
+        .def_readwrite("starts_with_pulses",
+                       &track::starts_with_pulses,
+                       "Whether time 0 is at the first pulse, if pulses have an epoch.")
         .def_readonly("by_pulse", &track::by_pulse)
         .def_readonly("epoch", &track::epoch)
         .def_readonly("geodetic_origin", &track::geodetic_origin)

@@ -25,12 +25,12 @@ def rail_track(
     """A straight rail, in metres.
 
     With `pulses`, the first is at `start` and the last at `end`. With a `speed` in metres
-    a second instead, the radar leaves `start` at time 0. `geodetic_origin` is the latitude,
-    longitude and height of (0, 0, 0).
+    a second instead, the radar leaves `start` at the first pulse if pulses have an epoch, and
+    otherwise at time 0. `geodetic_origin` is the latitude, longitude and height of (0, 0, 0).
     """
     ends = straight_track(start, end, 2)
     times = _times(float(np.linalg.norm(ends[1] - ends[0])), pulses, speed, fixes=2)
-    return track(straight_track(start, end, pulses or 2), times, geodetic_origin=geodetic_origin)
+    return _rig(straight_track(start, end, pulses or 2), times, geodetic_origin=geodetic_origin)
 
 
 def arc_track(
@@ -47,9 +47,8 @@ def arc_track(
     """An arm that turns about `center`, in degrees anticlockwise from east.
 
     With `pulses`, the first is at `start` and the last at `end`. With a `speed` in degrees
-    a second instead, the arm leaves `start` at time 0. The antenna faces "outward" or
-    "inward" along the arm; "none" leaves the boresight to track_tagger. `geodetic_origin` is
-    as for rail_track().
+    a second instead, it is timed as a rail is. The antenna faces "outward" or "inward" along the
+    arm; "none" leaves the boresight to track_tagger. `geodetic_origin` is as for rail_track().
     """
     signs = {"outward": 1, "inward": -1, "none": 0}
     if facing not in signs:
@@ -62,7 +61,13 @@ def arc_track(
     angles = np.radians(np.linspace(start, end, fixes))
     arms = np.column_stack((np.cos(angles), np.sin(angles), np.zeros(fixes)))
     positions = np.asarray(center) + radius * arms
-    return track(positions, times, boresight=signs[facing] * arms, geodetic_origin=geodetic_origin)
+    return _rig(positions, times, boresight=signs[facing] * arms, geodetic_origin=geodetic_origin)
+
+
+def _rig(positions: ArrayLike, times: ArrayLike | None, **keywords: object) -> track:
+    rig = track(positions, times, **keywords)
+    rig.starts_with_pulses = True
+    return rig
 
 
 def _times(
