@@ -17,13 +17,18 @@ parameters:
   label: Format
   dtype: string
   default: cf32_le
-  options: [cf32_le, ci16_le, ci8, cu8, rf32_le, ri32_le, ri16_le, ri16_be, dca1000]
+  options: [cf32_le, ci16_le, ci8, cu8, rf32_le, ri32_le, ri16_le, ri16_be, dca1000, dca1000_2lane, dca1000_4lane]
   hide: ${ 'none' if kind == 'raw' else 'all' }
 - id: channels
   label: Channels
   dtype: int
   default: '1'
   hide: ${ 'none' if kind == 'raw' else 'all' }
+- id: chirp_samples
+  label: Samples a Chirp
+  dtype: int
+  default: '0'
+  hide: ${ 'none' if kind == 'raw' and format in ('dca1000', 'dca1000_2lane') and channels > 1 else 'all' }
 - id: header_bytes
   label: Header (bytes)
   dtype: int
@@ -58,7 +63,7 @@ asserts:
 - ${ sample_rate >= 0 }
 - ${ laps >= 0 }
 - ${ sample_rate > 0 or not (real_time and kind == 'raw') }
-- ${ kind != 'raw' or format != 'dca1000' or channels == 1 }
+- ${ kind != 'raw' or format not in ('dca1000', 'dca1000_2lane') or channels == 1 or chirp_samples >= 2 }
 
 templates:
   imports: from gnuradio import sar
@@ -69,6 +74,7 @@ templates:
         format=${format},
         channels=${channels},
         header_bytes=${header_bytes},
+        chirp_samples=(${chirp_samples}) or None,
     % endif
         sample_rate=(${sample_rate}) or None,
         frequency=(${frequency}) or None,
@@ -81,7 +87,7 @@ documentation: |-
   Integers are scaled so that full scale is 1. Channels come interleaved: a0 b0 a1 b1.
 
   File: for SigMF, either of its two files.
-  Format: any SigMF datatype, or dca1000 (int16 as I0 I1 Q0 Q1).
+  Format: any SigMF datatype, or the int16 of a DCA1000. dca1000_2lane (xWR16xx, IWR6843) has a chirp of each receiver in turn, as I0 I1 Q0 Q1, so several receivers need Samples a Chirp. dca1000_4lane (xWR12xx, xWR14xx) has every receiver's I and then every Q. dca1000 takes two lanes.
   Sample Rate, Centre Frequency: 0 takes them from the file. The rate is that of one channel.
   Real Time: keep to the sample rate, instead of running at full speed.
   Laps: how many times to play the file, or 0 for ever.

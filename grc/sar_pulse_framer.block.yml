@@ -68,6 +68,11 @@ parameters:
   dtype: raw
   default: None
   hide: ${ 'part' if method == 'direct_path' else 'all' }
+- id: waveform
+  label: Waveform
+  dtype: raw
+  default: None
+  hide: ${ 'none' if method == 'direct_path' else 'all' }
 - id: channels
   label: Interleaved Channels
   dtype: int
@@ -130,6 +135,7 @@ templates:
     % elif method == 'direct_path':
         pri=${pri},
         replica=${replica},
+        waveform=${waveform},
     % else:
         sync_channel=${sync_channel},
         edge='${edge}',
@@ -144,7 +150,7 @@ templates:
         delay=${delay})
 
 documentation: |-
-  Cuts a radio's continuous stream into timed raw pulses. Lost pulses are counted, warned of and leave a gap in the indices.
+  Cuts a radio's continuous stream into timed raw pulses. Lost pulses are counted, warned of and leave a gap in the indices. After an overflow with no rx_time, as from a Soapy radio with no clock, only a sync channel or a direct path can find them again.
 
   PRI and radio time: a pulse every PRI by the rx_time tags. Start of a Pulse is the rx_time at which one is sent; None means that of the first sample.
 
@@ -152,7 +158,7 @@ documentation: |-
 
   Sync channel: chirps start on the edges of a square wave, whose channel is found if it is None. The wrong edge takes the other ramp, which blurs the image. With Average Rail Stops, the chirps between two silences become one pulse, whose index and time are the stop's number.
 
-  Direct path: locks to the strongest return, so the radio's start delay does not matter. A Replica of the transmitted samples finds a weaker one, and to a fraction of a sample.
+  Direct path: locks to the strongest return, so the radio's start delay does not matter. Give it the pulsed Waveform: that finds a weaker one, times it to a fraction of a sample, and takes its phase out of each pulse. A Replica of the transmitted samples, in its place, leaves the phase alone. With neither, ranges can be a sample out.
 
   One PDU a pulse: as gr-plasma sends them.
 

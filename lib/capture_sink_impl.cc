@@ -27,14 +27,15 @@ private:
 
     size_t take(const input_span& in) override
     {
-        if (in.offset == 0 && std::exchange(d_has_run, true))
+        const bool restarts = in.offset == 0 && std::exchange(d_has_run, true);
+        if (restarts)
             resume(in);
         size_t done = 0;
         for (const tag_t& tag : in.tags) {
             const size_t place = tag.offset - in.offset;
             d_recorder.write(in.samples + done, place - done);
             done = place;
-            note(tag);
+            note(tag, restarts && place == 0);
         }
         d_recorder.write(in.samples + done, in.count - done);
         checkpoint_if_due();
@@ -60,7 +61,8 @@ private:
             warn(fmt::format("at sample {}, {}", d_recorder.frames(), *doubt));
     }
 
-    void note(const tag_t& tag)
+    //! A rate that is repeated at a restart marks no overflow.
+    void note(const tag_t& tag, bool restarts)
     {
         try {
             radio_report report;
@@ -69,7 +71,7 @@ private:
                 d_recorder.set_time(radio_time{} +
                                     static_cast<double>(report.time->seconds) +
                                     report.time->fraction);
-            if (report.rate)
+            if (report.rate && !(restarts && report.rate == d_recorder.sample_rate()))
                 d_recorder.set_sample_rate(*report.rate);
             if (report.carrier)
                 d_recorder.set_frequency(*report.carrier);

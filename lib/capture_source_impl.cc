@@ -76,6 +76,9 @@ private:
             count = d_pacer->admit(count);
         if (count == 0)
             return 0;
+        if (d_sent == 0)
+            for (const std::string& message : info().warnings)
+                warn(info().files.back().string() + ": " + message);
         const radio_report news = d_player.play(count, out.samples);
         write_radio_tags(news, out);
         if (restarted && !news.time)

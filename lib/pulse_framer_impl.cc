@@ -46,15 +46,64 @@ public:
     }
 
 private:
+    struct cut_pulse {
+        pulse described;
+        const complex* samples;
+    };
+
+    //! These methods can lose the end of an aperture, which only a tag on its last pulse
+    //! can tell the next block. So each pulse waits for the next.
+    bool holds_latest() const
+    {
+        return d_options.method == pulse_boundary::pri ||
+               d_options.method == pulse_boundary::count;
+    }
+
+    void write_latest()
+    {
+        if (const auto latest = std::exchange(d_latest, {}))
+            d_writer.add(latest->described, latest->samples);
+    }
+
+    void keep_latest()
+    {
+        if (!d_latest || d_latest->samples == d_kept.data())
+            return;
+        d_kept.assign(d_latest->samples, d_latest->samples + d_length);
+        d_latest->samples = d_kept.data();
+    }
+
+    void close_aperture()
+    {
+        if (!d_latest)
+            return;
+        const int64_t count = d_framer->pulses() + d_framer->dropped();
+        const bool ends_early = count > d_latest->described.index + 1;
+        write_latest();
+        if (ends_early)
+            d_writer.end(count);
+    }
+
     void make_framer()
     {
-        framer_handlers handlers{
-            [this](const collection& described) { d_writer.begin(described); },
-            [this](const pulse& described) { return d_writer.add(described); },
-            warner()
+        const auto add = [this](const pulse& described) {
+            write_latest();
+            if (!holds_latest())
+                return d_writer.add(described);
+            d_kept.resize(d_length);
+            d_latest = { described, d_kept.data() };
+            return d_kept.data();
         };
+        const auto begin = [this](const collection& described) {
+            d_writer.begin(described);
+            d_length = described.samples;
+        };
+        framer_handlers handlers{ begin, add, warner() };
         handlers.relay = [this](const pulse& described, const complex* samples) {
-            d_writer.add(described, samples);
+            write_latest();
+            d_latest = { described, samples };
+            if (!holds_latest())
+                write_latest();
         };
         d_framer = std::make_unique<stream_framer>(d_options, std::move(handlers));
         radio_report tuning;
@@ -64,15 +113,19 @@ private:
 
     size_t take(const input_span& in) override
     {
-        if (in.offset == 0 && std::exchange(d_has_run, true))
+        const bool restarts = in.offset == 0 && std::exchange(d_has_run, true);
+        if (restarts)
             if (const auto doubt = untimed_restart(in))
                 warn(*doubt);
         const size_t count = std::min(in.count, pulse_writer::bite_for(in));
-        d_writer.relay(in, [&] { push(in, count); });
+        d_writer.relay(in, [&] { push(in, count, restarts); });
+        keep_latest();
+        if (d_framer->is_adrift())
+            close_aperture();
         return count;
     }
 
-    void push(const input_span& in, size_t count)
+    void push(const input_span& in, size_t count, bool restarts)
     {
         size_t used = 0;
         for (auto tag = in.tags.begin(); tag != in.tags.end();) {
@@ -85,6 +138,9 @@ private:
                 is_news = read_radio_tag(tag->key, tag->value, report) || is_news;
             if (!is_news)
                 continue;
+            if (restarts && !report.time &&
+                place < static_cast<size_t>(d_options.channels))
+                report.rate.reset(); // It has been warned of, and may have lost nothing.
             d_framer->push(in.samples + used, place - used);
             d_framer->report(report);
             used = place;
@@ -95,6 +151,8 @@ private:
     void take_message(const pmt::pmt_t& message) override
     {
         const radio_pdu pdu = read_radio_pdu(message);
+        if (const auto doubt = d_vectors.check(message))
+            warn(*doubt);
         const auto count = static_cast<int64_t>(pdu.count);
         const int64_t samples = d_options.samples.value_or(count / d_options.channels);
         require(count == samples * d_options.channels,
@@ -116,6 +174,7 @@ private:
     {
         require(d_framer != nullptr, "the input ends with no PDU");
         d_framer->finish();
+        close_aperture();
     }
 
     bool has_output() override { return d_writer.waiting() > 0; }
@@ -125,6 +184,10 @@ private:
     pulse_writer d_writer;
     std::unique_ptr<stream_framer> d_framer; //!< For PDUs, from the first on
     bool d_has_run = false;
+    vector_reuse_watch d_vectors;
+    size_t d_length = 0;
+    std::optional<cut_pulse> d_latest;
+    std::vector<complex> d_kept; //!< Its samples, unless they are in the input
 };
 
 } // namespace

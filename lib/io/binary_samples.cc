@@ -1,19 +1,26 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/binary_samples.h"
+#include "core/portable.h"
 #include "io/capture_checks.h"
+#include "io/capture_containers.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gr::sar::io {
 
 binary_samples::binary_samples(file_bytes data, const binary_layout& layout)
-    : d_data(std::move(data)), d_format(*layout.format)
+    : d_data(std::move(data)),
+      d_format(*layout.format),
+      d_channels(layout.channels),
+      d_group(d_format.order == sample_order::two_lanes ? layout.chirp_samples : 1)
 {
     const int64_t size = d_data.size();
     check_not_empty(size);
+    require_bare_samples(d_data, layout.chunks.front().header_bytes);
     const int64_t frame_bytes = d_format.bytes() * layout.channels;
-    const int64_t group_bytes = frame_bytes * (d_format.in_pairs ? 2 : 1);
+    const int64_t group_bytes = frame_bytes * d_group;
     const int64_t end = size - layout.trailing_bytes;
     int64_t offset = 0;
     for (const auto& [start, header_bytes] : layout.chunks) {
@@ -29,31 +36,57 @@ binary_samples::binary_samples(file_bytes data, const binary_layout& layout)
         d_extents.push_back({ start * layout.channels, offset });
     }
     const int64_t spare = (end - offset) % group_bytes;
-    require(spare == 0,
-            "it ends inside a sample, with {} of the {} bytes that {} channel(s) of {} "
-            "take; check the format, channels and header, or cut those bytes off",
+    d_frames += (end - spare - offset) / frame_bytes;
+    if (spare > 0) {
+        d_cut = fmt::format(
+            "it ends inside a {}, with {} of the {} bytes that {} channel(s) of {} take",
+            d_group > 2 ? "chirp" : "sample",
             spare,
             group_bytes,
             layout.channels,
             d_format.name);
-    d_frames += (end - offset) / frame_bytes;
+        // A scrap holds no aperture to save.
+        constexpr int64_t worth_saving = 4096;
+        require(d_frames >= worth_saving,
+                "{}; check the format, channels and header, or cut those bytes off",
+                *d_cut);
+        *d_cut += ", which are left out; unless the recording was cut short, the format, "
+                  "channels or header are wrong";
+    }
     check_has_samples(d_frames);
-    d_extents.push_back({ d_frames * layout.channels, end });
+    d_extents.push_back({ d_frames * layout.channels, end - spare });
 }
 
 void binary_samples::read_stored(int64_t first, int64_t count, unsigned char* out) const
 {
-    if (!d_format.in_pairs)
-        return read_bytes(first, count, out);
+    if (d_format.order == sample_order::plain)
+        read_bytes(first, count, out);
+    else
+        read_lanes(first, count, out);
+}
 
-    std::vector<std::array<int16_t, 4>> pairs((first % 2 + count + 1) / 2);
-    read_bytes(first - first % 2, 2 * static_cast<int64_t>(pairs.size()), pairs.data());
-    for (auto& pair : pairs)
-        std::swap(pair[1], pair[2]);
-    std::copy_n(reinterpret_cast<unsigned char*>(pairs.data()) +
-                    first % 2 * d_format.bytes(),
-                count * d_format.bytes(),
-                out);
+void binary_samples::read_lanes(int64_t first, int64_t count, unsigned char* out) const
+{
+    const int64_t group = d_group * d_channels;
+    const int64_t skipped = first % group;
+    const int64_t whole = divide_up(skipped + count, group) * group;
+    std::vector<int16_t> stored(2 * whole);
+    std::vector<int16_t> plain(2 * whole);
+    read_bytes(first - skipped, whole, stored.data());
+
+    const bool in_pairs = d_format.order == sample_order::two_lanes;
+    const int64_t to_q = in_pairs ? 2 : d_channels;
+    for (int64_t place = 0; place < group; ++place) {
+        const int64_t frame = place / d_channels;
+        const int64_t channel = place % d_channels;
+        const int64_t i =
+            in_pairs ? 2 * (channel * d_group + frame) - frame % 2 : channel;
+        for (int64_t start = 0; start < 2 * whole; start += 2 * group) {
+            plain[start + 2 * place] = stored[start + i];
+            plain[start + 2 * place + 1] = stored[start + i + to_q];
+        }
+    }
+    std::memcpy(out, plain.data() + 2 * skipped, count * d_format.bytes());
 }
 
 void binary_samples::read_bytes(int64_t first, int64_t count, void* out) const

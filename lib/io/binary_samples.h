@@ -18,15 +18,20 @@ struct binary_layout {
     int channels;
     std::vector<chunk> chunks; //!< In order, from frame 0. The last runs to the end
     int64_t trailing_bytes;
+    int64_t chirp_samples = 2; //!< For two lanes. With one channel any even number does
 };
 
 class binary_samples final : public sample_reader
 {
 public:
-    //! Refuses a file that is empty or whose size does not fit \p layout.
+    //! Refuses a file that is empty, is a container, or is too small for \p layout.
     binary_samples(file_bytes data, const binary_layout& layout);
 
     int64_t frames() const { return d_frames; }
+
+    //! What to say if it ends with bytes that make no whole frame, which are left out.
+    const std::optional<std::string>& cut() const { return d_cut; }
+
     sample_encoding encoding() const override { return d_format.encoding; }
     void read_stored(int64_t first, int64_t count, unsigned char* out) const override;
 
@@ -36,10 +41,14 @@ private:
         int64_t offset; //!< In bytes
     };
 
+    void read_lanes(int64_t first, int64_t count, unsigned char* out) const;
     void read_bytes(int64_t first, int64_t count, void* out) const;
 
     file_bytes d_data;
     const sample_format& d_format;
+    int64_t d_channels;
+    int64_t d_group; //!< The frames that are stored together
+    std::optional<std::string> d_cut;
     std::vector<extent> d_extents; //!< And one more, where the samples end
     int64_t d_frames = 0;
 };

@@ -6,6 +6,7 @@
 #include "core/widening.h"
 #include "io/binary_samples.h"
 #include "io/capture_checks.h"
+#include "io/capture_containers.h"
 #include "io/sigmf_meta.h"
 #include "io/sigmf_timeline.h"
 #include "io/wav.h"
@@ -38,29 +39,52 @@ agreed(const char* option, std::optional<Number> stated, std::optional<Number> g
     return stated ? stated : given;
 }
 
-capture open_raw(const path& name, const capture_options& options)
+capture binary_capture(capture_info info, std::unique_ptr<binary_samples> samples)
 {
-    file data = open_to_read(name);
-    return naming_file(name, [&] {
-        if (!options.format)
-            refuse("it does not say how its samples are stored; give a format such as "
-                   "cf32_le, ci16_le or dca1000");
-        const sample_format& format = raw_format(*options.format);
-        const int channels = options.channels.value_or(1);
-        require(!format.in_pairs || channels == 1,
-                "a DCA1000 stores its receivers one after another within each chirp, not "
-                "interleaved; read it as one channel");
-        auto samples = std::make_unique<binary_samples>(
-            file_bytes(name, std::move(data)),
-            binary_layout{ &format, channels, { { 0, options.header_bytes } }, 0 });
-        return capture{ { format.name,
-                          channels,
-                          options.sample_rate,
-                          samples->frames(),
-                          { { 0, {}, options.frequency } },
-                          { name } },
-                        std::move(samples) };
-    });
+    info.frames = samples->frames();
+    if (const std::optional<std::string>& cut = samples->cut()) {
+        info.is_cut = true;
+        info.warnings.push_back(*cut);
+    }
+    return { std::move(info), std::move(samples) };
+}
+
+int64_t chirp_samples_of(const capture_options& options)
+{
+    require(options.chirp_samples.has_value(),
+            "on two lanes a DCA1000 stores a chirp of each receiver in turn; give "
+            "chirp_samples, or read it as one channel");
+    const int64_t samples = options.chirp_samples.value_or(0);
+    require(samples >= 2 && samples <= 65536 && samples % 2 == 0,
+            "on two lanes chirp_samples must be even and from 2 to 65536, not {}",
+            samples);
+    return samples;
+}
+
+capture open_raw(file_bytes data, const capture_options& options)
+{
+    if (!options.format) {
+        require_bare_samples(data, options.header_bytes);
+        refuse("it does not say how its samples are stored; give a format such as "
+               "cf32_le, ci16_le or dca1000");
+    }
+    const sample_format& format = raw_format(*options.format);
+    const int channels = options.channels.value_or(1);
+    binary_layout layout{ &format, channels, { { 0, options.header_bytes } }, 0 };
+    if (format.order == sample_order::two_lanes && channels > 1)
+        layout.chirp_samples = chirp_samples_of(options);
+    capture_info info{ format.name,
+                       channels,
+                       options.sample_rate,
+                       0,
+                       { { 0, {}, options.frequency } },
+                       { data.name() } };
+    if (format.name == "dca1000" && channels > 1)
+        info.warnings.emplace_back(
+            "taking its receivers to be on two lanes, as from an xWR16xx or IWR6843; set "
+            "format to dca1000_2lane, or to dca1000_4lane for an xWR12xx or xWR14xx");
+    return binary_capture(std::move(info),
+                          std::make_unique<binary_samples>(std::move(data), layout));
 }
 
 capture open_checked_wav(const path& name, const capture_options& options)
@@ -111,13 +135,13 @@ capture open_sigmf(const path& meta_name, const capture_options& options)
 
     if (meta.captures.back().start == samples->frames())
         meta.captures.pop_back();
-    return { { meta.datatype->name,
-               meta.channels,
-               meta.sample_rate,
-               samples->frames(),
-               naming_file(meta_name, [&] { return segments_of(meta); }),
-               { meta_name, data_name } },
-             std::move(samples) };
+    return binary_capture({ meta.datatype->name,
+                            meta.channels,
+                            meta.sample_rate,
+                            0,
+                            naming_file(meta_name, [&] { return segments_of(meta); }),
+                            { meta_name, data_name } },
+                          std::move(samples));
 }
 
 //! The SigMF metadata that \p name stands for, if it stands for any.
@@ -175,6 +199,9 @@ capture open_capture(const path& name, const capture_options& options)
         require(
             extension != ".sigmf" || !is_file(name),
             "this is a SigMF archive; unpack it with tar and name its .sigmf-meta file");
+        require(extension != ".sigmf-collection",
+                "this is a SigMF collection; name the .sigmf-meta file of one of its "
+                "recordings");
     });
     if (options.format == "wav")
         return open_checked_wav(name, options);
@@ -183,7 +210,10 @@ capture open_capture(const path& name, const capture_options& options)
     // Stepping over its header is the way to read what is left of a damaged WAV file.
     if (extension == ".wav" && !(options.format && options.header_bytes > 0))
         return open_checked_wav(name, options);
-    return open_raw(name, options);
+    file_bytes data(name);
+    if (options.header_bytes == 0 && starts_as_wav(data))
+        return open_checked_wav(name, options);
+    return naming_file(name, [&] { return open_raw(std::move(data), options); });
 }
 
 } // namespace gr::sar::io

@@ -17,6 +17,7 @@ struct capture_segment {
     int64_t start = 0;              //!< Its first frame
     std::optional<radio_time> time; //!< Only if it does not follow from the last
     std::optional<double> frequency;
+    bool follows_overflow = false; //!< Of a radio with no clock
 };
 
 struct capture_info {
@@ -26,6 +27,8 @@ struct capture_info {
     int64_t frames = 0;
     std::vector<capture_segment> segments; //!< In order, from frame 0; none is empty
     std::vector<path> files;
+    bool is_cut = false; //!< It ends with part of a frame, which is left out
+    std::vector<std::string> warnings{};
 };
 
 class sample_reader

@@ -67,6 +67,8 @@ radio_report capture_player::announce()
     radio_report news;
     if (std::exchange(d_afresh, false) || breaks)
         news = { time_now(), info().sample_rate, segment.frequency };
+    else if (segment.follows_overflow)
+        news = { {}, info().sample_rate, segment.frequency };
     else if (segment.frequency != d_frequency)
         news.carrier = segment.frequency;
     d_frequency = segment.frequency;

@@ -76,6 +76,9 @@ public:
                 d_player->info().channels,
                 framing.channels);
         d_framer.report({ {}, {}, framing.frequency });
+        if (warn)
+            for (const std::string& message : d_player->info().warnings)
+                warn(message);
     }
 
     pulse_store::sptr next(int64_t frames) override
@@ -90,8 +93,8 @@ public:
             return hand_over(std::max<size_t>(d_pulses.size(), 1) - 1, {});
 
         d_has_ended = true;
-        d_framer.finish();
-        const int64_t count = d_placer.end({});
+        d_framer.finish(d_player->info().is_cut);
+        const int64_t count = d_placer.end(d_framer.pulses() + d_framer.dropped());
         d_placer.finish();
         return hand_over(d_pulses.size(), count);
     }
@@ -107,10 +110,10 @@ private:
             d_collection = d_placer.placed_collection();
         };
         const auto add = [this](const pulse& described) {
-            d_averages.resize(d_pulses.size() * length());
+            d_made.resize(d_pulses.size() * length());
             place(described);
-            d_averages.resize(d_averages.size() + length());
-            return &d_averages[d_averages.size() - length()];
+            d_made.resize(d_made.size() + length());
+            return &d_made[d_made.size() - length()];
         };
         const auto locate =
             [this](const pulse& described, int64_t frame, int echo_channel) {
@@ -158,9 +161,9 @@ private:
         pulse_batch whole;
         whole.geometry = { *d_collection, take_first(d_pulses, count) };
         whole.final_count = final_count;
-        if (d_framing.average_stops) {
+        if (d_frames.size() < count) {
             const auto samples = std::make_shared<const std::vector<complex>>(
-                take_first(d_averages, count * length()));
+                take_first(d_made, count * length()));
             whole.samples = samples->data();
             return pulse_store::of(std::move(whole), samples);
         }
@@ -188,7 +191,8 @@ private:
     int d_echo_channel = 0;
     std::vector<pulse> d_pulses;
     std::vector<int64_t> d_frames;
-    std::vector<complex> d_averages; // Of rail stops, which are no piece of the file
+    std::vector<complex>
+        d_made; // Averaged or turned pulses, which are no piece of the file
 };
 
 } // namespace

@@ -7,6 +7,7 @@
 #include <boost/endian/conversion.hpp>
 
 #include <algorithm>
+#include <array>
 #include <type_traits>
 #include <vector>
 
@@ -72,8 +73,10 @@ void add_complex_and_real(std::vector<sample_format>& formats,
 {
     using value = stored_value<Stored, Order>;
     constexpr bool big = Order == order::big;
-    formats.push_back({ "c" + name, { type, true, big }, false, encode_complex<value> });
-    formats.push_back({ "r" + name, { type, false, big }, false, encode_real<value> });
+    formats.push_back(
+        { "c" + name, { type, true, big }, sample_order::plain, encode_complex<value> });
+    formats.push_back(
+        { "r" + name, { type, false, big }, sample_order::plain, encode_real<value> });
 }
 
 template <class Stored>
@@ -135,10 +138,15 @@ const sample_format& sigmf_datatype(const std::string& name)
 
 const sample_format& raw_format(const std::string& name)
 {
-    static const sample_format dca1000{
-        "dca1000", { number_type::int16 }, true, nullptr
+    static const std::array<sample_format, 3> dca1000{
+        { { "dca1000", { number_type::int16 }, sample_order::two_lanes, nullptr },
+          { "dca1000_2lane", { number_type::int16 }, sample_order::two_lanes, nullptr },
+          { "dca1000_4lane", { number_type::int16 }, sample_order::four_lanes, nullptr } }
     };
-    return iequals(name, dca1000.name) ? dca1000 : datatype_named(name, "dca1000, or ");
+    for (const sample_format& format : dca1000)
+        if (iequals(name, format.name))
+            return format;
+    return datatype_named(name, "dca1000_2lane, dca1000_4lane, or ");
 }
 
 } // namespace gr::sar::io

@@ -7,11 +7,17 @@
 
 namespace gr::sar::io {
 
+enum class sample_order {
+    plain,
+    two_lanes,  //!< A chirp of each channel in turn, by pairs of samples: I0 I1 Q0 Q1
+    four_lanes, //!< Every channel's I, and then every channel's Q
+};
+
 //! How samples are stored. Integers map to -1 up to 1, and unsigned ones are centred.
 struct sample_format {
     std::string name;
-    sample_encoding encoding; //!< Once any pairs have been put in order
-    bool in_pairs;            //!< Two samples are stored together, as I0 I1 Q0 Q1
+    sample_encoding encoding; //!< Once they have been put in plain order
+    sample_order order;
 
     //! Returns how many values did not fit. Only SigMF's datatypes have it.
     size_t (*encode)(const complex* samples, size_t count, unsigned char* stored);
@@ -24,6 +30,6 @@ float unit_scale_of(sample_encoding encoding);
 
 //! These refuse an unknown name, listing the choices. Letter case does not matter.
 const sample_format& sigmf_datatype(const std::string& name);
-const sample_format& raw_format(const std::string& name); //!< Those, or `dca1000`
+const sample_format& raw_format(const std::string& name); //!< Those, or a DCA1000's
 
 } // namespace gr::sar::io

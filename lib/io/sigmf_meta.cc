@@ -12,6 +12,7 @@ using json = nlohmann::ordered_json;
 
 constexpr const char* our_extension = "gr_sar";
 constexpr const char* rx_time_field = "gr_sar:rx_time";
+constexpr const char* overflow_field = "gr_sar:overflow";
 
 path stem_of(path name)
 {
@@ -94,7 +95,8 @@ sigmf_capture capture_from(const json& fields)
              datetime_field(fields, "core:datetime"),
              count_field(fields, "core:global_index"),
              number_field(fields, "core:frequency"),
-             flag_field(fields, rx_time_field, false) };
+             flag_field(fields, rx_time_field, false),
+             flag_field(fields, overflow_field, false) };
 }
 
 //! A capture with no samples gives way to the next, which keeps what it alone says.
@@ -107,7 +109,8 @@ void supersede(sigmf_capture& empty, const sigmf_capture& next)
               next.datetime ? next.datetime : empty.datetime,
               next.global_index ? next.global_index : empty.global_index,
               next.frequency ? next.frequency : empty.frequency,
-              next.had_rx_time || empty.had_rx_time };
+              next.had_rx_time || empty.had_rx_time,
+              next.follows_overflow || empty.follows_overflow };
 }
 
 std::vector<sigmf_capture> captures_from(const json& list, int64_t offset)
@@ -195,6 +198,8 @@ json fields_of(const sigmf_capture& capture)
         fields["core:frequency"] = *capture.frequency;
     if (capture.had_rx_time)
         fields[rx_time_field] = true;
+    if (capture.follows_overflow)
+        fields[overflow_field] = true;
     return fields;
 }
 

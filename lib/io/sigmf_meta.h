@@ -18,6 +18,7 @@ struct sigmf_capture {
     std::optional<int64_t> global_index;
     std::optional<double> frequency;
     bool had_rx_time = false; //!< `gr_sar:rx_time`: the datetime is a radio's own tag
+    bool follows_overflow = false; //!< `gr_sar:overflow`: nothing says how much was lost
 };
 
 struct sigmf_meta {

@@ -76,12 +76,14 @@ void sigmf_recorder::set_time(radio_time time)
     sigmf_capture& capture = current_capture();
     capture.datetime = written_time{ time, 0 };
     capture.had_rx_time = true;
+    d_overflows.hear({ time, {}, {} });
 }
 
 void sigmf_recorder::set_frequency(double frequency)
 {
     check_frequency(frequency);
     current_capture().frequency = frequency;
+    d_overflows.hear({ {}, {}, frequency });
 }
 
 void sigmf_recorder::set_sample_rate(double rate)
@@ -101,6 +103,7 @@ void sigmf_recorder::set_sample_rate(double rate)
                         d_frames));
     }
     d_tagged_rate = rate;
+    d_overflows.hear({ {}, rate, {} });
 }
 
 template <class Action>
@@ -133,6 +136,8 @@ void sigmf_recorder::write(const complex* samples, size_t count)
                                  format.name));
         const size_t bytes = d_waiting + part * format.bytes();
         d_waiting = bytes % frame_bytes;
+        if (bytes >= frame_bytes)
+            note_any_overflow();
         writing(
             [&](pending_file& data) { data.write(d_stored.data(), bytes - d_waiting); });
         std::memmove(d_stored.data(), &d_stored[bytes - d_waiting], d_waiting);
@@ -194,6 +199,18 @@ sigmf_capture& sigmf_recorder::current_capture()
         d_meta.captures.push_back(next);
     }
     return d_meta.captures.back();
+}
+
+void sigmf_recorder::note_any_overflow()
+{
+    if (!d_overflows.settle())
+        return;
+    current_capture().follows_overflow = true;
+    d_warn_of_overflow(
+        fmt::format("{}: the radio overflowed at sample {}, and no rx_time "
+                    "says how much was lost",
+                    d_meta_name.string(),
+                    d_frames));
 }
 
 sigmf_meta sigmf_recorder::meta_so_far() const

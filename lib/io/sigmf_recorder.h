@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/overflow_watch.h"
+#include "core/repeated_warning.h"
 #include "io/sigmf_meta.h"
 #include <gnuradio/sar/capture_options.h>
 
@@ -35,9 +37,11 @@ public:
     void finish();
 
     int64_t frames() const { return d_frames; }
+    std::optional<double> sample_rate() const { return d_tagged_rate; }
 
 private:
     sigmf_capture& current_capture();
+    void note_any_overflow();
     sigmf_meta meta_so_far() const;
     void complain(const std::string& message) const;
 
@@ -47,6 +51,8 @@ private:
     path d_meta_name;
     path d_partial_meta_name; //!< While there is one
     warning_handler d_warn;
+    repeated_warning d_warn_of_overflow{ d_warn, "later ones are only recorded" };
+    overflow_watch d_overflows;
     sigmf_meta d_meta;
     std::optional<pending_file> d_data; //!< Gone once a write has failed
     std::vector<unsigned char> d_stored;

@@ -103,7 +103,7 @@ std::vector<capture_segment> segments_of(const sigmf_meta& meta)
     std::vector<capture_segment> segments;
     bool from_radio = false;
     for (const sigmf_capture& each : meta.captures) {
-        segments.push_back({ each.start, {}, each.frequency });
+        segments.push_back({ each.start, {}, each.frequency, each.follows_overflow });
         if (each.had_rx_time && each.datetime) {
             segments.back().time = each.datetime->time;
             from_radio = true;

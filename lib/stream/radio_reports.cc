@@ -4,6 +4,8 @@
 #include "stream/dictionary.h"
 #include "stream/tag_checks.h"
 
+#include <algorithm>
+
 namespace gr::sar {
 namespace {
 
@@ -92,6 +94,24 @@ radio_pdu read_radio_pdu(const pmt::pmt_t& message)
     for (pmt::pmt_t rest = metadata.value(); pmt::is_pair(rest); rest = pmt::cdr(rest))
         read_radio_tag(pmt::caar(rest), pmt::cdar(rest), pdu.report);
     return pdu;
+}
+
+std::optional<std::string> vector_reuse_watch::check(const pmt::pmt_t& message)
+{
+    if (d_has_warned)
+        return {};
+    const pmt::pmt_t vector = pmt::cdr(message);
+    d_has_warned = std::any_of(d_recent.begin(), d_recent.end(), [&](const auto& seen) {
+        return !seen.owner_before(vector) && !vector.owner_before(seen);
+    });
+    constexpr size_t largest_pool = 256;
+    if (d_recent.size() == largest_pool)
+        d_recent.pop_front();
+    d_recent.emplace_back(vector);
+    if (!d_has_warned)
+        return {};
+    return "the source reuses a vector for several PDUs, so it may overwrite pulses that "
+           "are still waiting; make it send a new vector each time";
 }
 
 std::optional<std::string> untimed_restart(const input_span& in)

@@ -6,6 +6,9 @@
 #include "core/radio_time.h"
 #include <gnuradio/sar/stream_block.h>
 
+#include <deque>
+#include <memory>
+
 namespace gr::sar {
 
 const pmt::pmt_t& radio_time_key();
@@ -24,6 +27,18 @@ struct radio_pdu {
 };
 
 radio_pdu read_radio_pdu(const pmt::pmt_t& message);
+
+//! Notices a sender that refills its vectors, which messages share and do not copy.
+class vector_reuse_watch
+{
+public:
+    //! A warning, for the first \p message whose vector is that of a recent one.
+    std::optional<std::string> check(const pmt::pmt_t& message);
+
+private:
+    std::deque<std::weak_ptr<pmt::pmt_base>> d_recent;
+    bool d_has_warned = false;
+};
 
 //! A warning if \p in, the first samples after a restart, do not give their time.
 std::optional<std::string> untimed_restart(const input_span& in);

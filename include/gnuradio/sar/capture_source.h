@@ -19,7 +19,8 @@ namespace gr::sar {
  * `rx_time`, as far as they are known, and so has the first after each break in time.
  * A retune has `rx_freq` alone. A recording that counts its samples but has no date
  * starts at time 0. GNU Radio drops the samples in its buffers at unlock(), so all three
- * tags come again after that.
+ * tags come again after that. A recorded overflow of a radio with no clock has `rx_rate`
+ * and `rx_freq`, as gr-soapy gives it.
  */
 class SAR_API capture_source : public stream_block
 {
@@ -42,7 +43,7 @@ public:
     //! Those that it reads: for SigMF, the metadata and then the samples.
     virtual std::vector<std::filesystem::path> files() const = 0;
 
-    //! A SigMF datatype, `dca1000` or `wav`.
+    //! A SigMF datatype, one of the DCA1000's formats, or `wav`.
     virtual std::string format() const = 0;
     virtual int channels() const = 0;
     virtual std::optional<double> sample_rate() const = 0; //!< Of one channel, in hertz

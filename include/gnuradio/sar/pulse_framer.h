@@ -14,7 +14,11 @@ namespace gr::sar {
  * pulses that it spoils are counted and warned of, and leave a gap in the indices. With
  * several channels a tag may be on any item of its frame, and may be repeated.
  *
- * The output has `sar_collection` and `sar_pulse` tags and no others. The epoch is the
+ * A repeated `rx_rate` with no `rx_time` and no retune is how gr-soapy marks an overflow.
+ * `pri` and `count` cannot find the pulses after one, and end the aperture there.
+ *
+ * The output has `sar_collection` and `sar_pulse` tags. `pri` and `count` hold each pulse
+ * until the next, to add a `sar_end` if the rest is lost. The epoch is the
  * whole seconds of the first `rx_time`; with none, the first sample is at time 0. A
  * pulse's `first` is the time of its sample 0 after its start. It is within a sample of
  * `delay`, and carries the fraction of a sample. Positions are left at 0.

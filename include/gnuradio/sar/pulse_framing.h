@@ -4,6 +4,7 @@
 #include <gnuradio/sar/api.h>
 #include <gnuradio/sar/names.h>
 #include <gnuradio/sar/types.h>
+#include <gnuradio/sar/waveform.h>
 
 #include <array>
 #include <optional>
@@ -69,6 +70,10 @@ struct pulse_framing {
     std::vector<complex> replica;
 
     std::optional<double> frequency; //!< In hertz, until an rx_freq tag gives another
+
+    //! `direct_path`: a pulsed waveform, in place of a replica. Each pulse is then also
+    //! turned so that its direct path has phase 0, unless it has a reference channel.
+    std::optional<sar::waveform> waveform{};
 };
 
 //! Throws std::invalid_argument, naming the option, on anything unusable.

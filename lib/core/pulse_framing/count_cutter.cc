@@ -41,19 +41,17 @@ public:
         d_origin += time - nominal_time();
     }
 
-    void finish() override
+    void finish(bool is_cut) override
     {
         const int64_t left = window.items() - d_frame * options.channels;
         const int64_t whole = d_frame / outlet.samples();
-        require(left == 0,
-                "the stream is cut short: pulse {} has {} of its {} samples; check the "
-                "samples a pulse, the channels and the sample type",
-                whole,
-                left,
-                outlet.samples() * options.channels);
+        if (left > 0 || is_cut)
+            lose_last(whole, left);
+        // The cut pulse may have had its time logged or not.
+        const int64_t spare = left > 0 || is_cut ? 1 : 0;
         if (const auto& times = options.pulse_times)
             require(
-                whole == static_cast<int64_t>(times->size()),
+                whole + spare >= static_cast<int64_t>(times->size()),
                 "the stream has {} pulses of {} samples, but there are {} pulse times",
                 whole,
                 outlet.samples(),
@@ -61,6 +59,27 @@ public:
     }
 
 private:
+    void lose_last(int64_t whole, int64_t left)
+    {
+        constexpr auto remedy =
+            "check the samples a pulse, the channels and the sample type";
+        const int64_t length = outlet.samples() * options.channels;
+        // So few pulses are no aperture to save.
+        constexpr int64_t worth_saving = 8;
+        require(whole >= worth_saving,
+                "the stream is cut short: pulse {} has {} of its {} samples; {}",
+                whole,
+                left,
+                length,
+                remedy);
+        outlet.lose(1,
+                    fmt::format("the stream is cut short after {} of its {} samples; if "
+                                "the recorder was not stopped there, {}",
+                                left,
+                                length,
+                                remedy));
+    }
+
     double nominal_time() const
     {
         return d_origin + static_cast<double>(outlet.next_index()) * d_interval;

@@ -31,8 +31,9 @@ public:
     //! The stream goes on after a break. The window begins there and the clock is set.
     virtual void resume() = 0;
 
-    //! The stream has ended, and drain() has been called.
-    virtual void finish() {}
+    //! The stream has ended, and drain() has been called. If it \p is_cut, a little more
+    //! was recorded than has come.
+    virtual void finish(bool /*is_cut*/) {}
 
 protected:
     //! The PRI in frames. Throws if a pulse's samples do not fit in it.

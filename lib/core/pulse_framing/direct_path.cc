@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/pulse_framing/direct_path.h"
+#include "core/complex_math.h"
 #include "core/fft/batch_fft.h"
 
 #include <algorithm>
@@ -46,6 +47,24 @@ std::optional<int64_t> clear_peak(const std::vector<float>& power, int64_t perio
             least_contrast * lower_quartile(&power[from], std::min(period, count)))
             return {};
     return place;
+}
+
+//! How well \p shape fits at each of the lags from -Reach to Reach.
+template <int64_t Reach>
+auto fits_of(const std::vector<complex>& samples, const std::vector<complex>& shape)
+{
+    std::array<std::complex<double>, 2 * Reach + 1> fits{};
+    for (size_t lag = 0; lag < fits.size(); ++lag)
+        for (size_t i = 0; i < shape.size(); ++i)
+            fits[lag] += samples[lag + i] * std::conj(shape[i]);
+    return fits;
+}
+
+double lanczos_tap(double offset)
+{
+    const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); };
+    const auto reach = static_cast<double>(refining_reach);
+    return std::abs(offset) < reach ? sinc(offset) * sinc(offset / reach) : 0;
 }
 
 } // namespace
@@ -105,12 +124,9 @@ std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,
                                           const std::vector<complex>& shape)
 {
     std::array<double, 2 * peak_reach + 1> sizes{};
-    for (size_t lag = 0; lag < sizes.size(); ++lag) {
-        std::complex<double> sum;
-        for (size_t i = 0; i < shape.size(); ++i)
-            sum += samples[lag + i] * std::conj(shape[i]);
-        sizes[lag] = std::abs(sum);
-    }
+    const auto fits = fits_of<peak_reach>(samples, shape);
+    std::transform(
+        fits.begin(), fits.end(), sizes.begin(), [](auto fit) { return std::abs(fit); });
     const int64_t best = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
     if (best == 0 || best == 2 * peak_reach)
         return {};
@@ -121,6 +137,31 @@ std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,
         return {};
     return correlation_peak{ static_cast<double>(best - peak_reach) + vertex,
                              sizes[best] };
+}
+
+double refine_lag(const std::vector<complex>& samples, const std::vector<complex>& shape)
+{
+    const auto fits = fits_of<refining_reach>(samples, shape);
+    correlation_peak best{ 0, 0 };
+    for (int step = -350; step <= 350; ++step) {
+        const double lag = step / 500.;
+        std::complex<double> fit;
+        for (int64_t k = -refining_reach; k <= refining_reach; ++k)
+            fit += fits[k + refining_reach] * lanczos_tap(lag - static_cast<double>(k));
+        if (std::abs(fit) > best.size)
+            best = { lag, std::abs(fit) };
+    }
+    return best.lag;
+}
+
+complex turn_to(const std::vector<complex>& samples,
+                const std::vector<complex>& shape,
+                double lag)
+{
+    const auto [before, middle, after] = fits_of<1>(samples, shape);
+    const std::complex<double> fit =
+        middle + lag / 2 * (after - before + lag * (after + before - 2. * middle));
+    return std::isnormal(std::abs(fit)) ? complex(std::conj(fit) / std::abs(fit)) : 1;
 }
 
 } // namespace gr::sar

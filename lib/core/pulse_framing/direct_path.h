@@ -38,4 +38,17 @@ std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
 std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,
                                           const std::vector<complex>& shape);
 
+//! How many lags to either side refine_lag() reads.
+constexpr int64_t refining_reach = 8;
+
+//! A finer lag than peak_near()'s, within half a sample and a little of the middle of
+//! \p samples, which has `refining_reach` more at each end.
+double refine_lag(const std::vector<complex>& samples, const std::vector<complex>& shape);
+
+//! What turns \p samples into phase with \p shape, which lies \p lag from their middle.
+//! They have one more at each end.
+complex turn_to(const std::vector<complex>& samples,
+                const std::vector<complex>& shape,
+                double lag);
+
 } // namespace gr::sar

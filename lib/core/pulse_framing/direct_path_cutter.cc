@@ -3,6 +3,7 @@
 #include "core/pulse_framing/cutter.h"
 #include "core/pulse_framing/direct_path.h"
 #include "core/require.h"
+#include "core/waveform.h"
 
 #include <algorithm>
 
@@ -22,13 +23,13 @@ public:
           d_period(frames_a_pulse()),
           d_whole_period(std::llround(std::floor(d_period + 1e-6))),
           d_delay(options.delay * clock.rate),
-          d_channel(options.reference_channel.value_or(outlet.echo_channel())),
-          d_shape(options.replica)
+          d_channel(options.reference_channel.value_or(outlet.echo_channel()))
     {
         require(d_whole_period <= collection::max_samples,
                 "the method 'direct_path' takes a pri of up to {} samples, not {}",
                 collection::max_samples,
                 d_whole_period);
+        d_shape = d_sent = sent_samples();
         require(shape_length() <= d_whole_period,
                 "the replica's {} samples are more than the {} of a pri",
                 shape_length(),
@@ -40,7 +41,8 @@ public:
         while (d_locked ? can_check() : window.holds(d_search_from, search_length()))
             d_locked ? check_next() : search(search_length());
         const int64_t oldest = d_locked ? std::llround(start()) : d_search_from;
-        return oldest + std::llround(std::min(d_delay, 0.)) - 2 * peak_reach - 1;
+        return oldest + std::llround(std::min(d_delay, 0.)) - refining_reach -
+               peak_reach - 1;
     }
 
     void drain() override
@@ -61,18 +63,34 @@ public:
         d_cause = "the radio overflowed or was retuned";
     }
 
-    void finish() override
+    void finish(bool /*is_cut*/) override
     {
         require(
             outlet.pulses() > 0,
             "found no direct path that repeats every {:g} samples; check the pri, and "
-            "give a replica if it is under 20 dB above the noise",
-            d_period);
+            "{}",
+            d_period,
+            d_sent.empty() ? "give a replica if it is under 20 dB above the noise"
+                           : "that the waveform or replica is what was sent");
     }
 
 private:
+    std::vector<complex> sent_samples() const
+    {
+        if (!options.waveform)
+            return options.replica;
+        validate(*options.waveform, 1 / clock.rate, d_whole_period);
+        return transmission(*options.waveform, 1 / clock.rate);
+    }
+
     int64_t shape_length() const { return static_cast<int64_t>(d_shape.size()); }
     int64_t search_length() const { return 2 * d_whole_period + shape_length(); }
+
+    //! The samples that the shape covers at \p frame, and \p reach more at each end.
+    std::vector<complex> around(int64_t frame, int64_t reach) const
+    {
+        return window.read(d_channel, frame - reach, shape_length() + 2 * reach);
+    }
 
     //! The frame of the direct path of the pulse in hand, or of one \p later.
     double start(int64_t later = 0) const
@@ -84,12 +102,20 @@ private:
 
     std::optional<correlation_peak> measure(int64_t frame) const
     {
-        auto peak = peak_near(
-            window.read(d_channel, frame - peak_reach, shape_length() + 2 * peak_reach),
-            d_shape);
+        auto peak = peak_near(around(frame, peak_reach), d_shape);
         if (peak)
             peak->lag += static_cast<double>(frame);
         return peak;
+    }
+
+    //! Every range counts from this, and a parabola misses it by a tenth of a sample.
+    double refined(double lag) const
+    {
+        if (!options.waveform)
+            return lag;
+        const int64_t frame = std::llround(lag);
+        return static_cast<double>(frame) +
+               refine_lag(around(frame, refining_reach), d_shape);
     }
 
     void search(int64_t length)
@@ -105,7 +131,7 @@ private:
             }
         } else if (const auto lag = find_best_lag(samples, d_shape, d_whole_period)) {
             if (const auto peak = measure(d_search_from + *lag))
-                return lock(*peak);
+                return lock({ refined(peak->lag), peak->size });
         }
         d_search_from += d_whole_period / 2;
     }
@@ -143,7 +169,7 @@ private:
         d_locked = false;
         d_search_from = std::llround(start()) + shape_length() / 2 + 2 * peak_reach;
         if (outlet.pulses() == 0) {
-            d_shape = options.replica; // What it locked to was no pulse of the radar's.
+            d_shape = d_sent; // What it locked to was no pulse of the radar's.
             return;
         }
         d_last_time = clock.time_at(start());
@@ -159,10 +185,17 @@ private:
         d_last_time = clock.time_at(start());
         if (outlet.pulses() == 0)
             d_origin = d_last_time;
-        outlet.emit(first_kept(),
-                    d_origin +
-                        static_cast<double>(outlet.next_index()) * d_period / clock.rate,
-                    (static_cast<double>(first_kept()) - start()) / clock.rate);
+        const double time =
+            d_origin + static_cast<double>(outlet.next_index()) * d_period / clock.rate;
+        const double first = (static_cast<double>(first_kept()) - start()) / clock.rate;
+        if (options.waveform && !options.reference_channel) {
+            const int64_t frame = std::llround(start());
+            const double lag = start() - static_cast<double>(frame);
+            outlet.emit(
+                first_kept(), time, first, turn_to(around(frame, 1), d_shape, lag));
+        } else {
+            outlet.emit(first_kept(), time, first);
+        }
         ++d_since_lock;
     }
 
@@ -170,7 +203,8 @@ private:
     int64_t d_whole_period;
     double d_delay;
     int d_channel;
-    std::vector<complex> d_shape; //!< The replica, or else the first direct path
+    std::vector<complex> d_sent;  //!< If it is known
+    std::vector<complex> d_shape; //!< That, or else the first direct path
 
     bool d_locked = false;
     int64_t d_search_from = 0;

@@ -56,6 +56,13 @@ void validate_method(const pulse_framing& options)
     only(options.average_stops, "average_stops", is(pulse_boundary::sync));
     only(options.silence.has_value(), "silence", is(pulse_boundary::sync));
     only(!options.replica.empty(), "replica", is(pulse_boundary::direct_path));
+    only(options.waveform.has_value(), "waveform", is(pulse_boundary::direct_path));
+    if (const auto& sent = options.waveform) {
+        validate(*sent);
+        require(options.replica.empty(), "give a replica or a waveform, not both");
+        require(sent->duration > 0 || !sent->replica.empty(),
+                "the framer's waveform must be pulsed, with a duration or a replica");
+    }
 }
 
 void validate_channels(const pulse_framing& options)

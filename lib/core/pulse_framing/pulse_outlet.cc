@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace gr::sar {
 
 pulse_outlet::pulse_outlet(const pulse_framing& options,
@@ -38,6 +40,14 @@ void pulse_outlet::emit(int64_t frame, double time, double first)
         gather(frame, add(time, first));
 }
 
+void pulse_outlet::emit(int64_t frame, double time, double first, complex turn)
+{
+    complex* out = add(time, first);
+    gather(frame, out);
+    for (int64_t i = 0; i < channels() * d_samples; ++i)
+        out[i] *= turn;
+}
+
 complex* pulse_outlet::add(double time, double first)
 {
     return d_handlers.add(count_pulse(time, first));
@@ -54,6 +64,7 @@ pulse pulse_outlet::count_pulse(double time, double first)
     described.step = 1 / d_clock.rate;
     described.carrier = d_carrier;
     ++d_pulses;
+    d_dropped_ahead = 0;
     return described;
 }
 
@@ -66,6 +77,7 @@ void pulse_outlet::gather(int64_t frame, complex* out) const
 
 void pulse_outlet::lose(int64_t count, std::string_view cause)
 {
+    count -= std::exchange(d_dropped_ahead, 0);
     if (count <= 0)
         return;
     const int64_t first = next_index();
@@ -75,6 +87,13 @@ void pulse_outlet::lose(int64_t count, std::string_view cause)
                                             first + count - 1,
                                             cause));
     d_dropped += count;
+}
+
+void pulse_outlet::lose_some(std::string_view cause)
+{
+    d_warn_of_loss(std::string(cause));
+    if (std::exchange(d_dropped_ahead, 1) == 0)
+        ++d_dropped;
 }
 
 collection pulse_outlet::describe() const

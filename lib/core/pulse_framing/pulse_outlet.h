@@ -34,12 +34,19 @@ public:
     //! Hands on the pulse whose kept samples begin at \p frame.
     void emit(int64_t frame, double time, double first);
 
+    //! The same, with its samples multiplied by \p turn.
+    void emit(int64_t frame, double time, double first, complex turn);
+
     //! These are the two halves of emit(), for a cutter that combines pulses.
     complex* add(double time, double first);
     void gather(int64_t frame, complex* out) const;
 
     //! Leaves out the next \p count indices, if there are any, with a warning.
     void lose(int64_t count, std::string_view cause);
+
+    //! Leaves out one index for a loss of unknown size. It counts towards what the cutter
+    //! finds to be lost before the next pulse.
+    void lose_some(std::string_view cause);
     void warn(const std::string& message) const { d_handlers.warn(message); }
 
     //! The echo is the first channel with no other use, unless the options name it.
@@ -70,6 +77,7 @@ private:
     double d_carrier = 0;
     int64_t d_pulses = 0;
     int64_t d_dropped = 0;
+    int64_t d_dropped_ahead = 0;
 };
 
 } // namespace gr::sar

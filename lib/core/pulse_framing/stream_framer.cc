@@ -27,6 +27,11 @@ stream_framer::stream_framer(pulse_framing options, framer_handlers handlers)
 
 void stream_framer::report(const radio_report& news)
 {
+    if (d_is_adrift)
+        return;
+    // Each PDU may repeat the rate.
+    if (d_options.method != pulse_boundary::pdu)
+        d_overflows.hear(news);
     if (news.rate)
         set_rate(*news.rate);
     const double carrier = news.carrier.value_or(d_outlet.carrier());
@@ -35,16 +40,42 @@ void stream_framer::report(const radio_report& news)
             carrier);
     const std::optional<double> time = news.time ? jump_to(*news.time) : std::nullopt;
 
-    if (d_cutter && (time || carrier != d_outlet.carrier()) &&
-        !std::exchange(d_broken, true)) {
-        d_cutter->drain();
-        d_window.keep_from(d_window.end());
-    }
+    if (d_cutter && (time || carrier != d_outlet.carrier()))
+        break_off();
     d_outlet.set_carrier(carrier);
     if (time) {
         d_clock.anchor_frame = d_window.end();
         d_clock.anchor_time = *time;
     }
+}
+
+void stream_framer::break_off()
+{
+    if (std::exchange(d_broken, true))
+        return;
+    d_cutter->drain();
+    d_window.keep_from(d_window.end());
+}
+
+void stream_framer::overflow()
+{
+    break_off();
+    d_is_adrift = d_options.method == pulse_boundary::pri ||
+                  d_options.method == pulse_boundary::count;
+    const std::string message = fmt::format(
+        "the radio overflowed at sample {}, and no rx_time says how much was lost, so {}",
+        d_window.end(),
+        d_is_adrift
+            ? "no later pulse can be found and the aperture ends there; lower the "
+              "sample rate, or use the method 'direct_path' or 'sync'"
+            : "later pulses may be misplaced; lower the sample rate");
+    require(!d_is_adrift || pulses() > 0, "{}", message);
+    if (d_is_adrift)
+        d_outlet.lose(1, message);
+    else if (d_options.average_stops || pulses() == 0)
+        d_outlet.warn(message); // No count of chirps places these.
+    else
+        d_outlet.lose_some(message);
 }
 
 void stream_framer::set_rate(double rate)
@@ -61,12 +92,38 @@ void stream_framer::set_rate(double rate)
         return;
     }
     // A radio gives the nearest rate that it can, and its times follow from that.
+    const double given = std::exchange(d_clock.rate, rate);
     if (differs)
         d_outlet.warn(
-            fmt::format("using the stream's sample rate of {} Hz, not the {} Hz given",
+            fmt::format("using the stream's sample rate of {} Hz, not the {} Hz given{}",
                         rate,
-                        d_clock.rate));
-    d_clock.rate = rate;
+                        given,
+                        d_options.pri ? "; " + looped_pri() : ""));
+    // A slight difference matters only once it has moved the pulses by half a sample.
+    const double loop = d_options.pri.value_or(0) * given;
+    if (!differs && rate != given && d_options.method == pulse_boundary::pri &&
+        loop > 0 && std::abs(loop - std::round(loop)) < 1e-6)
+        d_drift_shows_at = 0.5 * rate / std::abs(rate - given);
+}
+
+std::string stream_framer::looped_pri() const
+{
+    return fmt::format(
+        "if the transmitter loops samples made for that rate, the pulses drift and blur: "
+        "its pri is then {:.12g} s, so make them for the true rate",
+        d_options.pri.value_or(0) * d_options.sample_rate.value_or(0) / d_clock.rate);
+}
+
+void stream_framer::check_drift()
+{
+    if (!d_drift_shows_at || static_cast<double>(d_window.end()) < *d_drift_shows_at)
+        return;
+    d_drift_shows_at.reset();
+    d_outlet.warn(
+        fmt::format("the stream's sample rate is {} Hz, not the {} Hz given; {}",
+                    d_clock.rate,
+                    d_options.sample_rate.value_or(0),
+                    looped_pri()));
 }
 
 //! The seconds since the epoch, unless the clock reads that already.
@@ -102,9 +159,15 @@ std::optional<double> stream_framer::jump_to(const radio_time& time)
 void stream_framer::push(const complex* items, size_t count)
 {
     const int64_t frames = d_window.end();
+    const bool ends_a_frame =
+        (d_window.items() + static_cast<int64_t>(count)) / d_options.channels > frames;
+    if (ends_a_frame && d_overflows.settle())
+        overflow();
+    if (d_is_adrift)
+        return;
     d_window.lend(items, count);
     // A frame's reports may come with any of its items, so it must be whole first.
-    if (d_window.end() == frames)
+    if (!ends_a_frame)
         return d_window.keep_from(d_window.begin());
     if (!d_cutter) {
         require(d_clock.rate > 0,
@@ -114,16 +177,17 @@ void stream_framer::push(const complex* items, size_t count)
     if (std::exchange(d_broken, false))
         d_cutter->resume();
     d_window.keep_from(d_cutter->cut());
+    check_drift();
 }
 
-void stream_framer::finish()
+void stream_framer::finish(bool is_cut)
 {
-    if (std::exchange(d_finished, true))
+    if (std::exchange(d_finished, true) || d_is_adrift)
         return;
     if (d_cutter) {
         if (!d_broken)
             d_cutter->drain();
-        d_cutter->finish();
+        d_cutter->finish(is_cut);
     }
     require(pulses() > 0,
             "the stream ends after {} samples, with no whole pulse of {}",

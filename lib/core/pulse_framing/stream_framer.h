@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/overflow_watch.h"
 #include "core/pulse_framing/cutter.h"
 
 namespace gr::sar {
@@ -16,28 +17,39 @@ public:
     stream_framer(const stream_framer&) = delete;
     stream_framer& operator=(const stream_framer&) = delete;
 
-    //! Applies to the next item's frame. Saying it again changes nothing.
+    //! Applies to the next item's frame. Saying it again for that frame changes nothing.
     void report(const radio_report& news);
 
     void push(const complex* items, size_t count);
 
-    //! Throws if the stream has ended where it should not, or held no pulse.
-    void finish();
+    //! Throws if the stream has ended where it should not, or held no pulse. If it
+    //! \p is_cut, a little more was recorded than has been pushed.
+    void finish(bool is_cut = false);
+
+    //! Whether an overflow has hidden where pulses start, so that no more will come.
+    bool is_adrift() const { return d_is_adrift; }
 
     int64_t pulses() const { return d_outlet.pulses(); }
     int64_t dropped() const { return d_outlet.dropped(); }
 
 private:
     void set_rate(double rate);
+    void check_drift();
+    std::string looped_pri() const;
+    void break_off();
+    void overflow();
     std::optional<double> jump_to(const radio_time& time);
 
     pulse_framing d_options;
     sample_window d_window;
     radio_clock d_clock;
     pulse_outlet d_outlet;
+    overflow_watch d_overflows;
     std::unique_ptr<cutter> d_cutter; //!< From the first whole frame on
     bool d_broken = false;            //!< The cutter is drained and has yet to resume
     bool d_finished = false;
+    bool d_is_adrift = false;
+    std::optional<double> d_drift_shows_at; //!< Frame
 };
 
 } // namespace gr::sar

@@ -88,7 +88,7 @@ public:
                             outlet.next_index()));
     }
 
-    void finish() override
+    void finish(bool /*is_cut*/) override
     {
         require(d_wave.has_value(),
                 "no channel holds a square wave with a period of {} to {} samples; check "

@@ -25,11 +25,12 @@ void bind_capture_reader(py::module& m)
                          std::optional<double> sample_rate,
                          std::optional<int> channels,
                          std::optional<double> frequency,
-                         int64_t header_bytes) {
+                         int64_t header_bytes,
+                         std::optional<int64_t> chirp_samples) {
         warning_reader made;
         made.reader = capture_reader::make(
             path,
-            { format, sample_rate, channels, frequency, header_bytes },
+            { format, sample_rate, channels, frequency, header_bytes, chirp_samples },
             framing,
             flown,
             placing,
@@ -47,7 +48,8 @@ void bind_capture_reader(py::module& m)
              "sample_rate"_a = py::none(),
              "channels"_a = py::none(),
              "frequency"_a = py::none(),
-             "header_bytes"_a = 0)
+             "header_bytes"_a = 0,
+             "chirp_samples"_a = py::none())
         .def(
             "next",
             [](warning_reader& self, int64_t frames) {

@@ -13,11 +13,12 @@ void bind_capture_source(py::module& m)
                          std::optional<int> channels,
                          std::optional<double> frequency,
                          int64_t header_bytes,
+                         std::optional<int64_t> chirp_samples,
                          bool real_time,
                          int64_t laps) {
         return capture_source::make(
             path,
-            { format, sample_rate, channels, frequency, header_bytes },
+            { format, sample_rate, channels, frequency, header_bytes, chirp_samples },
             real_time,
             laps);
     };
@@ -33,10 +34,11 @@ void bind_capture_source(py::module& m)
              "channels"_a = py::none(),
              "frequency"_a = py::none(),
              "header_bytes"_a = 0,
+             "chirp_samples"_a = py::none(),
              "real_time"_a = false,
              "laps"_a = 1)
         .def("files", &capture_source::files, "The paths that it reads.")
-        .def("format", &capture_source::format, "A SigMF datatype, dca1000 or wav.")
+        .def("format", &capture_source::format, "A SigMF datatype, a DCA1000's, or wav.")
         .def("channels", &capture_source::channels)
         .def(
             "sample_rate", &capture_source::sample_rate, "Of one channel in Hz, or None.")

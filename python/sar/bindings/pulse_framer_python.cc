@@ -22,7 +22,8 @@ void bind_pulse_framer(py::module& m)
                              sync_edge edge,
                              bool average_stops,
                              std::optional<double> silence,
-                             const std::optional<dense<complex>>& replica) {
+                             const std::optional<dense<complex>>& replica,
+                             std::optional<waveform> sent) {
         return pulse_framing{ method,
                               samples,
                               sample_rate,
@@ -38,7 +39,8 @@ void bind_pulse_framer(py::module& m)
                               average_stops,
                               silence,
                               replica ? to_vector(*replica) : std::vector<complex>{},
-                              frequency };
+                              frequency,
+                              std::move(sent) };
     };
     const pulse_framing usual;
     const auto bind = [&](const auto&... arguments) {
@@ -76,7 +78,8 @@ void bind_pulse_framer(py::module& m)
          "edge"_a = usual.edge,
          "average_stops"_a = usual.average_stops,
          "silence"_a = py::none(),
-         "replica"_a = py::none());
+         "replica"_a = py::none(),
+         "waveform"_a = py::none());
 }
 
 } // namespace gr::sar::bindings

@@ -3,8 +3,10 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,7 +30,35 @@ def capture_keywords(file: Path, radar: Radar) -> dict[str, Any]:
         keywords.pop("header_bytes", None)
     elif "format" in keywords:
         keywords |= {"channels": radar.channels, "sample_rate": radar.sample_rate}
+        if _holds_only_pulses(radar):
+            keywords.setdefault("chirp_samples", radar.pulses["samples"])
+
+    # A description has what the radio was asked for, and its recording what it gave.
+    for key in ("sample_rate", "frequency"):
+        others = keywords | {"frequency": None, key: None}
+        with suppress(ValueError):  # The caller meets any fault that remains.
+            if keywords.get(key) and getattr(sar_python.capture_source(file, **others), key)():
+                del keywords[key]
     return keywords
+
+
+def _holds_only_pulses(radar: Radar) -> bool:
+    period = radar.pulses.get("pri", 0) * (radar.sample_rate or 0)
+    return bool(radar.pulses["method"] == "count" or math.isclose(period, radar.pulses["samples"]))
+
+
+def _doubts(source: sar_python.capture_source, radar: Radar) -> list[str]:
+    """What the capture has, and the description does not account for."""
+    doubts = []
+    asked, tuned = radar.capture.get("frequency"), source.frequency()
+    if asked and tuned and not math.isclose(asked, tuned, rel_tol=1e-6):
+        doubts.append(f"it was recorded at {tuned:.10g} Hz, not the {asked:.10g} Hz described")
+    if source.channels() > radar.channels and "echo_channel" not in radar.pulses:
+        doubts.append(
+            f"it has {source.channels()} channels, and only the first free one is imaged; set "
+            "echo_channel, or save it as complex samples if they are I and Q"
+        )
+    return doubts
 
 
 class capture_reader:
@@ -56,6 +86,7 @@ class capture_reader:
                 f"{radar.path.name} needs; record them all, "
                 "and tell the recorder how many there are"
             )
+        self._doubts = _doubts(source, radar)
         self.files: list[Path] = source.files()
         self.frames: int = source.frames()  #: Samples of each channel
         self.radar = replace(radar, capture=radar.capture | {"channels": source.channels()})
@@ -81,12 +112,13 @@ class capture_reader:
         reader = self._open()
         with naming(self.path):
             whole = reader.next(self.frames)
-        self._warn(reader.take_warnings())
+        self._warn(self._doubts + reader.take_warnings())
         return whole
 
     def parts(self, notes: list[str]) -> Iterator[tuple[sar_python.pulse_store, int]]:
         """Each store, with the frames that have been read by then. Warnings go to `notes`."""
         reader = self._open()
+        notes += self._doubts
         while (store := reader.next(self._frames_per_store)) is not None:
             notes += reader.take_warnings()
             yield store, reader.frames_read()

@@ -32,7 +32,7 @@ SCHEMA = Section({
     "name": text,
     "capture": Section({
         "format": text, "sample_rate": number, "channels": whole, "frequency": number,
-        "header_bytes": whole,
+        "header_bytes": whole, "chirp_samples": whole,
     }),
     "pulses": Section({
         "method": _method, "samples": whole, "pri": number,

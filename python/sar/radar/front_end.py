@@ -29,6 +29,19 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
         raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
 
 
+def _direct_path(radar: Radar) -> dict[str, Any]:
+    """The framer's keywords for what the direct path looks like in the samples."""
+    sent = dict(radar.waveform)
+    if not (sent.get("duration") or "replica" in sent):
+        return {}
+    if radar.processing.get("phase_sign", -1) > 0:
+        if "replica" in sent:
+            sent["replica"] = sent["replica"].conj()
+        else:
+            sent["ramp"] = "up" if sent.get("ramp") == "down" else "down"
+    return {"waveform": sar_python.waveform(**sent)}
+
+
 class Settings(NamedTuple):
     """A description as the keywords of the framer, the tagger and range compression."""
 
@@ -59,11 +72,13 @@ def settings_of(
 
     how_to_read_times = framing.pop("times", {})
     if framing["method"] == "direct_path":
-        framing["replica"] = radar.waveform.get("replica")
+        framing |= _direct_path(radar)
     if pulse_times is not None:
         framing["pulse_times"], epoch = read_pulse_times(pulse_times, **how_to_read_times)
         # The framer's pulses carry no epoch, so the clocks are reconciled here.
         track_epoch = None if flown is None else flown.epoch
+        if epoch is not None and flown is not None and flown.starts_with_pulses:
+            placing["align_start"] = True
         if epoch is not None and track_epoch is not None and not placing.get("align_start"):
             placing["clock_offset"] = placing.get("clock_offset", 0) + (epoch - track_epoch)
 

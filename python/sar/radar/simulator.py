@@ -3,9 +3,11 @@
 
 from __future__ import annotations
 
+import tempfile
 from typing import Any
 
 import numpy as np
+import pmt
 from gnuradio import blocks, gr
 from numpy.typing import ArrayLike, NDArray
 
@@ -62,9 +64,24 @@ def radar_simulator(
         made = _with_silences(made, round(radio["pri"] * radio["sample_rate"]))
     frames = np.zeros((len(made), radar.channels), dtype=np.complex64)
     frames[:, order] = made
-    # An endless source repeats its tags, and a repeated time would run backwards.
-    tags = [tag for tag in tags if laps > 0 or str(tag.key) != "rx_time"]
-    return blocks.vector_source_c(np.tile(frames.ravel(), max(laps, 1)), laps == 0, tags=tags)
+    if laps == 0:
+        return _endless(frames, tags)
+    return blocks.vector_source_c(np.tile(frames.ravel(), max(laps, 1)), tags=tags)
+
+
+def _endless(frames: NDArray[np.complex64], tags: list[gr.tag_t]) -> gr.basic_block:
+    """A Vector Source would repeat the tags, which is how a radio marks an overflow."""
+    said = {str(tag.key): pmt.to_python(tag.value) for tag in tags}
+    with tempfile.NamedTemporaryFile() as lap:  # The source keeps it open.
+        frames.astype("<c8").tofile(lap.name)
+        return sar_python.capture_source(
+            lap.name,
+            format="cf32_le",
+            channels=frames.shape[1],
+            sample_rate=said["rx_rate"],
+            frequency=said["rx_freq"],
+            laps=0,
+        )
 
 
 def _radio(radar: Radar) -> Settings:
@@ -119,7 +136,7 @@ def _positions(radar: Radar, radio: Settings) -> NDArray[np.float64]:
     if track.by_pulse:
         return np.asarray(track.positions)
     interval = radar.pulses.get("pri") or radio["pri"] or radio["samples"] / radio["sample_rate"]
-    first = radio["lead_in"] + radar.track.get("clock_offset", 0)
+    first = radar.track.get("clock_offset", 0)
     return np.asarray(track.positions_at(np.arange(first, track.times[-1], interval)))
 
 
