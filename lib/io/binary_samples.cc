@@ -45,9 +45,7 @@ binary_samples::binary_samples(file_bytes data, const binary_layout& layout)
             group_bytes,
             layout.channels,
             d_format.name);
-        // A scrap holds no aperture to save.
-        constexpr int64_t worth_saving = 4096;
-        require(d_frames >= worth_saving,
+        require(d_frames >= frames_worth_saving,
                 "{}; check the format, channels and header, or cut those bytes off",
                 *d_cut);
         *d_cut += ", which are left out; unless the recording was cut short, the format, "

@@ -79,6 +79,8 @@ capture open_raw(file_bytes data, const capture_options& options)
                        0,
                        { { 0, {}, options.frequency } },
                        { data.name() } };
+    if (const std::optional<std::string> doubt = unread_header_of(data.name()))
+        info.warnings.push_back(*doubt);
     if (format.name == "dca1000" && channels > 1)
         info.warnings.emplace_back(
             "taking its receivers to be on two lanes, as from an xWR16xx or IWR6843; set "

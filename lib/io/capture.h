@@ -27,7 +27,7 @@ struct capture_info {
     int64_t frames = 0;
     std::vector<capture_segment> segments; //!< In order, from frame 0; none is empty
     std::vector<path> files;
-    bool is_cut = false; //!< It ends with part of a frame, which is left out
+    bool is_cut = false; //!< More was recorded than its whole frames
     std::vector<std::string> warnings{};
 };
 

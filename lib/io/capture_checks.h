@@ -10,6 +10,10 @@
 
 namespace gr::sar::io {
 
+//! A file that is cut short is still read if it has this many frames. Fewer hold no
+//! aperture.
+constexpr int64_t frames_worth_saving = 4096;
+
 inline void check_channels(int64_t channels)
 {
     require(channels >= 1 && channels <= 65536,

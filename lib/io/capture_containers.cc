@@ -18,6 +18,8 @@ struct container {
     size_t offset = 0;                //!< Of the mark
 };
 
+constexpr auto meta_mark = "\x07\x02\x00\x04strt"sv;
+constexpr auto play_meta = "play it with a File Meta Source into a Capture Sink";
 constexpr auto unpack = "unpack it, and name the capture or the .sigmf-meta file inside";
 constexpr auto save_bare = "save the samples alone, as NumPy's tofile does";
 constexpr auto save_as_wav = "save it as a PCM or floating-point WAV file";
@@ -43,8 +45,7 @@ constexpr std::array containers{
     container{ "\x80\x03" "cnumpy"sv, "a Python pickle", save_bare },
     container{ "\x8c\x05numpy"sv, "a Python pickle", save_bare, INT64_MAX, 11 },
     container{ "numpy."sv, "a Python pickle", save_bare, INT64_MAX, 13 },
-    container{ "\x07\x02\x00\x04strt"sv, "a GNU Radio metadata file",
-               "play it with a File Meta Source into a Capture Sink", 149, 1 },
+    container{ meta_mark, "a GNU Radio metadata file", play_meta, 149, 1 },
 
     container{ "PK\x03\x04"sv, "a zip archive, or a NumPy .npz file", unpack, 30 },
     container{ "ustar"sv, "a tar archive", unpack, 512, 257 },
@@ -95,7 +96,7 @@ bool has_mark(std::string_view start, size_t offset, std::string_view mark)
     return offset <= start.size() && start.substr(offset, mark.size()) == mark;
 }
 
-//! Quiet 8-bit samples can all be printable, but then no line ends among them.
+//! 8-bit samples can all be printable, so it takes a line's end or a long row of numbers.
 bool is_text(std::string_view start)
 {
     if (has_mark(start, 0, "\xef\xbb\xbf"))
@@ -105,8 +106,13 @@ bool is_text(std::string_view start)
     };
     const std::string_view text = start.substr(
         0, std::find_if(start.begin(), start.end(), is_binary) - start.begin());
-    return text.size() >= 64 && text.find_first_of("0123456789") != text.npos &&
-           text.find_first_of("\t\n\r ,;") != text.npos;
+    const auto has = [&](const char* any) {
+        return text.find_first_of(any) != std::string_view::npos;
+    };
+    const bool is_one_row =
+        text.size() > 1000 && has(", ") && has("9") &&
+        text.find_first_not_of("0123456789+-.eEj(), ") == std::string_view::npos;
+    return is_one_row || (text.size() >= 64 && has("\n\r"));
 }
 
 } // namespace
@@ -114,6 +120,18 @@ bool is_text(std::string_view start)
 bool starts_as_wav(const file_bytes& data)
 {
     return has_mark(start_of(data, 0, 12), 8, "WAVE");
+}
+
+std::optional<std::string> unread_header_of(const path& name)
+{
+    const path header = path(name) += ".hdr";
+    if (std::error_code ignored;
+        !is_regular_file(header, ignored) ||
+        !has_mark(start_of(file_bytes(header), 0, 16), 1, meta_mark))
+        return {};
+    return fmt::format("the times and overflows in {} are not read; to keep them, {}",
+                       header.filename().string(),
+                       play_meta);
 }
 
 void require_bare_samples(const file_bytes& data, int64_t header_bytes)

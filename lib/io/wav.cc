@@ -109,15 +109,18 @@ wav_file open_wav(const path& name)
         const wav_encoding stored = encoding_of(info);
         const uint64_t held = info.frames * info.channels * stored.bytes;
         const uint64_t promised = promised_bytes(sound.get());
-        require(
-            held >= promised,
-            "it is shorter than its header says, with {} of {} bytes of samples; copy "
-            "it again, or save what is left from a sound editor",
-            held,
-            promised);
-        check_has_samples(info.frames);
         capture_info found{ "wav", info.channels, info.samplerate, info.frames,
                             {},    { name } };
+        found.is_cut = held < promised;
+        if (found.is_cut) {
+            found.warnings.push_back(fmt::format("it is shorter than its header says, "
+                                                 "with {} of {} bytes of samples; copy "
+                                                 "it again if you can",
+                                                 held,
+                                                 promised));
+            require(info.frames >= frames_worth_saving, "{}", found.warnings.back());
+        }
+        check_has_samples(info.frames);
         // Other chunks are small. A killed recorder, or over 4 GiB, leaves a stale
         // length.
         if (const uint64_t rest = file_size(name) - held; rest > (1 << 16))

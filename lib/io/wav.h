@@ -10,7 +10,7 @@ struct wav_file {
     std::string datatype; //!< As SigMF would call it
 };
 
-//! Opens uncompressed WAV or RF64, and refuses one that is shorter than its header says.
+//! Opens uncompressed WAV or RF64, and warns if its length is not as its header says.
 wav_file open_wav(const path& name);
 
 } // namespace gr::sar::io

@@ -102,6 +102,7 @@ class Containers(CaptureCase):
             ("bzip2", bz2.compress(raw)),
             ("xz", lzma.compress(raw)),
             ("text", written(lambda out: np.savetxt(out, samples.view("f4")))),
+            ("text", ", ".join(map(str, samples.real)).encode()),
             *(("pickle", pickle.dumps(samples, protocol)) for protocol in range(2, 6)),
         ]
 
@@ -133,9 +134,17 @@ class Containers(CaptureCase):
             self.assertFocused(self.form(path, capture=capture))
 
     def test_quiet_bytes_are_not_text(self):
-        quiet = np.random.default_rng(1).integers(120, 127, 4000, np.uint8)
-        source = sar.capture_source(self.file("rtl.bin", quiet.tobytes()), format="cu8")
-        self.assertEqual(source.frames(), 2000)
+        for least, most in ((120, 127), (43, 58), (32, 127)):
+            quiet = np.random.default_rng(1).integers(least, most, 4000, np.uint8)
+            source = sar.capture_source(self.file("rtl.bin", quiet.tobytes()), format="cu8")
+            self.assertEqual(source.frames(), 2000)
+
+    def test_a_detached_header_is_warned_of(self):
+        sink = blocks.file_meta_sink(8, str(self.folder / "a.dat"), detached_header=True)
+        qa.run(blocks.vector_source_c(beat().ravel()), sink)
+        sink.close()
+        self.assertFocused(self.form(self.folder / "a.dat"))
+        self.assertIn("a.dat.hdr are not read", self.said)
 
     def test_a_wav_file_is_read_under_any_name(self):
         wavfile.write(self.folder / "a.dat", 8000, np.arange(100, dtype="<i2"))
@@ -215,6 +224,15 @@ class CutEnds(CaptureCase):
                     image = self.form(path, track={"rail": rail})
                     self.assertCut(image, (8 * SAMPLES * PULSES - cut) // (8 * SAMPLES))
                     self.assertIn("cut short", self.said)
+
+    def test_so_are_those_of_a_wav_file(self):
+        wavfile.write(self.folder / "a.wav", int(RATE), 2 * beat().real.ravel())
+        path = self.file("a.wav", (self.folder / "a.wav").read_bytes()[: -8 * SAMPLES])
+        real = {"kind": "fmcw", "start_frequency": 5e9, "slope": 1e11, "real": True}
+        image = self.form(path, waveform=real)
+        self.assertFocused(image, 2)
+        self.assertEqual((image.info.pulses, image.info.complete), (PULSES - 2, False))
+        self.assertIn("shorter than its header", self.said)
 
     def test_live_too(self):
         for rail in (RAIL, STEPS):
