@@ -79,6 +79,6 @@ documentation: |-
 
   A picture shows dB, except of linear values. Save as dB makes the other formats hold float dB too, which is what a GIS shows well.
 
-  {frame} in the name becomes the frame's number. Without it, a running image replaces the one before, and other images are numbered so that none is lost.
+  {frame} in the name becomes the frame's number. Without it, a running image replaces the one before, and other images are numbered so that none is lost. It will not replace a file that its own input is read from.
 
 file_format: 1

@@ -2,6 +2,7 @@
 
 #include "io/sigmf_recorder.h"
 #include "stream/radio_reports.h"
+#include "stream/upstream.h"
 #include <gnuradio/sar/capture_sink.h>
 
 #include <atomic>
@@ -16,6 +17,7 @@ class capture_sink_impl final : public capture_sink
 public:
     capture_sink_impl(const std::filesystem::path& path, const recording_options& options)
         : gr::block("capture_sink", ports(1), ports(0)),
+          d_path(path),
           d_recorder(path, options, warner())
     {
     }
@@ -27,6 +29,10 @@ private:
 
     size_t take(const input_span& in) override
     {
+        if (in.offset == 0)
+            for (const io::path& name :
+                 { io::sigmf_meta_name(d_path), io::sigmf_data_name(d_path) })
+                upstream_files(*this).protect_from(name);
         if (in.offset == 0 && std::exchange(d_has_run, true))
             resume(in);
         size_t done = 0;
@@ -91,6 +97,7 @@ private:
             d_recorder.save();
     }
 
+    io::path d_path;
     io::sigmf_recorder d_recorder;
     bool d_has_run = false;
     std::optional<clock::time_point> d_checkpoint_due;

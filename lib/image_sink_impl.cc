@@ -4,6 +4,7 @@
 #include "io/npy.h"
 #include "io/sidecar.h"
 #include "stream/image_reader.h"
+#include "stream/upstream.h"
 #include <gnuradio/sar/image_sink.h>
 
 #include <fmt/format.h>
@@ -38,6 +39,8 @@ public:
 private:
     size_t take(const input_span& in) override
     {
+        if (in.offset == 0) // Each run may have other sources.
+            d_inputs = upstream_files(*this);
         const auto save = [this](const image& formed) {
             save_image(path_for(formed.info), formed, d_options);
             ++d_saved;
@@ -86,13 +89,16 @@ private:
                                    d_series,
                                    d_pattern.extension().string());
         }
-        return d_pattern.parent_path() / name;
+        std::filesystem::path path = d_pattern.parent_path() / name;
+        d_inputs.protect_from(path);
+        return path;
     }
 
     std::filesystem::path d_pattern;
     save_options d_options;
     item_type d_type;
     image_reader d_reader;
+    upstream_files d_inputs;
     std::optional<io::npy_writer> d_file;
     int64_t d_series = 0;
     std::atomic<int64_t> d_saved = 0;

@@ -4,6 +4,7 @@
 #include "io/raster_reader.h"
 #include "stream/image_writer.h"
 #include <gnuradio/sar/image_source.h>
+#include <gnuradio/sar/output_group.h>
 
 namespace gr::sar {
 namespace {
@@ -47,8 +48,11 @@ public:
     static constexpr item_type streamed =
         std::is_same_v<Pixel, float> ? item_type::float32 : item_type::complex64;
 
-    image_source_impl(std::unique_ptr<io::raster_reader> reader, double subtract)
+    image_source_impl(io::path file,
+                      std::unique_ptr<io::raster_reader> reader,
+                      double subtract)
         : gr::block("image_source", ports(0), ports(1, streamed)),
+          d_file(std::move(file)),
           d_reader(std::move(reader)),
           d_subtract(subtract)
     {
@@ -57,6 +61,11 @@ public:
 
     const image_info& info() const override { return d_reader->info; }
     item_type type() const override { return streamed; }
+
+    std::vector<io::path> files() const override
+    {
+        return d_file.empty() ? std::vector<io::path>() : files_read(d_file);
+    }
 
 private:
     bool has_output() override
@@ -76,17 +85,19 @@ private:
         return d_writer.write(out);
     }
 
+    io::path d_file;
     std::unique_ptr<io::raster_reader> d_reader;
     double d_subtract;
     int d_next_row = 0;
     image_writer<Pixel> d_writer;
 };
 
-image_source::sptr make_image_source(const std::string& name,
+image_source::sptr make_image_source(const io::path& file,
                                      std::unique_ptr<io::raster_reader> reader,
                                      std::optional<item_type> type,
                                      double subtract)
 {
+    const std::string name = file.empty() ? "the image" : file.string();
     const bool is_real = reader->type == item_type::float32;
     require(is_real || type != item_type::float32,
             "{}: its pixels are complex; set the type to complex",
@@ -96,10 +107,10 @@ image_source::sptr make_image_source(const std::string& name,
             name,
             subtract);
     if (type.value_or(reader->type) == item_type::float32)
-        return gnuradio::make_block_sptr<image_source_impl<float>>(std::move(reader),
-                                                                   subtract);
-    return gnuradio::make_block_sptr<image_source_impl<complex>>(std::move(reader),
-                                                                 subtract);
+        return gnuradio::make_block_sptr<image_source_impl<float>>(
+            file, std::move(reader), subtract);
+    return gnuradio::make_block_sptr<image_source_impl<complex>>(
+        file, std::move(reader), subtract);
 }
 
 } // namespace
@@ -109,14 +120,13 @@ image_source::sptr image_source::make(const std::filesystem::path& path,
                                       const load_options& options,
                                       double subtract)
 {
-    return make_image_source(
-        path.string(), io::open_raster(path, options), type, subtract);
+    return make_image_source(path, io::open_raster(path, options), type, subtract);
 }
 
 image_source::sptr image_source::make(image held, std::optional<item_type> type)
 {
     return make_image_source(
-        "the image", std::make_unique<held_image_reader>(std::move(held)), type, 0);
+        {}, std::make_unique<held_image_reader>(std::move(held)), type, 0);
 }
 
 } // namespace gr::sar

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gr::sar::io {
 
@@ -44,7 +45,15 @@ inline std::runtime_error unreadable(const path& name)
 //! The extension in lower case, with its dot.
 std::string extension_of(const path& name);
 
-//! A file that is written beside its place and then renamed, or else removed.
+//! The name, and if it is a link to a file of the same kind, that file's. Each may have
+//! its own sidecar.
+std::vector<path> names_of(const path& name);
+
+//! Whether both exist and are one file, by whatever links or spelling.
+bool is_same_file(const path& one, const path& other);
+
+//! A file that is written beside its place and then renamed, or else removed. It takes
+//! the permissions of the file that it replaces, and waits for any output_group.
 class pending_file
 {
 public:
@@ -52,6 +61,11 @@ public:
     ~pending_file();
     pending_file(const pending_file&) = delete;
     pending_file& operator=(const pending_file&) = delete;
+
+    const path& target() const { return d_target; }
+
+    //! Files about the old contents, to be removed when those are replaced.
+    void outdate(std::vector<path> stale) { d_stale = std::move(stale); }
 
     //! Each write() then reaches the file at once. It must come before the first.
     void unbuffer();
@@ -78,6 +92,7 @@ public:
     bool is_published() const { return d_published; }
 
 private:
+    void take_permissions();
     void flush();
     void sync();
     void move_into_place();
@@ -86,6 +101,7 @@ private:
     path d_target;
     path d_place; //!< The target, with links followed
     path d_temporary;
+    std::vector<path> d_stale;
     file d_file{ nullptr, std::fclose };
     std::optional<off_t> d_kept_bytes;
     bool d_published = false;

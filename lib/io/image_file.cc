@@ -8,6 +8,8 @@
 #include "io/picture.h"
 #include "io/sidecar.h"
 
+#include <gnuradio/sar/output_group.h>
+
 #include <algorithm>
 
 namespace gr::sar {
@@ -15,20 +17,30 @@ namespace {
 
 enum class image_format { npy, png, geotiff, envi };
 
-image_format image_format_of(const io::path& path)
+std::optional<image_format> known_format_of(const io::path& path)
 {
     const std::string extension = io::extension_of(path);
     if (extension == ".npy")
         return image_format::npy;
     if (extension == ".png")
         return image_format::png;
-    const bool is_geotiff = extension == ".tif" || extension == ".tiff";
-    require(is_geotiff || extension == ".img" || extension == ".slc",
-            "{}: unknown kind of output; end its name in .npy, .png, .tif (GeoTIFF), or "
-            ".img or .slc (ENVI)",
-            path.string());
-    io::require_gdal(path);
-    return is_geotiff ? image_format::geotiff : image_format::envi;
+    if (extension == ".tif" || extension == ".tiff")
+        return image_format::geotiff;
+    if (extension == ".img" || extension == ".slc")
+        return image_format::envi;
+    return std::nullopt;
+}
+
+image_format image_format_of(const io::path& path)
+{
+    const std::optional<image_format> format = known_format_of(path);
+    if (!format)
+        refuse("{}: unknown kind of output; end its name in .npy, .png, .tif (GeoTIFF), "
+               "or .img or .slc (ENVI)",
+               path.string());
+    if (format == image_format::geotiff || format == image_format::envi)
+        io::require_gdal(path);
+    return *format;
 }
 
 void check_save_options(const save_options& options, std::optional<pixel_values> values)
@@ -71,10 +83,35 @@ void check_image_path(const io::path& path, const save_options& options)
     const image_format format = image_format_of(path);
     check_save_options(options, options.values);
     const io::pending_file trial(path);
-    if (format == image_format::npy)
-        const io::pending_file sidecar_trial(io::sidecar_to_write(path));
-    if (format == image_format::envi)
-        const io::pending_file header_trial(io::envi_header_of(path));
+    for (const io::path& name : io::names_of(path)) {
+        if (format == image_format::npy)
+            const io::pending_file sidecar_trial(io::sidecar_to_write(name));
+        if (format == image_format::envi)
+            const io::pending_file header_trial(io::envi_header_of(name));
+    }
+}
+
+std::vector<io::path> files_read(const io::path& image)
+{
+    if (known_format_of(image) == image_format::npy)
+        return files_written(image);
+    return io::files_behind(image);
+}
+
+std::vector<io::path> files_written(const io::path& output)
+{
+    const std::optional<image_format> format = known_format_of(output);
+    std::vector<io::path> files;
+    if (format == image_format::geotiff || format == image_format::envi)
+        files = io::gis_files_of(output);
+    for (const io::path& name : io::names_of(output)) {
+        if (format == image_format::npy)
+            files.push_back(io::sidecar_of(name));
+        if (format == image_format::envi)
+            files.push_back(io::envi_header_of(name));
+    }
+    files.insert(files.begin(), output);
+    return files;
 }
 
 void save_image(const io::path& path,

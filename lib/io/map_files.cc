@@ -14,7 +14,16 @@ void require_gdal(const path& name)
             reason);
 }
 
-path envi_header_of(path name) { return name += ".hdr"; }
+std::vector<path> gis_files_of(const path& name)
+{
+    std::vector<path> files;
+    for (const path& each : names_of(name))
+        for (const char* ending : { ".aux.xml", ".ovr" })
+            files.push_back(path(each) += ending);
+    return files;
+}
+
+path envi_header_of(const path& name) { return path(name) += ".hdr"; }
 
 } // namespace gr::sar::io
 
@@ -34,6 +43,8 @@ std::unique_ptr<io::raster_reader> io::open_with_gdal(const path& name,
     require_gdal(name);
     return nullptr;
 }
+
+std::vector<io::path> io::files_behind(const path& name) { return { name }; }
 
 void io::write_geotiff(const path& name,
                        const image& /*formed*/,

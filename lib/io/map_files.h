@@ -14,9 +14,16 @@ void require_gdal(const path& name);
 std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options);
 
+//! The files that GDAL opens for this one, and for those in turn. It refuses nothing.
+std::vector<path> files_behind(const path& name);
+
 void write_geotiff(const path& name, const image& formed, const save_options& options);
 
-path envi_header_of(path name);
+//! The statistics and overviews that a GIS leaves beside a raster, which would override
+//! those of a new one.
+std::vector<path> gis_files_of(const path& name);
+
+path envi_header_of(const path& name);
 void write_envi(const path& name, const image& formed, const save_options& options);
 
 std::unique_ptr<terrain> open_dem(const path& name, std::optional<vertical_datum> datum);

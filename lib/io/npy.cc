@@ -162,7 +162,7 @@ private:
 
     void take_sidecar()
     {
-        const path sidecar = sidecar_of(d_name);
+        const path sidecar = sidecar_to_read(d_name);
         if (!exists(sidecar))
             return;
         const grid stored = std::exchange(info, read_sidecar(sidecar)).grid;
@@ -223,7 +223,6 @@ private:
 
 npy_writer::npy_writer(const path& name, image_info info, item_type type)
     : d_pixels(name),
-      d_sidecar(sidecar_to_write(name)),
       d_info(std::move(info)),
       d_pixel_bytes(floats_in(type) * sizeof(float))
 {
@@ -251,8 +250,7 @@ void npy_writer::write(const void* pixels, size_t count)
 
 void npy_writer::commit()
 {
-    write_sidecar(d_sidecar, d_info);
-    commit_with_sidecar(d_pixels, d_sidecar, d_info);
+    commit_with_sidecar(d_pixels, sidecar_to_write, to_json(d_info, 2) + "\n", d_info);
 }
 
 void save_npy(const path& name,

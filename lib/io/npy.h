@@ -19,7 +19,6 @@ public:
 
 private:
     pending_file d_pixels;
-    pending_file d_sidecar;
     image_info d_info;
     size_t d_pixel_bytes;
 };

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include <list>
 
 namespace gr::sar::io {
 namespace {
@@ -148,20 +149,28 @@ image_info as_stored(image_info info, item_type type, const save_options& option
     return info;
 }
 
-void write_sidecar(pending_file& out, const image_info& info)
-{
-    const std::string text = to_json(info, 2) + "\n";
-    out.write(text.data(), text.size());
-}
-
 void commit_with_sidecar(pending_file& pixels,
-                         pending_file& sidecar,
+                         path (*sidecar_name)(const path&),
+                         std::string_view text,
                          const image_info& info)
 {
+    std::list<pending_file> sidecars;
+    for (const path& name : names_of(pixels.target())) {
+        sidecars.emplace_back(sidecar_name(name)).write(text.data(), text.size());
+        sidecars.back().finish();
+    }
     pixels.finish();
-    sidecar.finish();
-    (info.complete ? pixels : sidecar).commit();
-    (info.complete ? sidecar : pixels).commit();
+    if (info.complete)
+        pixels.commit();
+    for (pending_file& sidecar : sidecars)
+        sidecar.commit();
+    pixels.commit();
+}
+
+path sidecar_to_read(const path& image)
+{
+    const path beside_pixels = sidecar_of(names_of(image).back());
+    return exists(beside_pixels) ? beside_pixels : sidecar_of(image);
 }
 
 image_info read_sidecar(const path& name)

@@ -22,12 +22,16 @@ path sidecar_of(path image);
 
 //! The same, but it refuses a name that some other JSON file has.
 path sidecar_to_write(const path& image);
-void write_sidecar(pending_file& out, const image_info& info);
+
+//! That of the file that a link leads to, if it has one.
+path sidecar_to_read(const path& image);
 image_info read_sidecar(const path& name);
 
 //! Commits both, so that a kill in between leaves no partial pixels marked complete.
+//! Each of the pixels' names gets the \p text, so that none describes the old ones.
 void commit_with_sidecar(pending_file& pixels,
-                         pending_file& sidecar,
+                         path (*sidecar_name)(const path&),
+                         std::string_view text,
                          const image_info& info);
 
 } // namespace gr::sar::io

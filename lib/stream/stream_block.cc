@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/host_memory.h"
+#include "stream/upstream.h"
 
 #include <gnuradio/block_detail.h>
 #include <gnuradio/buffer.h>
@@ -318,19 +319,11 @@ bool stream_block::input_ended() const
 // To the scheduler a failure is an ordinary end of stream, so this looks for itself.
 bool stream_block::upstream_failed() const
 {
-    std::vector<const gr::block*> found{ this };
-    for (size_t i = 0; i < found.size(); ++i) {
-        const auto* ours = dynamic_cast<const stream_block*>(found[i]);
-        if (ours && ours->has_failed())
-            return true;
-        const block_detail_sptr links = found[i]->detail();
-        for (int port = 0; links && port < links->ninputs(); ++port) {
-            const gr::block* writer = links->input(port)->buffer()->link().get();
-            if (std::find(found.begin(), found.end(), writer) == found.end())
-                found.push_back(writer);
-        }
-    }
-    return false;
+    const std::vector<const gr::block*> found = blocks_up_from(*this);
+    return std::any_of(found.begin(), found.end(), [](const gr::block* each) {
+        const auto* ours = dynamic_cast<const stream_block*>(each);
+        return ours && ours->has_failed();
+    });
 }
 
 bool stream_block::has_failed() const

@@ -11,7 +11,8 @@ namespace gr::sar {
  *
  * `{frame}` in the name becomes the frame's number. Without it an image replaces the one
  * before if that was a stage on the way to it, as running images are. Otherwise it is
- * saved beside it, as NAME-00001 and so on, so that none is lost.
+ * saved beside it, as NAME-00001 and so on, so that none is lost. It fails rather than
+ * replace a file that its own input is read from.
  */
 class SAR_API image_sink : public stream_block
 {

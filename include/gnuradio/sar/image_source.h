@@ -32,6 +32,9 @@ public:
 
     virtual const image_info& info() const = 0;
     virtual item_type type() const = 0;
+
+    //! What it reads, with any sidecar, header or VRT's sources. None for a held image.
+    virtual std::vector<std::filesystem::path> files() const = 0;
 };
 
 } // namespace gr::sar

@@ -151,6 +151,11 @@ void band_reader::describe()
 
 void band_reader::take_stored_info()
 {
+    // All that one of our pictures keeps
+    const char* comment = api().GDALGetMetadataItem(d_file.get(), "Comment", nullptr);
+    if (comment && boost::starts_with(comment, "incomplete image of "))
+        info.complete = false;
+
     const char* text = api().GDALGetMetadataItem(d_file.get(), info_key, nullptr);
     if (!text)
         text = api().GDALGetMetadataItem(d_file.get(), info_key, "ENVI");

@@ -173,14 +173,6 @@ void require_placed(const path& name,
             remedy);
 }
 
-//! The statistics and overviews that a GIS left beside the old file would override ours.
-void remove_side_files(const path& name)
-{
-    std::error_code ignored;
-    for (const char* ending : { ".aux.xml", ".ovr" })
-        std::filesystem::remove(path(name) += ending, ignored);
-}
-
 //! ENVI ends a value at the first brace, and some readers split a line at every equals.
 std::string envi_entry(const image_info& info)
 {
@@ -239,15 +231,14 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
     }
     tiff.close();
     require_placed(name, out.temporary(), tiff.info(), "save it as .npy");
+    out.outdate(gis_files_of(name));
     out.commit();
-    remove_side_files(name);
 }
 
 void write_envi(const path& name, const image& formed, const save_options& options)
 {
     using namespace gdal;
     pending_file out(name);
-    pending_file header(envi_header_of(name));
     const removed_afterwards draft{ envi_header_of(out.temporary()) };
     raster_writer envi(name, out.temporary(), formed, options, "ENVI", { "SUFFIX=ADD" });
     api().GDALSetDescription(envi.file(), "gr-sar image"); // Not the temporary name
@@ -257,9 +248,8 @@ void write_envi(const path& name, const image& formed, const save_options& optio
     std::ifstream in(draft.name, std::ios::binary);
     const std::string text =
         std::string(std::istreambuf_iterator<char>(in), {}) + envi_entry(envi.info());
-    header.write(text.data(), text.size());
-    commit_with_sidecar(out, header, formed.info);
-    remove_side_files(name);
+    out.outdate(gis_files_of(name));
+    commit_with_sidecar(out, envi_header_of, text, formed.info);
 }
 
 } // namespace gr::sar::io

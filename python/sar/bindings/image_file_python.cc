@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "image_arguments.h"
+#include <gnuradio/sar/output_group.h>
 
 namespace gr::sar::bindings {
 
@@ -50,6 +51,12 @@ void bind_image_file(py::module& m)
           [](const std::filesystem::path& path) { check_image_path(path); });
     m.def("_plain_image_info", &plain_image_info);
     m.def("_save_bytes", &save_bytes);
+    m.def("_files_read", &files_read, without_gil());
+    m.def("_files_written", &files_written);
+    py::class_<output_group>(m, "_output_group")
+        .def(py::init<const std::vector<std::filesystem::path>&>())
+        .def("commit", &output_group::commit, without_gil())
+        .def("discard", &output_group::discard);
 
     const save_options usual;
     m.def(

@@ -36,6 +36,7 @@ void bind_image_source(py::module& m)
              "layer"_a = "",
              "subtract"_a = 0.0)
         .def("info", &image_source::info, "The image_info that its tag holds.")
+        .def("files", &image_source::files, "Every file that it reads.")
         .def("type", &image_source::type, "What it streams: 'complex' or 'float'.");
 }
 
