@@ -104,4 +104,8 @@ public:
     virtual int device() const = 0;
 };
 
+//! Names the threads that share the caller's work, for `top -H` and profilers. Otherwise
+//! they have the caller's name, which outside a block is only the program's.
+SAR_API void name_worker_threads(const std::string& name);
+
 } // namespace gr::sar

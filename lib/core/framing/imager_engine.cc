@@ -10,6 +10,8 @@
 
 #include <gnuradio/sar/imager_engine.h>
 
+#include <pthread.h>
+
 #include <deque>
 #include <future>
 
@@ -365,6 +367,13 @@ std::unique_ptr<imager_engine> imager_engine::make(const grid& pixels,
                                                    const warning_handler& warn)
 {
     return std::make_unique<batch_imager>(pixels, options, warn);
+}
+
+void name_worker_threads(const std::string& name)
+{
+#pragma omp parallel
+    if (omp_get_thread_num() > 0)
+        pthread_setname_np(pthread_self(), name.c_str());
 }
 
 } // namespace gr::sar

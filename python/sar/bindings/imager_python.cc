@@ -63,6 +63,8 @@ void bind_imager(py::module& m)
     };
     py::class_<imager_options>(m, "_imager_options").def(py::init(options));
 
+    m.def("_name_worker_threads", &name_worker_threads);
+
     py::class_<imager, backprojector, imager::sptr>(m, "_imager")
         .def(py::init(&imager::make));
 
