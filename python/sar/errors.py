@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Errors under the name of their subject and in the program's exit status, and signals."""
+"""Errors under the name of their subject and in the program's exit status."""
 
 from __future__ import annotations
 
 import atexit
 import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .sar_python import stream_block
@@ -20,18 +19,6 @@ def naming(subject: object) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{subject}: {error}") from None
-
-
-@contextmanager
-def catching_signals(handler: Callable[[], object]) -> Iterator[None]:
-    """Calls the handler for Ctrl-C and for a polite kill, instead of raising or dying."""
-    numbers = (signal.SIGINT, signal.SIGTERM)
-    previous = [signal.signal(number, lambda *_: handler()) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, before in zip(numbers, previous, strict=True):
-            signal.signal(number, before)
 
 
 class Fallible:

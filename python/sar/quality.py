@@ -51,6 +51,13 @@ def measure_point_target(
     if image.type != "complex":
         raise ValueError("its pixels are real; measuring takes the complex image, saved without dB")
     peak = _brightest(image, near)
+    if not image.info.complete:
+        warnings.warn(
+            "the image is incomplete: it lacks pulses, so its widths and sidelobes are not "
+            "those of the whole aperture",
+            RuntimeWarning,
+            stacklevel=2,
+        )
     if not _knows_the_radar(image.info):
         warnings.warn(
             "the image does not say where the radar was, so range is taken along its rows; "

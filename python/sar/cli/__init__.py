@@ -11,8 +11,10 @@ from gnuradio import gr
 
 from ..forming import partial
 from ..sar_python import __version__
+from ..signals import all_as_ctrl_c
 from . import coregister, demo, form, info, quality, resample, susan
 from .arguments import Parser
+from .printing import check_results_arrived, lenient_streams
 from .running import INTERRUPTED, warn
 
 __all__ = ["main", "partial"]  # Release 1 had the second here.
@@ -20,6 +22,7 @@ __all__ = ["main", "partial"]  # Release 1 had the second here.
 COMMANDS = (demo, info, form, quality, resample, coregister, susan)
 
 
+@lenient_streams()
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a subcommand and returns the exit status."""
     # The blocks' warnings and failures are reported here, once.
@@ -27,8 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     warnings.showwarning = warn
     warnings.simplefilter("default", RuntimeWarning)
     try:
-        options = _parser().parse_args(arguments)
-        return int(options.run(options))
+        with all_as_ctrl_c():
+            options = _parser().parse_args(arguments)
+            status = int(options.run(options))
+        check_results_arrived()
+        return status
     except KeyboardInterrupt:
         print("gr_sar: interrupted", file=sys.stderr)
         return INTERRUPTED

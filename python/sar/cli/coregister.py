@@ -11,9 +11,11 @@ import numpy as np
 from .. import option_values, sar_python
 from ..coregistration import Alignment, coregister
 from ..errors import naming
-from ..forming.outputs import check_names
+from ..forming.outputs import check_names, saved_together
 from ..interferometry import form_interferogram
+from ..signals import postponed_stops
 from . import arguments
+from .running import warn_if_incomplete
 
 PRODUCTS = ("interferogram", "phase", "coherence")
 
@@ -66,7 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Aligns the images, saves what was asked for and reports."""
     paths = {name: path for name in ("output", *PRODUCTS) if (path := getattr(options, name))}
-    check_names(paths.values(), [options.reference, options.secondary])
+    check_names(paths.values(), images=[options.reference, options.secondary])
     for path in paths.values():
         sar_python._check_image_path(path)
     reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
@@ -88,12 +90,15 @@ def run(options: argparse.Namespace) -> int:
     if "coherence" in paths:
         formed = form_interferogram(reference, aligned, options.looks, product="coherence")
         results["coherence"] = sar_python.image(np.abs(formed.pixels), formed.info)
-    for name, path in paths.items():
-        if levels := {"phase": (-math.pi, math.pi), "coherence": (0, 1)}.get(name):
-            sar_python.save_image(path, results[name], values="linear", levels=levels)
-        else:
-            sar_python.save_image(path, results[name])
+    with postponed_stops(), saved_together(list(paths.values())):
+        for name, path in paths.items():
+            if levels := {"phase": (-math.pi, math.pi), "coherence": (0, 1)}.get(name):
+                sar_python.save_image(path, results[name], values="linear", levels=levels)
+            else:
+                sar_python.save_image(path, results[name])
 
+    warn_if_incomplete(options.reference, reference.info)
+    warn_if_incomplete(options.secondary, secondary.info)
     _report(alignment, reference.info.grid.shape)
     if paths:
         print(f"saved: {', '.join(map(str, paths.values()))}")

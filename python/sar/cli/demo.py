@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 from .. import demo_scene, imaging, option_values, sar_python
+from ..forming.outputs import check_names
 from . import arguments
 from .describing import print_done
 from .running import Progress, run_chain
@@ -39,9 +40,10 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{options.output}: this is a file; name a folder")
     options.output.mkdir(parents=True, exist_ok=True)
     outputs = [options.output / "demo.png", options.output / "demo.npy"]
+    check_names(outputs)
     source = demo_scene.source()
     progress = Progress(imager.pulses, len(source.geometry()), "pulses")
     sinks = [sar_python.image_sink(output) for output in outputs]
-    seconds = run_chain([source, imager], sinks, progress)
+    seconds = run_chain([source, imager], sinks, outputs, progress)
     print_done(f"{imager.pulses()} pulses", seconds, imager.backend(), outputs)
     return 0

@@ -8,9 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from .. import option_values
-from ..errors import catching_signals
-from ..forming import Interrupted, form
+from .. import option_values, sar_python
+from ..forming import Interrupted, InterruptedLate, form
 from ..sar_python import CHOICES
 from . import arguments, inputs
 from .describing import describe_grid, print_done
@@ -117,10 +116,13 @@ def run(options: argparse.Namespace) -> int:
     """Calls sar.form."""
     keywords = {name: value for name, value in vars(options).items() if name != "run"}
     outputs = keywords["output"] = options.output or [Path(f"{options.inputs[0].stem}.png")]
+    sar_python._name_worker_threads("backprojector")
     started = time.perf_counter()
     try:
-        with catching_signals(_interrupt), progress_bar() as show:
+        with progress_bar() as show:
             info = form(**keywords, progress=show).info
+    except InterruptedLate as late:
+        info = late.image.info
     except Interrupted as stopped:
         print(
             f"gr_sar: interrupted; {stopped}. Run the same command with --resume to finish it.",
@@ -130,8 +132,3 @@ def run(options: argparse.Namespace) -> int:
     print_done(f"{info.pulses} pulses", time.perf_counter() - started, info.backend, outputs)
     print(f"{describe_grid(info.grid)}, by the {info.method} method")
     return 0
-
-
-def _interrupt() -> None:
-    """A polite kill saves the image so far too, as does Ctrl-C in a background job."""
-    raise KeyboardInterrupt

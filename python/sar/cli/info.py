@@ -68,6 +68,7 @@ def _image_facts(file: Path) -> dict[str, object]:
             "file": file,
             "format": "image with no gr-sar description",
             "size": describe_size(info.grid),
+            **({} if info.complete else {"complete": "no"}),
         }
     origin = {"origin": describe_origin(info.geodetic_origin)} if info.geodetic_origin else {}
     return {

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .. import option_values, sar_python
 from ..errors import naming
+from ..forming.outputs import check_names
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
 from .describing import describe_point, print_facts
 
@@ -36,6 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Prints the measurements, and plots them if asked."""
+    if options.output:
+        check_names([options.output], images=[options.image])
     image = sar_python.load_image(options.image)
     with naming(options.image):
         target = measure_point_target(image, options.near)

@@ -15,7 +15,7 @@ from ..resampling import KEYWORDS, for_real_image, slc_resampler
 from . import arguments
 from .describing import describe_size, print_done
 from .resample_settings import number_or_file, read_settings
-from .running import Progress, run_chain, warn
+from .running import Progress, run_chain, warn, warn_if_incomplete
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,9 +80,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Builds and runs the flowgraph."""
-    keywords = _keywords(options)
-    named = [value for value in keywords.values() if isinstance(value, Path)]
-    check_names([options.output], [options.input, *named])
+    rasters: list[Path] = []
+    keywords = _keywords(options, rasters)
+    rasters += [value for value in keywords.values() if isinstance(value, Path)]
+    outputs = [options.output]
+    check_names(outputs, [options.settings], [options.input, *rasters])
     where = {"band": options.band, "layer": options.layer}
     source = sar_python.image_source(options.input, type="complex", **where)
     after, saving = [], {}
@@ -97,14 +99,17 @@ def run(options: argparse.Namespace) -> int:
     resampler = slc_resampler(**keywords)
     grid = resampler.output_info(source.info()).grid
     progress = Progress(resampler.rows_done, grid.shape[0], "rows")
-    seconds = run_chain([source, resampler, *after], [sink], progress, f"{options.input}: ")
-    print_done(describe_size(grid), seconds, resampler.backend(), [options.output])
+    seconds = run_chain(
+        [source, resampler, *after], [sink], outputs, progress, f"{options.input}: "
+    )
+    warn_if_incomplete(options.input, source.info())
+    print_done(describe_size(grid), seconds, resampler.backend(), outputs)
     return 0
 
 
-def _keywords(options: argparse.Namespace) -> dict[str, Any]:
+def _keywords(options: argparse.Namespace, rasters: list[Path]) -> dict[str, Any]:
     """The settings, and over them the command line."""
-    keywords = read_settings(options.settings) if options.settings else {}
+    keywords = read_settings(options.settings, rasters) if options.settings else {}
     for name in ("az_offsets", "rg_offsets", "prf", *KEYWORDS):
         if (value := getattr(options, name, None)) is not None:
             keywords[name] = value

@@ -15,20 +15,21 @@ from ..schema import Node, Reader, Section, listed, number, read_yaml, refuse, t
 FORMAT_VERSION = 1
 
 
-def read_settings(path: Path) -> dict[str, Any]:
-    """Keywords for sar.slc_resampler. Files are named from the settings' own folder."""
+def read_settings(path: Path, rasters: list[Path] | None = None) -> dict[str, Any]:
+    """Keywords for sar.slc_resampler. Files are named from the settings' own folder, and those
+    that are read here are added to `rasters`."""
+    schema = _schema(path.parent, [] if rasters is None else rasters)
     with naming(path):
-        found = read_yaml(
-            path, _schema(path.parent), FORMAT_VERSION, "a file of settings", "docs/resampling.md"
-        )
+        found = read_yaml(path, schema, FORMAT_VERSION, "a file of settings", "docs/resampling.md")
     found.pop("format_version", None)
     return found
 
 
-def _schema(folder: Path) -> Section:
+def _schema(folder: Path, rasters: list[Path]) -> Section:
     def rows(node: Node) -> Any:
         if node.id == "scalar":
-            return read_raster(folder / text(node))
+            rasters.append(folder / text(node))
+            return read_raster(rasters[-1])
         numbers = listed(listed(number))(node)
         if len({len(row) for row in numbers}) > 1:
             refuse(node, "these rows differ in length; fill the short ones with zeros")

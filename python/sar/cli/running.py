@@ -9,12 +9,14 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from gnuradio import blocks, gr
 
 from .. import sar_python
-from ..errors import catching_signals
+from ..forming.outputs import saved_together
+from ..signals import postponed_stops
 
 INTERRUPTED = 130
 
@@ -30,13 +32,15 @@ class Progress(NamedTuple):
 def run_chain(
     stages: Sequence[gr.basic_block],
     sinks: Sequence[sar_python.image_sink],
+    outputs: Sequence[Path],
     progress: Progress,
     subject: str = "",
 ) -> float:
     """Runs a source and the blocks after it into each sink, and returns the seconds that took.
 
-    It raises the first failure, or else prints the warnings. Only the source and the sinks know
-    their files' names, so `subject` goes before what the others say.
+    It raises the first failure, and then replaces none of the `outputs`, or else prints the
+    warnings. Only the source and the sinks know their files' names, so `subject` goes before what
+    the others say.
     """
     source, last = stages[0], stages[-1]
     flowgraph = gr.top_block("gr_sar", catch_exceptions=True)
@@ -44,20 +48,28 @@ def run_chain(
     for sink in sinks or [blocks.null_sink(last.output_signature().sizeof_stream_item(0))]:
         flowgraph.connect(last, sink)
 
-    started = time.perf_counter()
-    with progress_bar() as show:
-        _run(flowgraph, lambda: show(progress.done(), progress.total, progress.unit))
-    seconds = time.perf_counter() - started
+    with postponed_stops() as stops, saved_together(outputs):
+        started = time.perf_counter()
+        with progress_bar() as show:
+            _run(flowgraph, stops, lambda: show(progress.done(), progress.total, progress.unit))
+        seconds = time.perf_counter() - started
 
-    _report([("", source), *((subject, each) for each in stages[1:]), *(("", s) for s in sinks)])
-    if not (all(sink.saved() for sink in sinks) if sinks else progress.done() == progress.total):
-        raise KeyboardInterrupt
+        others = [(subject, each) for each in stages[1:]]
+        _report([("", source), *others, *(("", sink) for sink in sinks)])
+        if not (all(s.saved() for s in sinks) if sinks else progress.done() == progress.total):
+            raise KeyboardInterrupt
     return seconds
 
 
 def warn(message: object, *_: object, **__: object) -> None:
     """Prints a warning as one line. It can stand in for warnings.showwarning."""
     print(f"gr_sar: warning: {message}", file=sys.stderr)
+
+
+def warn_if_incomplete(file: Path, info: sar_python.image_info) -> None:
+    """For an image that a command is about to use."""
+    if not info.complete:
+        warn(f"{file}: the image is incomplete: it lacks pulses that it should have")
 
 
 def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
@@ -70,18 +82,16 @@ def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
             warn(prefix + warning)
 
 
-def _run(flowgraph: gr.top_block, tick: Callable[[], None]) -> None:
-    signalled: list[bool] = []
-    with catching_signals(lambda: signalled.append(True)):
-        flowgraph.start()
-        waiter = threading.Thread(target=flowgraph.wait)
-        waiter.start()
-        while waiter.is_alive():
-            waiter.join(0.05)
-            tick()
-            if signalled:
-                signalled.clear()
-                flowgraph.stop()
+def _run(flowgraph: gr.top_block, stops: list[int], tick: Callable[[], None]) -> None:
+    flowgraph.start()
+    waiter = threading.Thread(target=flowgraph.wait)
+    waiter.start()
+    while waiter.is_alive():
+        waiter.join(0.05)
+        tick()
+        if stops:
+            stops.clear()
+            flowgraph.stop()
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from .. import option_values, sar_python
 from ..forming.outputs import check_names
 from . import arguments
 from .describing import describe_size, print_done
-from .running import Progress, run_chain
+from .running import Progress, run_chain, warn_if_incomplete
 
 SCALES = sar_python.CHOICES["pixel_scale"]
 AVERAGING = ("despeckle", "smooth")
@@ -109,7 +109,7 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"{tables[1]}: there is only one list of corners; name one .csv file")
     mode = options.mode or ("corners" if tables else "despeckle")
     source = sar_python.image_source(options.image, band=options.band, layer=options.layer)
-    check_names(options.output, [options.image])
+    check_names(options.output, source.files())
     if source.info().values in SCALES:
         options.input_scale = options.input_scale or source.info().values
     filters = _filters(options, mode, source.type(), tables[0] if tables else None)
@@ -124,7 +124,8 @@ def run(options: argparse.Namespace) -> int:
 
     grid = source.info().grid
     progress = Progress(last.rows_done, grid.shape[0], "rows")
-    seconds = run_chain([source, *filters], sinks, progress, f"{options.image}: ")
+    seconds = run_chain([source, *filters], sinks, options.output, progress, f"{options.image}: ")
+    warn_if_incomplete(options.image, source.info())
     found = f"{last.corners_found()} corners in " if mode == "corners" else ""
     print_done(found + describe_size(grid), seconds, last.backend(), options.output)
     return 0

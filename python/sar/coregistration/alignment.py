@@ -156,6 +156,7 @@ class _Pair:
         first, second = self.reference_info, self.secondary_info
         aligned = sar_python.image(pixels, first)
         aligned.info = second
+        aligned.info.settings = ""  # No run can be resumed from these pixels.
         for name in ("grid", "surface", "geodetic_origin", "map"):
             setattr(aligned.info, name, getattr(first, name))
         aligned.info.aperture_center = reframed(second.aperture_center, second, first)

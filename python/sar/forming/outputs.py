@@ -1,18 +1,63 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Checking the names of a command's output files before it does any work."""
+"""A command's output files: they spare its inputs, and appear together or not at all."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from .. import sar_python
+from . import partial
 
-def check_names(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
-    """Refuses an output that would replace an input or another output, or is only a pattern."""
-    taken = {path.resolve() for path in inputs}
+
+def check_names(
+    outputs: Iterable[Path], files: Iterable[Path | None] = (), images: Iterable[Path | None] = ()
+) -> None:
+    """Refuses an output that would replace an input or another output, or is only a pattern.
+
+    The inputs are `files`, and `images` with all that lies behind them.
+    """
+    behind = [file for image in images if image for file in sar_python._files_read(image)]
+    taken = {_identity(file): file for file in (*files, *behind) if file}
     for path in outputs:
         if "{frame}" in path.name:
             raise ValueError(f"{path}: this command gives one image; leave out {{frame}}")
-        if path.resolve() in taken:
-            raise ValueError(f"{path}: it is already an input or an output; use another name")
-        taken.add(path.resolve())
+        written = {_identity(file): file for file in sar_python._files_written(path)}
+        if clash := next((taken[key] for key in written if key in taken), None):
+            which = "it" if clash == path else f"it would replace {clash}, which"
+            raise ValueError(f"{path}: {which} is already an input or an output; use another name")
+        taken |= written
+
+
+@contextmanager
+def saved_together(outputs: Sequence[Path], outdone: Collection[Path] = ()) -> Iterator[None]:
+    """What is saved under these names replaces the earlier files on leaving, unless that is by
+    an exception. An interrupted image among those is kept aside, unless it is `outdone`."""
+    moves = partial.ways_out(outputs, outdone)
+    group = sar_python._output_group([*moves.values(), *outputs])
+    try:
+        for old, new in moves.items():
+            sar_python.save_image(new, sar_python.load_image(old))
+        yield
+        group.commit()
+    finally:
+        group.discard()
+    for old, new in moves.items():
+        warnings.warn(
+            f"{old} held an interrupted image, which is now {new}; its own command with --resume "
+            "finishes it",
+            RuntimeWarning,
+            stacklevel=3,
+        )
+
+
+def _identity(file: Path) -> object:
+    """The same for every name of a file, even where a disk ignores case or is mounted twice."""
+    try:
+        status = file.stat()
+    except OSError:
+        return os.path.realpath(file)
+    return status.st_dev, status.st_ino

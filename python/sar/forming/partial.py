@@ -1,65 +1,116 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Where an interrupted image is kept, and how it is found again."""
+"""Where interrupted images are kept, and how they are found again.
+
+Each run that differs in its settings or its grid has its own: the .npy output itself if that is
+free, and otherwise NAME.partial.npy, NAME.partial-2.npy and so on.
+"""
 
 from __future__ import annotations
 
+import glob
+import itertools
+import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from .. import sar_python
 
 
-def waiting(outputs: Sequence[Path], settings: Collection[str]) -> tuple[Path, int] | None:
-    """The file and pulses of an interrupted image that was formed with any of these settings."""
-    place = _latest(outputs)
-    info = _partial_info(place)
-    return (place, info.pulses) if info and info.settings in settings else None
+def waiting(
+    outputs: Sequence[Path], settings: Collection[str], grid: sar_python.grid
+) -> dict[Path, int]:
+    """The files and pulses of this run's interrupted images, with the longest first."""
+    return {
+        place: info.pulses
+        for place, info in _saved(outputs).items()
+        if info.settings in settings and _is_on(info, grid)
+    }
 
 
 def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
     """Destroys nothing of worth. Returns the file to resume from, and its pulses."""
-    if (earlier := waiting(outputs, [image.info.settings])) and earlier[1] > image.info.pulses:
-        return earlier
-    own, aside = _places(outputs)
-    free = own and not aside.exists() and (not own.exists() or _partial_info(own))
-    place = own if own and free else aside
+    own = _own(outputs)
+    if earlier := waiting(outputs, [image.info.settings], image.info.grid):
+        place, pulses = next(iter(earlier.items()))
+        if pulses > image.info.pulses:
+            return place, pulses
+    else:
+        place = own if own and not own.exists() else _unused(own or outputs[0], outputs)
     sar_python.save_image(place, image)
     return place, image.info.pulses
 
 
-def load(outputs: Sequence[Path], settings: Collection[str]) -> sar_python.image:
-    """The interrupted image of these outputs, if it was formed with any of these settings."""
-    place = _latest(outputs)
-    if not place.exists():
+def load(
+    outputs: Sequence[Path], settings: Collection[str], grid: sar_python.grid
+) -> sar_python.image:
+    """The longest of this run's interrupted images, or else the reason why there is none."""
+    if earlier := waiting(outputs, settings, grid):
+        return sar_python.load_image(next(iter(earlier)))
+    places = [*_saved(outputs), *filter(Path.exists, _places(outputs))]
+    if not places:
+        place = _own(outputs) or outputs[0].with_suffix(".partial.npy")
         raise ValueError(f"{place}: there is no interrupted image to resume; leave out --resume")
-    image = sar_python.load_image(place)
-    if image.info.complete:
+    place, info = places[0], sar_python.load_image_info(places[0])
+    if info.complete:
         raise ValueError(f"{place}: the image is complete already; leave out --resume")
-    if not image.info.settings:
+    if not info.settings:
         raise ValueError(f"{place}: the run that formed it was not interrupted; leave out --resume")
-    if image.info.settings not in settings:
-        raise ValueError(
-            f"{place}: it was formed with other options or from other input "
-            f"({image.info.settings}); give the same, or leave out --resume"
-        )
-    return image
+    if info.settings in settings:
+        raise ValueError(f"{place}: it is on another grid; use its size, spacing and centre")
+    raise ValueError(
+        f"{place}: it was formed with other options or from other input "
+        f"({info.settings}); give the same, or leave out --resume"
+    )
 
 
-def discard(outputs: Sequence[Path]) -> None:
-    """Removes what a finished run has resumed from."""
-    _, aside = _places(outputs)
-    aside.unlink(missing_ok=True)
-    aside.with_suffix(".json").unlink(missing_ok=True)
+def discard(places: Collection[Path]) -> None:
+    """Removes those that a finished run has outdone, and has not replaced."""
+    for place in filter(_partial_info, places):
+        for file in (place, place.with_suffix(".json")):
+            file.unlink(missing_ok=True)
 
 
-def _latest(outputs: Sequence[Path]) -> Path:
-    own, aside = _places(outputs)
-    return aside if aside.exists() or own is None else own
+def ways_out(outputs: Sequence[Path], outdone: Collection[Path]) -> dict[Path, Path]:
+    """A new place for each interrupted image that these outputs would destroy."""
+    return {
+        output: _unused(output, outputs)
+        for output in outputs
+        if _is_array(output) and output not in outdone and _partial_info(output)
+    }
 
 
-def _places(outputs: Sequence[Path]) -> tuple[Path | None, Path]:
-    own = next((output for output in outputs if output.suffix.lower() == ".npy"), None)
-    return own, (own or outputs[0]).with_suffix(".partial.npy")
+def _is_array(output: Path) -> bool:
+    return output.suffix.lower() == ".npy"
+
+
+def _own(outputs: Sequence[Path]) -> Path | None:
+    return next((output for output in outputs if _is_array(output)), None)
+
+
+def _places(outputs: Sequence[Path]) -> list[Path]:
+    own = _own(outputs)
+    named = own or outputs[0]
+    aside = [
+        place
+        for ending in (".partial.npy", ".partial-[0-9]*.npy")
+        for place in sorted(named.parent.glob(glob.escape(named.stem) + ending))
+    ]
+    return [*aside, own] if own else aside
+
+
+def _unused(named: Path, outputs: Sequence[Path]) -> Path:
+    for number in itertools.count(1):
+        place = named.with_suffix(f".partial-{number}.npy" if number > 1 else ".partial.npy")
+        if place not in outputs and not any(map(os.path.lexists, sar_python._files_written(place))):
+            break
+    return place
+
+
+def _saved(outputs: Sequence[Path]) -> dict[Path, sar_python.image_info]:
+    found = [(place, info) for place in _places(outputs) if (info := _partial_info(place))]
+    return dict(sorted(found, key=lambda each: -each[1].pulses))
 
 
 def _partial_info(place: Path) -> sar_python.image_info | None:
@@ -69,3 +120,11 @@ def _partial_info(place: Path) -> sar_python.image_info | None:
         return None
     # Only an interrupted run records its settings.
     return info if info.settings and not info.complete else None
+
+
+def _is_on(info: sar_python.image_info, grid: sar_python.grid) -> bool:
+    ours, theirs = ((each.origin, each.row_step, each.col_step) for each in (grid, info.grid))
+    # The lattice that describes a grid of points is only nominal.
+    is_nominal = grid.surface == info.surface == "points"
+    is_placed = is_nominal or np.allclose(ours, theirs, rtol=1e-12, atol=1e-9)
+    return bool(is_placed and grid.shape == info.grid.shape)

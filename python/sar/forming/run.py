@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,13 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import sar_python
-from ..errors import catching_signals, naming
+from ..errors import naming
 from ..imaging import imager_options
+from ..signals import postponed_stops
 from . import partial
 from .inputs import open_input
 from .inputs.opened import Input, grid_source
 from .options import Options, read_options
-from .outputs import check_names
+from .outputs import check_names, saved_together
 
 #: Gets how much of the input is done, how much there is, and the name of their unit.
 Progress = Callable[[int, int, str], object]
@@ -30,6 +30,14 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, path: Path, pulses: int) -> None:
         super().__init__(f"{path} holds the first {pulses} pulses")
         self.path, self.pulses = path, pulses
+
+
+class InterruptedLate(KeyboardInterrupt):
+    """Ctrl-C came after the last pulse, so the outputs were finished first."""
+
+    def __init__(self, image: sar_python.image) -> None:
+        super().__init__("the image was finished and saved")
+        self.image = image
 
 
 def form(
@@ -47,15 +55,20 @@ def form(
     (width, height); `shape` is the same with the rows first. `grid` is any sar.grid, in place of
     all the options that choose one.
 
-    Nothing is written unless `output` names a file or several. With one, Ctrl-C saves the image so
-    far, which `resume=True` continues. `progress` is called with how much of the input is done, how
-    much there is, and the name of their unit.
+    Nothing is written unless `output` names a file or several. With one, Ctrl-C, SIGTERM and SIGHUP
+    first save the image so far, which `resume=True` continues. `progress` is called with how much
+    of the input is done, how much there is, and the name of their unit.
     """
     chosen = read_options(inputs, options)
     _check(chosen, has_grid=grid is not None)
     opened = open_input(chosen)
-    run = Run(chosen, opened, grid or opened.choose_grid(), progress or (lambda *_: None))
-    return run.image()
+    check_names(chosen.output, opened.files)
+    grid = grid or opened.choose_grid()
+    with postponed_stops() if chosen.output else contextlib.nullcontext([]) as stops:
+        image = Run(chosen, opened, grid, progress or (lambda *_: None), stops).image()
+    if stops:
+        raise InterruptedLate(image)
+    return image
 
 
 @dataclass
@@ -66,11 +79,13 @@ class Run:
     opened: Input
     grid: sar_python.grid
     progress: Progress
+    stops: list[int]  #: The signals that have come
 
     def image(self) -> sar_python.image:
         """Forms it, and writes the outputs."""
         outputs = self.options.output
-        method, start = self._start()
+        earlier = partial.waiting(outputs, self._accepted(), self.grid) if outputs else {}
+        method, start = self._start(earlier)
         engine, notes = self._add_pulses(method, start)
         # Only now is it known that factorizing has lost too much of a dark image.
         if method == "auto" and engine.factorization().shortfall > 0:
@@ -78,32 +93,33 @@ class Run:
             engine, notes = self._add_pulses("direct", start)
 
         # --db is for maps: a .npy file stays complex.
-        image = engine.take_image(
-            [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
-        )
+        in_db = [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
+        with saved_together(outputs, outdone=earlier):
+            image = engine.take_image(in_db)
         if start:
-            partial.discard(outputs)
+            partial.discard(earlier)
         self._warn(notes + engine.take_warnings())
         return image
 
-    def _start(self) -> tuple[str, sar_python.image | None]:
+    def _start(self, earlier: dict[Path, int]) -> tuple[str, sar_python.image | None]:
         """The method, and the interrupted image to go on from, which keeps its own."""
-        method, outputs = _method(self.options), self.options.output
-        direct = self._settings("direct")
-        accepted = [direct, self._settings("factorized")]
-        if method != "auto":
-            accepted = [self._settings(method)]
         if self.options.resume:
-            start = partial.load(outputs, accepted)
-            return "direct" if start.info.settings == direct else method, start
-        if outputs and (earlier := partial.waiting(outputs, accepted)):
+            start = partial.load(self.options.output, self._accepted(), self.grid)
+            is_direct = start.info.settings == self._settings("direct")
+            return "direct" if is_direct else _method(self.options), start
+        if earlier:
+            place, pulses = next(iter(earlier.items()))
             warnings.warn(
-                f"starting again, though {earlier[0]} holds {earlier[1]} pulses; "
-                "--resume uses them",
+                f"starting again, though {place} holds {pulses} pulses; --resume uses them",
                 RuntimeWarning,
                 stacklevel=4,
             )
-        return method, None
+        return _method(self.options), None
+
+    def _accepted(self) -> list[str]:
+        """The settings of the interrupted images that this run can go on from."""
+        method = _method(self.options)
+        return list(map(self._settings, ("direct", "factorized") if method == "auto" else [method]))
 
     def _settings(self, method: str) -> str:
         """As release 1 wrote them, so that its interrupted images resume."""
@@ -144,6 +160,10 @@ class Run:
             if not self.options.output:
                 raise
             raise self._save_partial(engine, method, notes) from None
+        except SystemExit:  # As from the program's own handler of a signal
+            if self.options.output:
+                self._save_partial(engine, method, notes)
+            raise
         return engine, notes
 
     def _feed(self, engine: Any, notes: list[str]) -> None:
@@ -154,15 +174,17 @@ class Run:
                 done = engine.add(store, done)
                 reached = before + (after - before) * done // len(store)
                 self.progress(reached, self.opened.total, self.opened.unit)
+                if self.stops:
+                    raise KeyboardInterrupt
             before = after
         engine.finish()
 
     def _save_partial(self, engine: Any, method: str, notes: list[str]) -> Interrupted:
-        with catching_signals(lambda: print("gr_sar: saving the image so far", file=sys.stderr)):
-            image = engine.image_so_far()
-            image.info.settings = self._settings(image.info.method if method == "auto" else method)
-            self._warn(notes + engine.take_warnings())
-            return Interrupted(*partial.save(image, self.options.output))
+        image = engine.image_so_far()
+        image.info.settings = self._settings(image.info.method if method == "auto" else method)
+        saved = partial.save(image, self.options.output)
+        self._warn(notes + engine.take_warnings())  # Only now, as a warning may raise
+        return Interrupted(*saved)
 
     def _warn(self, notes: list[str]) -> None:
         prefix = f"{self.opened.subject}: " if self.opened.subject else ""
@@ -183,9 +205,9 @@ def _check(options: Options, has_grid: bool) -> None:
         raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
     if options.resume and not outputs:
         raise ValueError("resume needs the output of the run that was interrupted")
-    check_names(
-        outputs, [each for each in (*options.inputs, options.dem) if isinstance(each, Path)]
-    )
+    if outputs:
+        named = (*options.inputs, options.track, options.pulse_times)
+        check_names(outputs, [each for each in named if isinstance(each, Path)], [options.dem])
     for path in outputs:
         sar_python._check_image_path(path)
 

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -93,6 +93,8 @@ class Radar:
     processing: Settings
     track: Settings
     image: Settings
+    #: The description and its arrays' files. Resuming goes by the repr, which must not have them.
+    files: tuple[Path, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def channels(self) -> int:
@@ -131,14 +133,16 @@ def load_radar(path: FileName | Radar) -> Radar:
             name: found.get(name, {})
             for name in ("capture", "pulses", "waveform", "processing", "track", "image")
         }
+        files = [path]
         for key in ("replica", "background", "range_corrections", "phase_corrections"):
             section = sections["waveform" if key == "replica" else "processing"]
             if key in section:
-                section[key] = _load_array(path.parent / section[key])
+                files.append(path.parent / section[key])
+                section[key] = _load_array(files[-1])
         if {"rail", "arc"} <= sections["track"].keys():
             raise ValueError("the track has both a rail and an arc; keep one")
         sar_python.waveform(**sections["waveform"])  # It checks itself.
-        return Radar(path, found.get("name", path.stem), **sections)
+        return Radar(path, found.get("name", path.stem), **sections, files=tuple(files))
 
 
 def _located(path: Path) -> Path:

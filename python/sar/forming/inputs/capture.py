@@ -37,6 +37,7 @@ def open_input(options: Options) -> Input:
         reader.ranging | {"beamwidth": radar.image.get("beamwidth", 360.0)},
         f"description and track {_digest(radar, options)}, input {fingerprint(reader.files)}",
         file,
+        (*reader.files, *radar.files),
     )
 
 

@@ -27,6 +27,7 @@ class Input:
     keywords: dict[str, Any]  #: For the imager
     settings: str  #: Whatever changes the profiles, for --resume to compare
     subject: Path | None = None  #: The file that errors and warnings are about, if there is one
+    files: tuple[Path, ...] = ()  #: What it reads that the options do not name
 
 
 def fingerprint(files: Iterable[Path]) -> str:
