@@ -12,7 +12,7 @@ import qa_support as qa
 from gnuradio import sar
 from gnuradio.sar.cphd.synthetic import SyntheticPass
 
-VECTORS = 4000
+VECTORS = 1200
 
 # Sends itself a signal after each batch of pulses, as the command or as a program.
 SIGNALLED = """
@@ -35,7 +35,7 @@ form("pass.cphd", size=16, backend="cpu", output="a.npy")
 class InterruptionCase(qa.Case):
     def setUp(self):
         super().setUp()
-        described = SyntheticPass([(0, 0, 0)], vectors=VECTORS, samples=2048, sample_format="CI2")
+        described = SyntheticPass([(0, 0, 0)], vectors=VECTORS, samples=256, sample_format="CI2")
         self.file, self.output = described.write(self.folder / "pass.cphd"), self.folder / "a.npy"
 
     def form(self, **options):
@@ -121,9 +121,12 @@ class SavedWork(InterruptionCase):
     def test_another_run_that_finishes_moves_it_aside(self):
         self.interrupt(0.5)
         so_far = np.load(self.output)
+        self.output.chmod(0o600)
         with self.assertWarnsRegex(RuntimeWarning, "is now .*a.partial.npy"):
             self.form(window="hann")
         np.testing.assert_array_equal(np.load(self.folder / "a.partial.npy"), so_far)
+        for aside in (self.folder / "a.partial.npy", self.interrupt(size=20).path):
+            self.assertEqual(aside.stat().st_mode & 0o777, 0o600)
         self.assertResumes()
 
     def test_so_does_another_command(self):

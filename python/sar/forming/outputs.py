@@ -27,7 +27,7 @@ def check_names(
             raise ValueError(f"{path}: this command gives one image; leave out {{frame}}")
         written = {_identity(file): file for file in sar_python._files_written(path)}
         if clash := next((taken[key] for key in written if key in taken), None):
-            which = "it" if clash == path else f"it would replace {clash}, which"
+            which = "it" if clash.name == path.name else f"it would replace {clash}, which"
             raise ValueError(f"{path}: {which} is already an input or an output; use another name")
         taken |= written
 
@@ -46,6 +46,7 @@ def saved_together(outputs: Sequence[Path], outdone: Collection[Path] = ()) -> I
     finally:
         group.discard()
     for old, new in moves.items():
+        partial.copy_mode(old, new)
         warnings.warn(
             f"{old} held an interrupted image, which is now {new}; its own command with --resume "
             "finishes it",

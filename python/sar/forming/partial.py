@@ -7,6 +7,7 @@ free, and otherwise NAME.partial.npy, NAME.partial-2.npy and so on.
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import itertools
 import os
@@ -39,6 +40,8 @@ def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
     else:
         place = own if own and not own.exists() else _unused(own or outputs[0], outputs)
     sar_python.save_image(place, image)
+    if not earlier:
+        copy_mode(own or outputs[0], place)
     return place, image.info.pulses
 
 
@@ -79,6 +82,12 @@ def ways_out(outputs: Sequence[Path], outdone: Collection[Path]) -> dict[Path, P
         for output in outputs
         if _is_array(output) and output not in outdone and _partial_info(output)
     }
+
+
+def copy_mode(output: Path, place: Path) -> None:
+    """An image that is kept aside is as private as its output, if there is one yet."""
+    with contextlib.suppress(OSError):
+        place.chmod(output.stat().st_mode & 0o777)
 
 
 def _is_array(output: Path) -> bool:
