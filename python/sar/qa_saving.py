@@ -254,7 +254,9 @@ class Incomplete(SavingCase):
         ]
         if not NO_GDAL:
             self.save("part.png", complete=False)
-            lines.append("susan part.png -o out.npy")
+            self.save("part.img", complete=False)
+            self.vrt("part.vrt", "part.img")
+            lines += ["susan part.png -o out.npy", "resample part.vrt -o out.npy"]
         for line in lines:
             with self.subTest(line):
                 finished = self.gr_sar(line, check=True)

@@ -37,6 +37,19 @@ void blank_no_data(Number* values, size_t count, size_t parts, double no_data)
             std::fill_n(pixel, parts, NAN);
 }
 
+//! A mosaic does not copy its sources' metadata.
+bool has_incomplete_source(const path& vrt)
+{
+    const std::vector<path> files = files_behind(vrt);
+    return std::any_of(files.begin() + 1, files.end(), [](const path& file) {
+        try {
+            return !band_reader(file, {}).info.complete;
+        } catch (const std::invalid_argument&) {
+            return false; // A header, or raw pixels
+        }
+    });
+}
+
 } // namespace
 
 band_reader::band_reader(path name, const load_options& options) : d_name(std::move(name))
@@ -238,7 +251,10 @@ namespace gr::sar::io {
 std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options)
 {
-    return std::make_unique<gdal::band_reader>(name, options);
+    auto reader = std::make_unique<gdal::band_reader>(name, options);
+    if (extension_of(name) == ".vrt" && gdal::has_incomplete_source(name))
+        reader->info.complete = false;
+    return reader;
 }
 
 } // namespace gr::sar::io
