@@ -6,6 +6,7 @@
 #include "io/sidecar.h"
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -18,7 +19,8 @@ std::vector<std::string> layers_in(void* file)
 {
     constexpr std::string_view mark = "_NAME=";
     std::vector<std::string> layers;
-    for (char** item = api().GDALGetMetadata(file, "SUBDATASETS"); item && *item; ++item)
+    for (CSLConstList item = api().GDALGetMetadata(file, "SUBDATASETS"); item && *item;
+         ++item)
         if (const char* found = std::strstr(*item, mark.data()))
             layers.emplace_back(found + mark.size());
     return layers;
@@ -93,7 +95,7 @@ void band_reader::require_whole() const
         api().GDALGetDataTypeSizeBytes(api().GDALGetRasterDataType(d_band));
     double needed = 0;
     double held = 0;
-    char** vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
+    CSLConstList vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
     if (vrt && *vrt && boost::contains(*vrt, "VRTRawRasterBand")) {
         const std::unique_ptr<char*, void (*)(char**)> files(
             api().GDALGetFileList(d_file.get()), api().CSLDestroy);

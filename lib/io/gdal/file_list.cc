@@ -37,7 +37,7 @@ std::vector<path> listed_by(const path& name)
     if (!opened)
         return {};
     std::vector<path> names;
-    if (char** vrt = api().GDALGetMetadata(opened.get(), "xml:VRT"); vrt && *vrt)
+    if (CSLConstList vrt = api().GDALGetMetadata(opened.get(), "xml:VRT"); vrt && *vrt)
         names = named_inside_sources(*vrt, name.parent_path());
     const std::unique_ptr<char*, void (*)(char**)> files(
         api().GDALGetFileList(opened.get()), api().CSLDestroy);
