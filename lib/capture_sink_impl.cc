@@ -2,6 +2,7 @@
 
 #include "io/sigmf_recorder.h"
 #include "stream/radio_reports.h"
+#include "stream/upstream.h"
 #include <gnuradio/sar/capture_sink.h>
 
 #include <atomic>
@@ -16,6 +17,7 @@ class capture_sink_impl final : public capture_sink
 public:
     capture_sink_impl(const std::filesystem::path& path, const recording_options& options)
         : gr::block("capture_sink", ports(1), ports(0)),
+          d_path(path),
           d_recorder(path, options, warner())
     {
         drop_input_at_restart();
@@ -28,14 +30,19 @@ private:
 
     size_t take(const input_span& in) override
     {
-        if (in.offset == 0 && std::exchange(d_has_run, true))
+        if (in.offset == 0)
+            for (const io::path& name :
+                 { io::sigmf_meta_name(d_path), io::sigmf_data_name(d_path) })
+                upstream_files(*this).protect_from(name);
+        const bool restarts = in.offset == 0 && std::exchange(d_has_run, true);
+        if (restarts)
             resume(in);
         size_t done = 0;
         for (const tag_t& tag : in.tags) {
             const size_t place = tag.offset - in.offset;
             d_recorder.write(in.samples + done, place - done);
             done = place;
-            note(tag);
+            note(tag, restarts && place == 0);
         }
         d_recorder.write(in.samples + done, in.count - done);
         checkpoint_if_due();
@@ -61,7 +68,8 @@ private:
             warn(fmt::format("at sample {}, {}", d_recorder.frames(), *doubt));
     }
 
-    void note(const tag_t& tag)
+    //! A rate that is repeated at a restart marks no overflow.
+    void note(const tag_t& tag, bool restarts)
     {
         try {
             radio_report report;
@@ -70,7 +78,7 @@ private:
                 d_recorder.set_time(radio_time{} +
                                     static_cast<double>(report.time->seconds) +
                                     report.time->fraction);
-            if (report.rate)
+            if (report.rate && !(restarts && report.rate == d_recorder.sample_rate()))
                 d_recorder.set_sample_rate(*report.rate);
             if (report.carrier)
                 d_recorder.set_frequency(*report.carrier);
@@ -92,6 +100,7 @@ private:
             d_recorder.save();
     }
 
+    io::path d_path;
     io::sigmf_recorder d_recorder;
     bool d_has_run = false;
     std::optional<clock::time_point> d_checkpoint_due;

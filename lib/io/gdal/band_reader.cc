@@ -6,6 +6,7 @@
 #include "io/sidecar.h"
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -18,7 +19,8 @@ std::vector<std::string> layers_in(void* file)
 {
     constexpr std::string_view mark = "_NAME=";
     std::vector<std::string> layers;
-    for (char** item = api().GDALGetMetadata(file, "SUBDATASETS"); item && *item; ++item)
+    for (CSLConstList item = api().GDALGetMetadata(file, "SUBDATASETS"); item && *item;
+         ++item)
         if (const char* found = std::strstr(*item, mark.data()))
             layers.emplace_back(found + mark.size());
     return layers;
@@ -35,6 +37,19 @@ void blank_no_data(Number* values, size_t count, size_t parts, double no_data)
         if (static_cast<float>(*pixel) == mark &&
             (pixel[parts - 1] == *pixel || pixel[parts - 1] == 0))
             std::fill_n(pixel, parts, NAN);
+}
+
+//! A mosaic does not copy its sources' metadata.
+bool has_incomplete_source(const path& vrt)
+{
+    const std::vector<path> files = files_behind(vrt);
+    return std::any_of(files.begin() + 1, files.end(), [](const path& file) {
+        try {
+            return !band_reader(file, {}).info.complete;
+        } catch (const std::invalid_argument&) {
+            return false; // A header, or raw pixels
+        }
+    });
 }
 
 } // namespace
@@ -80,7 +95,7 @@ void band_reader::require_whole() const
         api().GDALGetDataTypeSizeBytes(api().GDALGetRasterDataType(d_band));
     double needed = 0;
     double held = 0;
-    char** vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
+    CSLConstList vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
     if (vrt && *vrt && boost::contains(*vrt, "VRTRawRasterBand")) {
         const std::unique_ptr<char*, void (*)(char**)> files(
             api().GDALGetFileList(d_file.get()), api().CSLDestroy);
@@ -151,6 +166,11 @@ void band_reader::describe()
 
 void band_reader::take_stored_info()
 {
+    // All that one of our pictures keeps
+    const char* comment = api().GDALGetMetadataItem(d_file.get(), "Comment", nullptr);
+    if (comment && boost::starts_with(comment, "incomplete image of "))
+        info.complete = false;
+
     const char* text = api().GDALGetMetadataItem(d_file.get(), info_key, nullptr);
     if (!text)
         text = api().GDALGetMetadataItem(d_file.get(), info_key, "ENVI");
@@ -235,7 +255,10 @@ namespace gr::sar::io {
 std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options)
 {
-    return std::make_unique<gdal::band_reader>(name, options);
+    auto reader = std::make_unique<gdal::band_reader>(name, options);
+    if (extension_of(name) == ".vrt" && gdal::has_incomplete_source(name))
+        reader->info.complete = false;
+    return reader;
 }
 
 } // namespace gr::sar::io

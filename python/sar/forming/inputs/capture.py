@@ -37,6 +37,7 @@ def open_input(options: Options) -> Input:
         reader.ranging | {"beamwidth": radar.image.get("beamwidth", 360.0)},
         f"description and track {_digest(radar, options)}, input {fingerprint(reader.files)}",
         file,
+        (*reader.files, *radar.files),
     )
 
 
@@ -65,7 +66,8 @@ def _grid(reader: capture_reader, options: Options) -> sar_python.grid:
     image = reader.radar.image
     shape = options.shape or (tuple(reversed(image["size"])) if "size" in image else None)
     spacing = options.spacing or image.get("spacing")
-    center = options.center or image.get("center")
+    center = image.get("center")
+    center = options.center_on(center[2] if center else 0.0) or center
     if shape and options.spacing and not options.shape and "spacing" in image:
         # Another spacing covers the same ground.
         shape = tuple(max(round(side * image["spacing"] / spacing), 1) for side in shape)
