@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import sar_python
 from .arrays import as_type, beside, on_gpu, unmasked
@@ -197,3 +197,8 @@ def _offsets(name: str, given: Offsets) -> Any:
         )
     values = unmasked(values)
     return values if values.ndim else float(values)
+
+
+def read_raster(path: Path) -> NDArray[Any]:
+    """The real numbers in any image file, read whole. As offsets, the name alone is enough."""
+    return np.asarray(sar_python.load_values(path))
