@@ -73,6 +73,33 @@ class Columns(QuietCase):
         ):
             self.assertAt(table(f"time,{names}", "1,2,3"), (1, 2, 3))
 
+    def test_names_as_loggers_write_them(self):
+        for names, row in (
+            ("field.latitude,field.longitude,field.altitude,field.position_covariance0", "1,2,3,9"),
+            ("position_lat,position_long,enhanced_altitude", "1,2,3"),
+            ("Latitude,Longitude,Altitude,GForceX,GForceY", "1,2,3,9,9"),
+            ("lat,lon,hMSL,velN", "1,2,3,9"),
+            ("lat,lon,height,hMSL", "1,2,3,9"),
+            ("Easting,Northing,Ortho Height [m]", "1,2,3"),
+            ("x (lab),y (lab),Height above home (m)", "1,2,3"),
+            ("pose.x,pose.y,pose.z,twist.linear.x", "1,2,3,9"),
+        ):
+            self.assertAt(table(f"time,{names}", row), (1, 2, 3))
+        motive = ",Position,Position,Position,Mean Marker Error\ntime,X,Y,Z,"
+        self.assertAt(table(motive, "1,2,3,9"), (1, 2, 3))
+
+    def test_other_frames_must_be_chosen(self):
+        texts = [
+            table("time,X,Y,Z", "4315000,606000,4642000"),
+            table("# Frame: NED\ntime,x,y,z", "1,2,3"),
+            table("# z is positive down\ntime,x,y,z", "1,2,3"),
+        ]
+        self.assertAllUnread(texts, "choose .* in columns")
+        self.assertAt(texts[2], (1, 2, -3), columns={"z": "-z"})
+        self.assertAt(table("# From NED to ENU\ntime,x,y,z", "1,2,3"), (1, 2, 3))
+        self.assertAt(table("time,x,y,z", "500000,6350000,30"), (5e5, 6.35e6, 30))
+        self.assertUnread(table("time,x_forward,y_right,z_down", "1,2,3"), "as -3 to negate")
+
     def test_a_doubtful_name_must_be_chosen(self):
         self.assertAllUnread(
             [
@@ -122,6 +149,10 @@ class Geoid(QuietCase):
             ("undulation,Orthometric Height", "47,100"),
             ("alt,alt_ellipsoid", "100,147"),
             ("Ellipsoidal Height,undulation", "147,47"),
+            ("Altitude (m),Altitude WGS84 (m)", "100,147"),
+            ("Height (EGM96),geoidseparation", "100,47"),
+            ("MSLAltitude,Undulation", "100,47"),
+            ("elevation,geoidheight", "147,"),
         ):
             self.assertAt(table(f"time,lat,lon,{names}", f"45,7,{row}"), (45, 7, 147))
         text = table("time,lat,lon,height,undulation", "45,7,100,47")
@@ -133,7 +164,12 @@ class Geoid(QuietCase):
     def test_a_fix_with_none_takes_its_neighbours(self):
         bare, whole = "<ele>10</ele>", "<ele>10</ele><geoidheight>30</geoidheight>"
         blank = sentence("GPGGA,120000,3330.00,S,07015.00,W,4,9,1,10,M,,,,")
-        for text in (gpx(bare, whole, bare), blank + gga("120001") + gga("120002")):
+        extended = "<ele>10</ele><extensions><geoidheight>30</geoidheight></extensions>"
+        for text in (
+            gpx(bare, whole, bare),
+            gpx(bare, extended, bare),
+            blank + gga("120001") + gga("120002"),
+        ):
             track = self.read(text)
             self.assertEqual(track.geodetic_origin[2], 40)
             assert_allclose(track.positions, np.zeros((3, 3)), atol=1e-8)
@@ -162,6 +198,8 @@ class Units(QuietCase):
             table("time,x,y,z\n# s,mm,mm,mm", "1e3,2e3,3e3"),
             table("time,x,y,z,az\ns,mm,mm,mm,m/s2", "1e3,2e3,3e3,9"),
             table("time,x,y,z,unit", "1e3,2e3,3e3,mm"),
+            table("Rate,Units,Frames\n10,mm,2\ntime,x,y,z", "1e3,2e3,3e3"),
+            table("# Position accuracy (mm): 0.2\n# Time step [ms]: 9\ntime,x,y,z", "1,2,3"),
             table("Rail of 3000 mm in the lab\ntime,x,y,z", "1,2,3"),
         ):
             self.assertAt(text, (1, 2, 3))
@@ -187,6 +225,7 @@ class Units(QuietCase):
             "Units: mm and m",
             "Units: 0.1 mm",
             "Units: steps",
+            "# x, y, z [mm]",
         ):
             texts += [table(f"{title}\ntime,x,y,z", "1,2,3")]
         self.assertAllUnread(texts, "set length_unit")
@@ -216,11 +255,16 @@ class Units(QuietCase):
             ("utc", (120058, 120059, 120100, 120101), "hhmmss", 1),
             ("time", (2458926.5, 2458926.5 + 2**-14), "days", 86400 * 2**-14),
             ("time", ("01:59", "02:00"), "s", 1),
+            ("time", (737868.5, 737868.5 + 2**-14), "days", 86400 * 2**-14),
         ):
             with self.subTest(name, times=times):
                 self.assertUnread(clocked(name, *times), "set time_unit")
                 found = self.read(clocked(name, *times), time_unit=unit).times
                 assert_allclose(found[1] - found[0], step, rtol=1e-5)
+
+    def test_a_frame_is_not_a_second(self):
+        self.assertUnread(clocked("Frame", 1, 2), "set time_unit", columns={"time": 1})
+        assert_array_equal(self.read(clocked("millis", 500, 1000)).times, (0.5, 1))
 
 
 class TimeScales(QuietCase):
@@ -231,6 +275,9 @@ class TimeScales(QuietCase):
             ("time_gpst", f"{MARCH_18 - GPS_1980 + 18}.{{}}", {}),
             ("time_tai_ms", f"{MARCH_18 + 37}{{}}0", {}),
             ("time (UTC+5:30)", "2020-03-18 05:30:00.{}", {}),
+            ("time (UTC\u22125)", "2020-03-17 19:00:00.{}", {}),
+            ("UTCDate,UTCTime", "2020-03-18,00:00:00.{}", {}),
+            ("time,time_zone", "2020-03-18 00:00:00.{},+00:00", {}),
             ("time (UTC+2)", "2020-03-18 02:00:00.{}+02:00", {}),
             ("local time", "2020-03-17 19:00:00.{}-05:00", {}),
             ("GPS time", "2020-03-18T00:00:00.{}Z", {}),
@@ -261,6 +308,18 @@ class TimeScales(QuietCase):
         self.assertUnread(texts[0], "unknown time scale 'mars'", time_scale="mars")
         self.assertUnread(clocked("t", 0, 1), "time_scale cannot apply", time_scale="gps")
         assert_array_equal(self.read(clocked("gps_time", 0.5, 1)).times, (0.5, 1))
+
+    def test_so_is_one_that_is_spelled_otherwise(self):
+        dates = ("2020-03-18 00:00:00", "2020-03-18 00:00:01")
+        texts = [clocked(name, *dates) for name in ("GPSTime", "t (AKDT)", "t (Europe/Rome)")]
+        texts += [clocked("t (s since 1980)", MARCH_18, MARCH_18 + 1)]
+        for name, cell in (("timezone", "+02:00"), ("utc_offset", 2), ("time_system", "GPS")):
+            texts += [clocked(f"time,{name}", *(f"{date},{cell}" for date in dates))]
+        self.assertAllUnread(texts, "set time_scale")
+
+    def test_a_time_takes_the_date_of_the_same_name(self):
+        rows = (f"2020-03-17,2020-03-18,0:00:0{n}" for n in range(2))
+        self.assertEqual(self.read(clocked("Local Date,UTC Date,UTC Time", *rows)).epoch, MARCH_18)
 
     def test_leap_seconds_agree_with_the_zone_database(self):
         listing = Path("/usr/share/zoneinfo/leap-seconds.list")
@@ -308,6 +367,34 @@ class LostFixes(QuietCase):
         with self.assertWarnsRegex(RuntimeWarning, "lost fix.*line 4"):
             self.read("x,y,z\n10,0,1\n11,0,1\n0,0,0\n13,0,1\n14,0,1\n")
         self.assertEqual(len(self.read("x,y,z\n-2,0,0\n-1,0,0\n0,0,0\n1,0,0\n2,0,0\n")), 5)
+
+    def test_so_does_another_filler(self):
+        with self.assertWarnsRegex(RuntimeWarning, "-9999.*lost fix.*line 4"):
+            self.read("x,y,z\n10,0,1\n11,0,1\n-9999,-9999,-9999\n13,0,1\n14,0,1\n")
+
+    def test_a_flag_or_a_height_says_so(self):
+        for name, cells, kept in (
+            ("alt,fix_type", ("5,3", "5,0", "5,3"), (0, 2)),
+            ("alt,IsTracked", ("5,True", "5,False", "5,True"), (0, 2)),
+            ("alt,fix", ("5,0", "5,0", "5,0"), (0, 1, 2)),
+            ("alt", (5, -9999, 5), (0, 2)),
+        ):
+            rows = "".join(f"{n},45,7,{cell}\n" for n, cell in enumerate(cells))
+            assert_array_equal(self.read(f"time,lat,lon,{name}\n{rows}").times, kept)
+
+    def test_a_last_line_that_is_cut_inside_a_number(self):
+        text = "time,x,y,z\n" + "\n".join(f"{n},{n},0,31.250" for n in range(50))
+        self.assertEqual(len(self.read(text)), 50)
+        with self.assertWarnsRegex(RuntimeWarning, "line 51 is cut short"):
+            self.assertEqual(len(self.read(text[:-5])), 49)
+        bare = [gga(f"12000{n}", 452).partition("*")[0] for n in range(3)]
+        with self.assertWarnsRegex(RuntimeWarning, "1 damaged"):
+            self.assertEqual(len(self.read("\n".join(bare).removesuffix("52,M,30,M,,"))), 2)
+
+    def test_sentences_as_other_receivers_write_them(self):
+        fixes = "".join(f"$U1GGA,00000{n},3330,S,07015,W,4,9,1,10,m,30,m,,\n" for n in range(2))
+        track = self.read(sentence("GPZDA,000000,18,03,20,,") + fixes)
+        self.assertEqual((track.epoch, *track.geodetic_origin), (MARCH_18, -33.5, -70.25, 40))
 
     def test_gpx_says_so(self):
         found = "<ele>1</ele><fix>3d</fix>"

@@ -4,12 +4,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from .header import Column, Header
-from .vocabulary import ANGLES, METRES, NEUTRAL, NOT_POSITION, UNITS, word_set
+from .table import Table
+from .values import is_blank
+from .vocabulary import ANGLES, METRES, NEUTRAL, NOT_POSITION, UNITS, word_set, words
 
 _HEIGHTS = word_set("height h alt altitude ele elev elevation hae")
+_SPELLED_HEIGHTS = (["height"], ["altitude"], ["elevation"])
 LOCAL = {
     "x": word_set("x east easting"),
     "y": word_set("y north northing"),
@@ -23,13 +27,19 @@ GEODETIC = {
 
 _PER_TIME = word_set("s s2 sec second seconds ms hr hour")
 _ELLIPSOIDAL = word_set("hae ellipsoid ellipsoidal ellip ell")
-_SEA_LEVEL = word_set("msl amsl asl hmsl orthometric sea geoid")
-_SEPARATION = word_set("undulation separation sep geosep geoidsep geoidheight geoid geoidal")
+_JOINED_HEIGHTS = word_set("hmsl altmsl")
+_SEA_LEVEL = _JOINED_HEIGHTS | word_set("msl amsl asl ortho orthometric sea geoid egm96 egm2008")
+_SEPARATION = word_set(
+    "undulation separation sep geosep geoidsep geoidseparation geoidheight geoid geoidal"
+)
 # Frames and directions that are not east, north and up
 _OTHER_FRAMES = word_set("ecef ned frd negative")
+_SIGNED_AXES = (
+    "choose the axes in columns, with their signs, as in x=2,y=1,z=-3 for north, east and down"
+)
 _OPPOSITES = {
     "x": word_set("west westing"),
-    "y": word_set("south southing"),
+    "y": word_set("south southing right"),
     "z": word_set("ned frd d pd depth"),
 }
 
@@ -83,17 +93,34 @@ def _guess(header: Header, role: str) -> int | None:
     if role == "height":
         # Of two heights, the one above the ellipsoid is the one that a place needs.
         column = header.guess(
-            role, names, UNITS, lambda found: may_be(found) and bool(_ELLIPSOIDAL & {*found})
+            role, names, UNITS, lambda found: may_be(found) and _is_ellipsoidal(found)
         )
         if column is not None:
             return column
     column = header.guess(role, names, UNITS, may_be)
     if column is None and role == "z":
         column = header.guess(role, _HEIGHTS, UNITS, may_be)
+    if column is None and role == "height":
+        column = header.guess(role, _JOINED_HEIGHTS, UNITS, may_be)
     return column
 
 
+def _is_ellipsoidal(found: list[str]) -> bool:
+    is_wgs84 = "wgs84" in "".join(found) and _SEA_LEVEL.isdisjoint(found)
+    return is_wgs84 or not _ELLIPSOIDAL.isdisjoint(found)
+
+
+def _subject(found: list[str]) -> list[str]:
+    """Without what it is measured from, as in 'height above home'."""
+    return [
+        word
+        for before, word in pairwise(["", *found])
+        if before not in ("above", "over", "from") or word not in ("ground", "home", "terrain")
+    ]
+
+
 def _may_be_position(found: list[str], role: str) -> bool:
+    found = _subject(found)
     other_units = METRES.keys() - {"in"} if role in ("lat", "lon") else ANGLES | _PER_TIME
     is_per_hour = "km" in found and found[-1] == "h"
     is_of_ground = "ground" in found and {"above", "over", "truth"}.isdisjoint(found)
@@ -104,8 +131,8 @@ def _check_guess(header: Header, role: str, axes: Mapping[str, Axis]) -> None:
     """A word that is not known must be in the level axes' names too, as in drone_x, drone_y."""
 
     def unknown(found: list[str]) -> set[str]:
-        known = NEUTRAL | UNITS | _OTHER_FRAMES
-        return {word for word in found if word not in known and not any(map(str.isdigit, word))}
+        known = NEUTRAL | UNITS | _OTHER_FRAMES | _SEA_LEVEL
+        return {word for word in _subject(found) if word.isalpha()} - known
 
     column, names = axes[role].column, header.names()
     label, group = header.label(column), header.group(column)
@@ -114,16 +141,20 @@ def _check_guess(header: Header, role: str, axes: Mapping[str, Axis]) -> None:
         unknown(names[axis.column]) for axis in list(axes.values())[:2] if axis.column < len(names)
     ]
     used = {axis.column for axis in axes.values()}
-    has_rival = any(
+    has_rival = role in LOCAL and any(
         {"pos", "position"} & {*name} for at, name in enumerate(names) if at not in used
     )
+    if [word for word in names[column] if word not in UNITS][-1:] in _SPELLED_HEIGHTS:
+        strange = set()  # The words before it say which height it is.
     if role in ("lat", "lon"):
         strange = set()  # Those words mean little else, and the hemisphere may be spelled out.
     elif _OTHER_FRAMES & {*label}:
-        raise ValueError(
-            f"{header.name(column)} is not along east, north or up; choose the axes in columns, "
-            "with their signs, as in x=2,y=1,z=-3 for north, east and down"
-        )
+        raise ValueError(f"{header.name(column)} is not along east, north or up; {_SIGNED_AXES}")
+    if role == "z" and "z" in label and {"up", "down"}.isdisjoint(label):
+        for row in header.remarks():
+            said = {*words(" ".join(row.cells))}
+            if (said & {"ned", "frd"} or said >= {"z", "down"}) and not said & {"enu", "up"}:
+                raise ValueError(f"line {row.line} may say that z is not up; {_SIGNED_AXES}")
     if (
         not _may_be_position(label, role)
         or (NOT_POSITION & {*group} and not unknown(group) - NOT_POSITION)
@@ -157,15 +188,16 @@ def _is_separation(found: list[str]) -> bool:
     return bool(_SEPARATION & {*found}) and not is_above
 
 
-def find_geoid(header: Header, height: int) -> Axis | None:
+def find_geoid(table: Table, height: int) -> Axis | None:
     """The column to add to a height above sea level, to bring it above the ellipsoid."""
-    label = {*header.label(height)}
-    if _ELLIPSOIDAL & label:
+    header = table.header
+    label = header.label(height)
+    if _is_ellipsoidal(label):
         return None
     column = header.guess("geoid", _SEPARATION, UNITS, _is_separation)
-    if column is None or column == height:
+    if column is None or column == height or all(map(is_blank, table.sample.column(column))):
         return None
-    if not _SEA_LEVEL & label:
+    if _SEA_LEVEL.isdisjoint(label):
         raise ValueError(
             f"{header.name(height)} may be above sea level or the ellipsoid; in columns, set "
             f"geoid to {column + 1} to add that column to it, or to none"

@@ -50,10 +50,23 @@ def unpacked(times: Numbers) -> Numbers:
 def time_column(header: Header, wanted: Column | None) -> int | None:
     if wanted is not None:
         return header.column(wanted)
-    for names in (_NAMES, ["gpst", "tai"], ["date"]):
+
+    def may_be(found: list[str]) -> bool:
+        return _NOT_TIME.isdisjoint(found) and {"utc", "date"} != {*found}
+
+    if (column := header.guess("the time", _NAMES, SECONDS, may_be)) is not None:
+        return column
+    for names in (["gpst", "tai"], ["date"], ["millis", "micros"]):
         if (column := header.guess("the time", names, SECONDS, _NOT_TIME.isdisjoint)) is not None:
             return column
     return None
+
+
+def _date_column(header: Header, time: int) -> int | None:
+    """Of several, 'UTC Time' goes with 'UTC Date'."""
+    partner = ["date" if word == "time" else word for word in header.label(time)]
+    column = header.guess("the date", ["date"], may_be=lambda found: found == partner)
+    return header.guess("the date", ["date"]) if column is None else column
 
 
 class Clock:
@@ -105,6 +118,8 @@ class Clock:
         table, column = self._table, self._column
         counts = self._known(table.sample.read(column, table.number_reader(column)))
         typical = np.median(counts) * (size or 1)
+        if size is None and table.header.label(column) in (["frame"], ["index"], ["sample"]):
+            raise ValueError(f"{table.header.name(column)} is a count; {TIME.remedy}")
         if size is None and typical >= UNIX_TIMES[1]:
             raise ValueError(
                 f"the time {typical:.0f} is too large for seconds; set time_unit to ms, us or ns"
@@ -121,7 +136,7 @@ class Clock:
 
     def _stamp(self, size: float | None, day_first: bool | None) -> None:
         header = self._table.header
-        if self._wraps and (date := header.guess("the date", ["date"])) != self._column:
+        if self._wraps and (date := _date_column(header, self._column)) != self._column:
             self._date_column = date
         self._wraps = self._wraps and self._date_column is None
         self.is_dated = not self._wraps
@@ -146,9 +161,7 @@ class Clock:
         columns = [each for each in (self._date_column, self._column) if each is not None]
         scale = time_scales.checked(
             scale
-            or time_scales.stated_scale(
-                self._table.header, columns, is_count=is_count, has_zone=has_zone
-            )
+            or time_scales.stated_scale(self._table, columns, is_count=is_count, has_zone=has_zone)
         )
         if scale[0] in "+-" and (is_count or has_zone):
             return
@@ -195,8 +208,9 @@ def _check_seconds(counts: Numbers, *, is_first: bool) -> None:
     if not steps.any():
         return
     first, span, usual = counts[0], np.ptp(counts), np.median(steps[steps > 0])
-    # Days take tiny steps: from about 45,000 in spreadsheets, or 2,460,000 as Julian dates.
-    if is_first and (3e4 < first < 7e4 or 2.4e6 < first < 2.5e6) and span * 2000 < len(counts):
+    # Days take tiny steps, from the zero of spreadsheets, of MATLAB or of Julian dates.
+    is_a_day = 3e4 < first < 7e4 or 7.3e5 < first < 7.6e5 or 2.4e6 < first < 2.5e6
+    if is_first and is_a_day and span * 2000 < len(counts):
         raise ValueError(
             f"the time {first} may be a count of days, as spreadsheets keep; save it as "
             "2024-01-31 12:00:00.000, or set time_unit to s or days"

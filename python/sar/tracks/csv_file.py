@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 
@@ -16,10 +17,12 @@ from .log import Fixes, Log
 from .rows import Rows
 from .table import Table
 from .units import LENGTH, Unit
-from .values import Numbers, is_value
+from .values import Numbers, is_value, trimmed
 
 PointReader = Callable[[Rows], Numbers]
 _COUNTERS = ("pulse", "chirp", "sweep", "scan", "frame", "index")
+_FIX_FLAG = re.compile(r"(gps|gnss|pos|position|is)?(fix(type|quality|ok|valid)?|valid|tracked)")
+_NO_FIX = frozenset(("0", "0.0", "false", "no", "none", "nofix", "no fix", "no_fix", "invalid"))
 
 
 def read_table(
@@ -48,10 +51,11 @@ def read_table(
     if geodetic:
         geoid = chosen.get("geoid")
         if "geoid" not in columns and "height" in axes:
-            geoid = find_geoid(header, axes["height"].column)
+            geoid = find_geoid(table, axes["height"].column)
         read_points = _geodetic_reader(table, axes, geoid, metres)
     else:
-        read_points = _local_reader(table, axes, up, metres)
+        read_points = _local_reader(table, axes, up, metres, is_guess="z" not in chosen)
+    read_points = _without_flagged(table, read_points)
 
     if "time" not in columns:
         time = time_column(header, None)
@@ -70,6 +74,27 @@ def read_table(
         for rows in table.blocks(by_pulse=False)
     )
     return Log(blocks, table.most_rows, geodetic, clock.is_dated)
+
+
+def _without_flagged(table: Table, read_points: PointReader) -> PointReader:
+    """A logger may repeat its last position, and say in another column that it has no fix."""
+
+    def is_lost(rows: Rows, column: int) -> list[bool]:
+        return [trimmed(cell).lower() in _NO_FIX for cell in rows.column(column)]
+
+    flags = [
+        column
+        for column, name in enumerate(table.header.names())
+        if _FIX_FLAG.fullmatch("".join(name)) and not all(is_lost(table.sample, column))
+    ]
+
+    def read(rows: Rows) -> Numbers:
+        points = read_points(rows)
+        for column in flags:
+            points[is_lost(rows, column)] = np.nan
+        return points
+
+    return read
 
 
 def _length_reader(table: Table, axis: Axis | None, role: str, metres: float | None) -> PointReader:
@@ -94,7 +119,7 @@ def _geodetic_reader(
 
 
 def _local_reader(
-    table: Table, axes: Mapping[str, Axis], up: str | None, metres: float | None
+    table: Table, axes: Mapping[str, Axis], up: str | None, metres: float | None, *, is_guess: bool
 ) -> PointReader:
     header = table.header
     if up is None and (named := {"up", "down"} & {*header.label(axes["y"].column)}):
@@ -121,23 +146,37 @@ def _local_reader(
         points = np.column_stack(
             (x(rows), -z(rows), y(rows)) if up == "y" else (x(rows), y(rows), z(rows))
         )
-        has_warned = has_warned or _warn_of_zeros(table, points, rows)
+        if is_guess and _is_earth_centred(points):
+            raise ValueError(
+                "its x, y and z look Earth-centred (ECEF); choose lat, lon and height in columns, "
+                "or else z if it truly is up"
+            )
+        has_warned = has_warned or _warn_of_fillers(table, points, rows)
         return points
 
     return read
 
 
-def _warn_of_zeros(table: Table, points: Numbers, rows: Rows) -> bool:
-    """Some trackers write zeros for a lost fix, but a rail may truly start at the origin."""
-    is_zero = (points[:, 0] == 0) & (points[:, 1] == 0) & (np.nan_to_num(points[:, 2]) == 0)
-    if not is_zero.any():
+def _is_earth_centred(points: Numbers) -> bool:
+    """A northing may be as long as the Earth's radius, but then the height is small."""
+    is_on_earth = np.abs(np.linalg.norm(points, axis=1) - 6.37e6) < 3e4
+    return bool(2 * np.count_nonzero(is_on_earth & (np.abs(points[:, 2]) > 2e4)) > len(points))
+
+
+def _warn_of_fillers(table: Table, points: Numbers, rows: Rows) -> bool:
+    """Some trackers fill a lost fix with 0 or -9999, but a rail may truly start at the origin."""
+    x, y, z = np.abs(points.T)
+    is_filler = (x == y) & ((x == z) | ((x == 0) & np.isnan(z)))
+    if not is_filler.any():
         return False
-    others = np.nan_to_num(points[~is_zero & ~np.isnan(points[:, 0])])
+    filler = np.nan_to_num(points[is_filler][0])
+    others = np.nan_to_num(points[~is_filler & ~np.isnan(x)]) - filler
     steps = np.linalg.norm(np.diff(others, axis=0), axis=1)
     if len(steps) > 1 and np.linalg.norm(others, axis=1).min() > 5 * np.median(steps) > 0:
+        place = ", ".join(f"{value + 0:g}" for value in filler)
         warnings.warn(
-            f"{table.path}: the position at (0, 0, 0) is far from those around it; leave its "
-            f"cells blank if it is a lost fix, as on line {rows.lines[is_zero][0]}",
+            f"{table.path}: the position at ({place}) is far from those around it; leave its "
+            f"cells blank if it is a lost fix, as on line {rows.lines[is_filler][0]}",
             RuntimeWarning,
             stacklevel=2,
         )

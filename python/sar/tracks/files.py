@@ -51,7 +51,7 @@ def read_track(
         scale = checked(time_scale or "utc")
         if next(text_blocks(path), "").lstrip().startswith("<") and _has(path, r"<(\w+:)?gpx\b"):
             log = read_gpx(path, scale)
-        elif _has(path, r"\$(G[A-Z]{4}|[A-Z]{2}GGA),"):
+        elif _has(path, r"\$(G[A-Z]{4}|[A-Z][A-Z0-9]GGA),"):
             log = read_nmea(path, fix_qualities, scale)
         else:
             log = read_table(

@@ -83,7 +83,8 @@ def _namespace(element: Element) -> str:
 
 def _read_points(points: list[Element], first: int, has_geoid: bool) -> Reports:
     def read(name: str, reader: CellReader = to_numbers) -> Numbers:
-        tag = _namespace(points[0]) + name
+        # GPX 1.1 writers also put the geoid's height among their extensions.
+        tag = ".//{*}" + name if name == "geoidheight" else _namespace(points[0]) + name
         if name in ("lat", "lon"):
             cells = [point.get(name, "missing") for point in points]
         else:

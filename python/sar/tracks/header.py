@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
+from itertools import accumulate
 
 from .rows import Row
 from .values import is_value
@@ -42,7 +43,7 @@ class Header:
         column = self._find(
             f"'{wanted}'",
             lambda _, found: "".join(found) == "".join(name),
-            lambda _, found: found[: len(name)] == name,
+            lambda _, found: "".join(name) in accumulate(found),
             is_stacked,
         )
         if column is None:
@@ -134,9 +135,16 @@ class Header:
 
     def group(self, column: int) -> list[str]:
         """The words just above a column's name, such as 'Velocity' over 'X'."""
+        return [word for row in self._group_rows() for word in words(row.cell(column))]
+
+    def _group_rows(self) -> list[Row]:
         above = [row for row in self.titles if self.row and row.line == self.row.line - 1]
-        groups = [row for row in above if row.cells[1:] and not any(map(is_value, row.cells))]
-        return [word for row in groups for word in words(row.cell(column))]
+        return [row for row in above if row.cells[1:] and not any(map(is_value, row.cells))]
+
+    def width(self) -> int | None:
+        """How many columns have names. Motive names its last only in the row of groups."""
+        groups = [row for row in self._group_rows() if not row.cell(0)]
+        return max(len(row.cells) for row in (self.row, *groups)) if self.row else None
 
     def remarks(self) -> list[Row]:
         """The titles that label no column."""

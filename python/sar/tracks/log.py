@@ -114,6 +114,7 @@ def _without_zeros(block: Fixes) -> Fixes:
     distances = np.abs(block.points[:, 0]) + np.abs(block.points[:, 1])
     if not 0 < np.fmax.reduce(distances, initial=0) <= 2:
         block.points[distances == 0] = np.nan
+    block.points[np.isin(block.points[:, 2], (-999, -9999, -99999))] = np.nan  # For no height
     return block
 
 

@@ -24,9 +24,9 @@ from .values import Numbers
 
 MEASURED = (1, 2, 3, 4, 5, 9)  # Not 0 (no fix), 6 (dead reckoning), 7 (typed) or 8 (simulated)
 
-_SENTENCE = re.compile(r"\$([A-Z]{2}(?:GGA|RMC|ZDA),[^$*\n]*)(\*[0-9A-Fa-f]{2}|)")
+_SENTENCE = re.compile(r"\$([A-Z][A-Z0-9](?:GGA|RMC|ZDA),[^$*\n]*)(\*[0-9A-Fa-f]{2}|)")
 _CHECKSUMS = {f"*{n:02{case}}": n for n in range(256) for case in "xX"}
-_METRES = {"M": 1, "": 1, "F": 0.3048}
+_METRES = {"M": 1, "m": 1, "": 1, "F": 0.3048}
 
 
 def read_nmea(path: FileName, qualities: Collection[int], time_scale: str) -> Log:
@@ -66,10 +66,8 @@ def _reports(path: FileName, qualities: list[int]) -> Iterator[Reports]:
 
 def _sentences(path: FileName) -> Iterator[tuple[list[Rows], NDArray[np.intp]]]:
     """The sound GGA, RMC and ZDA sentences, and the lines of those whose checksum is wrong."""
-    # Where sentences have checksums, one without was cut short.
-    has_checksums = any(
-        found[2] for text in text_blocks(path) if "*" in text for found in _SENTENCE.finditer(text)
-    )
+    # Where fixes have checksums, a sentence without was cut short.
+    has_checksums = any(re.search(r"GGA,[^$*\n]*\*\w\w", text) for text in text_blocks(path))
     first_line = 1
     for text in text_blocks(path):
         parts = _SENTENCE.split(text)
@@ -84,7 +82,9 @@ def _sentences(path: FileName) -> Iterator[tuple[list[Rows], NDArray[np.intp]]]:
         first_line += len(newlines)
         running = np.bitwise_xor.accumulate(codes)
         stated = np.array([_CHECKSUMS.get(each, -1) for each in checksums], int)
-        is_sound = (running[dollars] ^ running[lasts] == stated) | (not has_checksums)
+        is_sound = running[dollars] ^ running[lasts] == stated
+        if not has_checksums:  # A fix must then reach the unit of its geoid height.
+            is_sound = np.array([body[2] != "G" or body.count(",") > 11 for body in bodies], bool)
         kinds = [np.flatnonzero(is_sound & (codes[dollars + 3] == kind)) for kind in b"GRZ"]
         yield (
             [Rows(lines[at], [bodies[n].rstrip().split(",") for n in at.tolist()]) for at in kinds],
@@ -149,7 +149,8 @@ def _dates(rmc: Rows, zda: Rows) -> Numbers:
 @lru_cache(maxsize=16)
 def _midnight(date: str) -> float:
     with suppress(ValueError):
-        day = datetime.strptime(date, "%d-%m-%Y" if "-" in date else "%d%m%y")
+        with_dashes = "%d-%m-%y" if date[-3:-2] == "-" else "%d-%m-%Y"
+        day = datetime.strptime(date, with_dashes if "-" in date else "%d%m%y")
         return day.replace(tzinfo=timezone.utc).timestamp()
     return np.inf if date else np.nan
 

@@ -4,6 +4,8 @@
 from __future__ import annotations
 
 import re
+import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import compress, islice
@@ -12,7 +14,7 @@ from statistics import median_high, median_low
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..text import FileName
+from ..text import FileName, text_blocks
 from .header import Header
 from .rows import Row, Rows, find_delimiter, numbered_lines, split
 from .values import CellReader, decimal_mark, is_blank, is_number, is_value, to_numbers
@@ -52,6 +54,7 @@ class Table:
         )
         if not self.sample.cells:
             raise ValueError("it has no rows of numbers")
+        self._cut_line = _cut_line(path, self.sample)
         self.width = max(map(len, self.sample.cells))
         self.header = Header(
             titles,
@@ -103,6 +106,10 @@ class Table:
                     elif row.is_prose or (titles and line == last_title + 1 and row.is_rule):
                         kept[index] = False
                         prose = prose or line
+            if first + len(lines) - 1 == self._cut_line:
+                kept[-1] = False
+                message = f"{self.path}: line {self._cut_line} is cut short, and is left out"
+                warnings.warn(message, RuntimeWarning, stacklevel=2)
             if not kept.all():
                 rows = Rows(rows.lines[kept], list(compress(rows.cells, kept)))
             if not rows.cells:
@@ -117,7 +124,7 @@ class Table:
 
     def check_width(self, rows: Rows) -> None:
         """Refuses more values than names, as the names may then be over the wrong ones."""
-        names = len(self.header.row.cells) if self.header.row else None
+        names = self.header.width()
         if names is None or max(map(len, rows.cells)) <= names:
             return
         for line, cells in zip(rows.lines, rows.cells, strict=True):
@@ -126,6 +133,19 @@ class Table:
                     f"line {line} has {len(cells)} values under {names} names; name every "
                     "column, and if commas mark decimals, put semicolons between values"
                 )
+
+
+def _cut_line(path: FileName, sample: Rows) -> int | None:
+    """The last, if a logger stopped inside a number: it has no newline, and too few decimals."""
+    *whole, last = sample.cells
+    if len(whole) < 32 or any(len(row) < len(last) for row in whole) or not is_number(last[-1]):
+        return None
+    written, *others = (len(re.sub("^[^.,]*.?", "", row[len(last) - 1])) for row in (last, *whole))
+    is_padded = min(others) == max(others) > 1
+    is_short = len(last) < min(map(len, whole))
+    if written >= min(others) or not (is_padded or is_short):
+        return None
+    return None if deque(text_blocks(path), 1)[0].endswith("\n") else int(sample.lines[-1])
 
 
 def _matching(pattern: re.Pattern[str], items: list[str]) -> Iterator[int]:

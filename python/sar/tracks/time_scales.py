@@ -6,7 +6,7 @@ from __future__ import annotations
 import re
 from calendar import timegm
 
-from .header import Header
+from .table import Table
 from .vocabulary import word_set, words
 
 GPS_EPOCH = 315964800  # 1980-01-06
@@ -29,6 +29,9 @@ _ZONES = word_set(
     cet cest mez mesz eet eest bst msk ist jst kst hkt sgt bjt aest aedt nzst nzdt
     """
 )
+_ZONE_NAME = re.compile(r"[(\[][A-Z]{2,4}T[)\]]|(America|Africa|Asia|Australia|Europe)/")
+_SCALE_COLUMNS = ("timesystem", "timescale")
+_ZONE_COLUMNS = ("timezone", "tz", "utcoffset")
 _REMEDY = "set time_scale to utc, gps, tai or a zone such as +09:00"
 
 
@@ -40,15 +43,17 @@ def checked(scale: str) -> str:
     return name
 
 
-def stated_scale(header: Header, columns: list[int], *, is_count: bool, has_zone: bool) -> str:
+def stated_scale(table: Table, columns: list[int], *, is_count: bool, has_zone: bool) -> str:
     """What the labels of these columns say of their clock. A mere hint is refused.
 
     Counts of seconds are in no zone, and times that give their own need no other.
     """
 
     def zone_in(text: str) -> re.Match[str] | None:
+        text = text.replace("\u2212", "-")
         return None if is_count else re.search(r"(?:utc|gmt) ?" + _OFFSET, text.lower())
 
+    header = table.header
     text = " ".join(cell for column in columns for cell in header.label_cells(column))
     label = {*words(text)}
     if len(named := label & {"gpst", "tai"}) == 1:
@@ -59,8 +64,13 @@ def stated_scale(header: Header, columns: list[int], *, is_count: bool, has_zone
         return "utc"
     # Loggers say "GPS time" both when it is that and when it is UTC from a receiver.
     hints = _SATELLITE | {"gps", "gnss"} | (frozenset() if is_count else _ZONES)
-    if label & hints:
+    if label & hints or ("1980" in label if is_count else _ZONE_NAME.search(text)):
         raise ValueError(f"{header.name(columns[-1])} may not be UTC; {_REMEDY}")
+    for column, name in enumerate(header.names()):
+        if "".join(name).startswith(_SCALE_COLUMNS + (() if is_count else _ZONE_COLUMNS)):
+            said = {*words(" ".join(table.sample.column(column)))}
+            if any(word.strip("0") for word in said - _UTC):
+                raise ValueError(f"{header.name(column)} may say that it is not UTC; {_REMEDY}")
     hint = f"({'|'.join(hints)})"
     phrase = rf"\b({hint} time|(time\w*|clock|zone)( \w+){{0,2}} {hint}|gpst|tai)\b"
     for row in header.remarks():

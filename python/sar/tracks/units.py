@@ -21,6 +21,8 @@ _BRACKET = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _FACTOR = re.compile(r"[*\xd7]\s*\d|(?<![a-z])x ?10+\b|/ ?10+\b|(?<![a-z])e-?\d\b", re.I)
 _RATE = re.compile(r"[^\W\d]+\s*(/|\bper\b)\s*(s|sec|second|h|hr|hour)\b", re.I)
 
+_SETTING = re.compile(r"[(\[]\w+[)\]][ :=;]+[-+]?\d")  # As in "Step [mm]: 5"
+
 
 class Measure(NamedTuple):
     """A kind of quantity. Sizes are in its `base` unit."""
@@ -81,6 +83,10 @@ class Measure(NamedTuple):
     def _for_table(self, table: Table) -> float | None:
         """Believes a title such as 'Length units: mm', or a column of units."""
         said = [(row.line, *each) for row in table.header.remarks() for each in self._in_title(row)]
+        for above, row in pairwise(table.header.titles):  # Settings under their names, as in TRC
+            for key, cell in zip(above.cells, row.cells, strict=False):
+                if key.lower() == "units" and cell in self.sizes:
+                    said.append((row.line, cell, True))
         for column, name in enumerate(table.header.names()):
             if name[-1:] in (["unit"], ["units"]) and self.subjects.issuperset(name[:-1]):
                 cells = zip(table.sample.lines, table.sample.column(column), strict=True)
@@ -96,7 +102,9 @@ class Measure(NamedTuple):
 
     def _in_title(self, row: Row) -> Iterator[tuple[str, bool]]:
         """Each unit that may be that of the table, and whether it surely is."""
-        found = words(_RATE.sub(" ", " ; ".join(row.cells)))
+        text = _SETTING.sub(" ", _RATE.sub(" ", " ; ".join(row.cells)))
+        found = words(text)
+        alone = [found, *map(words, _BRACKET.findall(text))]
         key = next((at for at, word in enumerate(found) if word in ("unit", "units")), len(found))
         is_about_this = key == 0 or not self.subjects.isdisjoint(found[key - 1 : key])
         for at, (before, word) in enumerate(pairwise(["", *found])):
@@ -110,7 +118,7 @@ class Measure(NamedTuple):
                     yield f"a multiple of {word}", False
             elif at > key:
                 yield word, is_about_this
-            elif before == "in" or not self.subjects.isdisjoint(found):
+            elif before == "in" or [word] in alone or not self.subjects.isdisjoint(found):
                 yield word, False
 
 

@@ -7,8 +7,9 @@ import re
 
 
 def words(name: str) -> list[str]:
-    """'Time (ms)', 'time_ms' and 'timeMs' are all ['time', 'ms']."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", re.sub("[\xb5\u03bc]", "u", name))
+    """'Time (ms)', 'time_ms' and 'timeMs' are all ['time', 'ms'], and 'GPSTime' is two words."""
+    humps = r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    spaced = re.sub(humps, " ", re.sub("[\xb5\u03bc]", "u", name))
     spaced = re.sub("[\xb0\xba]", " deg ", spaced)
     spaced = re.sub(r"(?<!\w)-(?=[SW]\b)|^-(?=[^\W\d])", " negative ", spaced)
     spaced = re.sub(r"(?<!\w)\+(?=[SW]\b)|(?<=\b[SW])\+", " positive ", spaced).lower()
@@ -66,7 +67,7 @@ UNITS = frozenset((*METRES, *SECONDS, *ANGLES, *UNSIZED))
 NOT_POSITION = word_set(
     """
     v vel velo velocity speed spd rate dot climb mps kph kmh mph kt kts knots
-    a acc accel acceleration accelerometer g gravity jerk force thrust torque
+    a acc accel acceleration accelerometer g gravity jerk force thrust torque twist
     accuracy err error sd std stdev stddev dev deviation sig sigma var variance cov covariance
     rms unc uncertainty precision residual dop bias noise quality valid flag
     gyr gyro gyroscope ang angular angle omega mag magnetic magnetometer compass
@@ -81,7 +82,7 @@ NEUTRAL = word_set(
     x y z east easting north northing up down lat latitude lon long lng longitude n e s w south west
     height h alt altitude ele elev elevation forward left right along across cross range track
     horizontal vertical rail mast floor ground flight aircraft true truth float double
-    local global world map frame enu utm grid wgs decimal dd negative positive
+    local global world lab room scene site map frame enu utm grid wgs decimal dd negative positive
     gps gnss rtk ppk ins nav ekf mocap radar antenna ant platform drone uav vehicle sensor
     raw filtered smoothed corrected est estimated measured abs absolute rel relative baro
     hae ellipsoid ellipsoidal ellip ell msl amsl asl agl orthometric geoid mean sea level takeoff
