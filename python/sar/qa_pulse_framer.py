@@ -363,6 +363,17 @@ class DirectPath(FramerCase):
                 self.assertEqual(self.framer.dropped_pulses(), 1)
                 self.assertWarned("more pulses may be lost")
 
+    def test_a_transmitter_that_stops_or_pauses_loses_no_pulse_that_it_sent(self):
+        hiss = 0.02 * noise(np.random.default_rng(3), 20_000)
+        number = (np.arange(20_000) - 37) // 1000
+        for replica in self.replicas():
+            for sent, dropped in ((np.arange(12), 0), (without(np.arange(20), 8, 12), 5)):
+                with self.subTest(dropped=dropped, replica=replica is not None):
+                    samples = self.received(37, hiss=0) * np.isin(number, sent) + hiss
+                    self.lock(samples, replica=replica)
+                    self.assertField("index", sent)
+                    self.assertEqual(self.framer.dropped_pulses(), dropped)
+
     def test_one_lost_sample_is_noticed(self):
         self.lock(without(self.received(37, 8000), 3400, 3400))
         self.assertField("index", [0, 1, 2, 4, 5, 6, 7])

@@ -67,6 +67,26 @@ double lanczos_tap(double offset)
     return std::abs(offset) < reach ? sinc(offset) * sinc(offset / reach) : 0;
 }
 
+//! Of the fit of \p shape at each lag, over its length.
+std::vector<float> fit_powers(const std::vector<complex>& samples,
+                              const std::vector<complex>& shape)
+{
+    if (samples.size() < shape.size())
+        return {};
+    const size_t length = fast_length(static_cast<int64_t>(samples.size()));
+    const auto fft = make_cpu_fft(static_cast<int>(length), 2);
+    complex* fit = fft->data();
+    complex* filter = fit + length;
+    std::fill_n(fit, 2 * length, complex{});
+    std::copy(samples.begin(), samples.end(), fit);
+    std::copy(shape.begin(), shape.end(), filter);
+    fft->run(2, batch_fft::forward);
+    for (size_t i = 0; i < length; ++i)
+        fit[i] *= std::conj(filter[i]) / static_cast<float>(length * shape.size());
+    fft->run(1, batch_fft::inverse);
+    return powers(fit, samples.size() - shape.size() + 1);
+}
+
 } // namespace
 
 std::optional<sample_range> find_strongest_return(const std::vector<complex>& samples,
@@ -104,20 +124,15 @@ std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
                                      const std::vector<complex>& shape,
                                      int64_t period)
 {
-    if (samples.size() < shape.size())
-        return {};
-    const size_t length = fast_length(static_cast<int64_t>(samples.size()));
-    const auto fft = make_cpu_fft(static_cast<int>(length), 2);
-    complex* fit = fft->data();
-    complex* filter = fit + length;
-    std::fill_n(fit, 2 * length, complex{});
-    std::copy(samples.begin(), samples.end(), fit);
-    std::copy(shape.begin(), shape.end(), filter);
-    fft->run(2, batch_fft::forward);
-    for (size_t i = 0; i < length; ++i)
-        fit[i] *= std::conj(filter[i]) / static_cast<float>(length * shape.size());
-    fft->run(1, batch_fft::inverse);
-    return clear_peak(powers(fit, samples.size() - shape.size() + 1), period);
+    return clear_peak(fit_powers(samples, shape), period);
+}
+
+double best_fit(const std::vector<complex>& samples, const std::vector<complex>& shape)
+{
+    float best = 0;
+    for (const float power : fit_powers(samples, shape))
+        best = std::max(best, power);
+    return std::sqrt(best) * static_cast<double>(shape.size());
 }
 
 std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,

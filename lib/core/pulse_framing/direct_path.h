@@ -33,6 +33,9 @@ std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
                                      const std::vector<complex>& shape,
                                      int64_t period);
 
+//! The size of the best fit at any lag, as peak_near() would give it.
+double best_fit(const std::vector<complex>& samples, const std::vector<complex>& shape);
+
 //! Where \p shape fits best, from the middle of \p samples, which has `peak_reach` more
 //! at each end. There is no peak if the best fit is at an end.
 std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,

@@ -38,7 +38,7 @@ public:
 
     int64_t cut() override
     {
-        while (d_locked ? can_check() : window.holds(d_search_from, search_length()))
+        while (window.holds(next_search(), search_length()) && (!d_locked || can_check()))
             d_locked ? check_next() : search(search_length());
         const int64_t oldest = d_locked ? std::llround(start()) : d_search_from;
         return oldest + std::llround(std::min(d_delay, 0.)) - refining_reach -
@@ -98,6 +98,12 @@ private:
         return d_lock_frame + static_cast<double>(d_since_lock + later) * d_period;
     }
 
+    int64_t next_search() const
+    {
+        return d_locked ? std::llround(start()) + shape_length() / 2 + 2 * peak_reach
+                        : d_search_from;
+    }
+
     int64_t first_kept() const { return std::llround(start() + d_delay); }
 
     std::optional<correlation_peak> measure(int64_t frame) const
@@ -141,6 +147,7 @@ private:
         d_locked = true;
         d_lock_frame = peak.lag;
         d_since_lock = 0;
+        d_is_confirmed = false;
         d_size = peak.size;
         while (first_kept() < window.begin())
             ++d_since_lock;
@@ -163,11 +170,18 @@ private:
         const auto peak = measure(std::llround(start(1)));
         if (peak && peak->size > 0.4 * d_size && std::abs(peak->lag - start(1)) < 0.7) {
             d_size += 0.1 * (peak->size - d_size);
+            d_is_confirmed = true;
             emit();
             return;
         }
+        d_search_from = next_search();
         d_locked = false;
-        d_search_from = std::llround(start()) + shape_length() / 2 + 2 * peak_reach;
+        d_cause = "their direct path was not found";
+        if (d_is_confirmed && has_stopped()) {
+            emit();
+            d_search_from = std::llround(start());
+            return;
+        }
         if (outlet.pulses() == 0) {
             d_shape = d_sent; // What it locked to was no pulse of the radar's.
             return;
@@ -177,7 +191,14 @@ private:
             1,
             "the direct path moved with no rx_time to say why; more pulses may be "
             "lost, and later times are then early by as many");
-        d_cause = "their direct path was not found";
+    }
+
+    //! Lost samples move the next direct path. With none, the transmitter has stopped.
+    bool has_stopped() const
+    {
+        const int64_t length = std::min(search_length(), window.end() - d_search_from);
+        const auto later = window.read(d_channel, d_search_from, length);
+        return best_fit(later, d_shape) <= 0.4 * d_size;
     }
 
     void emit()
@@ -207,6 +228,7 @@ private:
     std::vector<complex> d_shape; //!< That, or else the first direct path
 
     bool d_locked = false;
+    bool d_is_confirmed = false; //!< By a second direct path since the lock
     int64_t d_search_from = 0;
     double d_lock_frame = 0;
     int64_t d_since_lock = 0;
