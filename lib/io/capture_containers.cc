@@ -75,6 +75,8 @@ constexpr std::array containers{
     container{ "\xa1\xb2\xc3\xd4"sv, "a pcap file of network packets", unwrap },
     container{ "\x4d\x3c\xb2\xa1"sv, "a pcap file of network packets", unwrap },
     container{ "\x4d\x3c\x2b\x1a"sv, "a pcapng file of network packets", unwrap, INT64_MAX, 8 },
+    container{ "\x01\0\0\0\xb0\x05\0\0"sv, "a DCA1000's raw packets", unwrap },
+    container{ "RTL0"sv, "an rtl_tcp stream", "set header_bytes to 12", 12 },
     container{ "#ROSBAG"sv, "a ROS bag", unwrap },
     container{ "\x89MCAP"sv, "an MCAP log", unwrap },
 
@@ -99,13 +101,15 @@ bool has_mark(std::string_view start, size_t offset, std::string_view mark)
 //! 8-bit samples can all be printable, so it takes a line's end or a long row of numbers.
 bool is_text(std::string_view start)
 {
-    if (has_mark(start, 0, "\xef\xbb\xbf"))
-        start.remove_prefix(3);
-    const auto is_binary = [](char byte) {
-        return (byte < ' ' || byte > '~') && byte != '\t' && byte != '\n' && byte != '\r';
-    };
-    const std::string_view text = start.substr(
-        0, std::find_if(start.begin(), start.end(), is_binary) - start.begin());
+    const bool is_utf16 = has_mark(start, 0, "\xff\xfe");
+    std::string text;
+    int foreign = 0; // Bytes of a byte-order mark, or of a unit's sign such as micro
+    for (const unsigned char byte : start) {
+        if ((byte >= ' ' && byte <= '~') || byte == '\t' || byte == '\n' || byte == '\r')
+            text += static_cast<char>(byte);
+        else if (byte < 0x80 ? byte != 0 || !is_utf16 : ++foreign > 8)
+            break;
+    }
     const auto has = [&](const char* any) {
         return text.find_first_of(any) != std::string_view::npos;
     };

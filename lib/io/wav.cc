@@ -120,15 +120,17 @@ wav_file open_wav(const path& name)
                                                  promised));
             require(info.frames >= frames_worth_saving, "{}", found.warnings.back());
         }
-        check_has_samples(info.frames);
         // Other chunks are small. A killed recorder, or over 4 GiB, leaves a stale
         // length.
-        if (const uint64_t rest = file_size(name) - held; rest > (1 << 16))
+        if (const uint64_t rest = file_size(name) - held; rest > (1 << 16)) {
             found.warnings.push_back(fmt::format(
                 "its header counts {} bytes of samples, and {} more bytes are not read; "
                 "if the recorder was cut off, mend the header in a sound editor",
                 held,
                 rest));
+            require(info.frames > 0, "{}", found.warnings.back());
+        }
+        check_has_samples(info.frames);
         return wav_file{ { std::move(found),
                            std::make_unique<wav_samples>(
                                name, std::move(sound), info.channels) },

@@ -102,6 +102,8 @@ class Containers(CaptureCase):
             ("bzip2", bz2.compress(raw)),
             ("xz", lzma.compress(raw)),
             ("text", written(lambda out: np.savetxt(out, samples.view("f4")))),
+            ("text", ("Time (\xb5s),I,Q\n" + "0,0.25,0.5\n" * 20).encode()),
+            ("DCA1000's raw packets", np.array([1, 1456], "<u4").tobytes() + bytes(6) + raw),
             ("text", ", ".join(map(str, samples.real)).encode()),
             *(("pickle", pickle.dumps(samples, protocol)) for protocol in range(2, 6)),
         ]
@@ -112,6 +114,14 @@ class Containers(CaptureCase):
             for options in ({}, {"format": "cu8"}, {"format": "cf32_le", "header_bytes": 16}):
                 with self.subTest(words, **options), self.assertRaisesRegex(ValueError, words):
                     sar.capture_source(path, **options)
+
+    def test_so_are_wide_text_and_a_short_header(self):
+        for words, contents in (
+            ("text", ("0.25,0.5\n" * 20).encode("utf-16")),
+            ("header_bytes to 12", b"RTL0" + bytes(108)),
+        ):
+            with self.assertRaisesRegex(ValueError, words):
+                sar.capture_source(self.file("capture.bin", contents), format="cu8")
 
     def test_some_are_known_only_by_name(self):
         savemat(self.folder / "old.mat", {"x": beat()}, format="4")
@@ -157,6 +167,8 @@ class Containers(CaptureCase):
         source = sar.capture_source(self.file("a.wav", whole))
         qa.stream_from(source)
         self.assertIn("200 bytes of samples", *source.warnings())
+        with self.assertRaisesRegex(ValueError, "counts 0 bytes.*cut off"):
+            sar.capture_source(self.file("a.wav", whole[:40] + bytes(4) + whole[44:]))
 
 
 class Receivers(CaptureCase):
@@ -192,6 +204,11 @@ class Receivers(CaptureCase):
             )
             self.assertFocused(image, self.GAINS[receiver])
             self.assertEqual(self.said, "")
+
+    def test_unstated_receivers_show_as_more_pulses_than_stops(self):
+        path = self.file("two.bin", np.repeat(beat(), 2).tobytes())
+        self.form(path, track={"rail": STEPS})
+        self.assertIn("2 pulses for each position; check the channels", self.said)
 
     def test_unstated_lanes_are_warned_of(self):
         capture = {"format": "dca1000", "channels": 4, "sample_rate": RATE}
@@ -249,6 +266,11 @@ class CutEnds(CaptureCase):
             np.savetxt(self.folder / "times.csv", PRI * np.arange(logged))
             image = self.form(path, {"pulse_times": self.folder / "times.csv"})
             self.assertCut(image, PULSES - 1)
+
+    def test_times_may_run_on_past_the_cut(self):
+        path = self.file("cut.bin", beat()[:-20].tobytes()[:-80])
+        np.savetxt(self.folder / "times.csv", PRI * np.arange(PULSES))
+        self.assertCut(self.form(path, {"pulse_times": self.folder / "times.csv"}), PULSES - 21)
 
 
 class Starts(CaptureCase):

@@ -45,13 +45,12 @@ public:
     {
         const int64_t left = window.items() - d_frame * options.channels;
         const int64_t whole = d_frame / outlet.samples();
+        // A recorder that is killed loses its buffer, so the times may run on past it.
         if (left > 0 || is_cut)
             lose_last(whole, left);
-        // The cut pulse may have had its time logged or not.
-        const int64_t spare = left > 0 || is_cut ? 1 : 0;
-        if (const auto& times = options.pulse_times)
+        else if (const auto& times = options.pulse_times)
             require(
-                whole + spare >= static_cast<int64_t>(times->size()),
+                whole >= static_cast<int64_t>(times->size()),
                 "the stream has {} pulses of {} samples, but there are {} pulse times",
                 whole,
                 outlet.samples(),

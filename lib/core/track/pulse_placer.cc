@@ -217,6 +217,11 @@ int64_t pulse_placer::end(std::optional<int64_t> count)
                                      d_aperture.input.next() });
     if (d_by_pulse && static_cast<double>(input) <= d_curve.end())
         d_warn(fmt::format("there are only {} pulses, but {}", input, track_span()));
+    const int64_t places = d_by_pulse ? std::llround(d_curve.end()) + 1 : 0;
+    if (places > 0 && input > places && input % places == 0)
+        d_warn(fmt::format("there are {} pulses for each position; check the channels, "
+                           "the sample format and the samples a pulse",
+                           input / places));
     return input - d_aperture.gated;
 }
 
