@@ -82,6 +82,9 @@ class Columns(QuietCase):
             ("lat,lon,height,hMSL", "1,2,3,9"),
             ("Easting,Northing,Ortho Height [m]", "1,2,3"),
             ("x (lab),y (lab),Height above home (m)", "1,2,3"),
+            ("rover_x,rover_y,rover_z,position_valid", "1,2,3,9"),
+            ("x,y,Height (m a.s.l.),sigma2_z", "1,2,3,9"),
+            ("x,y,Height (masl),linvel_z", "1,2,3,9"),
             ("pose.x,pose.y,pose.z,twist.linear.x", "1,2,3,9"),
         ):
             self.assertAt(table(f"time,{names}", row), (1, 2, 3))
@@ -151,6 +154,7 @@ class Geoid(QuietCase):
             ("Ellipsoidal Height,undulation", "147,47"),
             ("Altitude (m),Altitude WGS84 (m)", "100,147"),
             ("Height (EGM96),geoidseparation", "100,47"),
+            ("Height above sea level,Height of geoid above ellipsoid", "100,47"),
             ("MSLAltitude,Undulation", "100,47"),
             ("elevation,geoidheight", "147,"),
         ):
@@ -232,6 +236,9 @@ class Units(QuietCase):
         for text in texts:
             self.assertAt(text, (1e-4, 2e-4, 3e-4), length_unit="1e-4", time_unit="s")
         self.assertUnread(texts[0], "unknown length unit", length_unit=-1)
+
+    def test_a_unit_for_x_alone(self):
+        self.assertUnread(table("time,x (mm),y,z", "1,2,3"), "only x.*set length_unit")
 
     def test_a_stated_time(self):
         for name, times, seconds in (

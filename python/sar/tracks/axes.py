@@ -4,7 +4,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from string import digits
 from typing import NamedTuple
 
 from .header import Column, Header
@@ -111,9 +112,9 @@ def _is_ellipsoidal(found: list[str]) -> bool:
 
 
 def _subject(found: list[str]) -> list[str]:
-    """Without what it is measured from, as in 'height above home'."""
+    """Without what it is measured from, as in 'height above home', or the number in 'vel2'."""
     return [
-        word
+        word.rstrip(digits)
         for before, word in pairwise(["", *found])
         if before not in ("above", "over", "from") or word not in ("ground", "home", "terrain")
     ]
@@ -142,7 +143,9 @@ def _check_guess(header: Header, role: str, axes: Mapping[str, Axis]) -> None:
     ]
     used = {axis.column for axis in axes.values()}
     has_rival = role in LOCAL and any(
-        {"pos", "position"} & {*name} for at, name in enumerate(names) if at not in used
+        {"pos", "position"} & {*name} and NOT_POSITION.isdisjoint(_subject(name))
+        for at, name in enumerate(names)
+        if at not in used
     )
     if [word for word in names[column] if word not in UNITS][-1:] in _SPELLED_HEIGHTS:
         strange = set()  # The words before it say which height it is.
@@ -184,8 +187,8 @@ def direction(header: Header, axis: Axis, role: str) -> int:
 
 def _is_separation(found: list[str]) -> bool:
     """Whether it is the height of the geoid, and not a height above it."""
-    is_above = not {"above", "over", "alt", "altitude"}.isdisjoint(found)
-    return bool(_SEPARATION & {*found}) and not is_above
+    head = {*takewhile(lambda word: word not in ("above", "over"), found)}
+    return bool(_SEPARATION & head) and head.isdisjoint(("alt", "altitude"))
 
 
 def find_geoid(table: Table, height: int) -> Axis | None:

@@ -132,6 +132,10 @@ def _local_reader(
             raise ValueError(
                 f"only z has a unit, which may be that of x and y too; {LENGTH.remedy}"
             )
+        if is_guess and level[0] not in (None, 1) and level[1] is vertical is None:
+            raise ValueError(
+                f"only x has a unit, which may be that of y and z too; {LENGTH.remedy}"
+            )
     roles = "xzy" if up == "y" else "xyz"
     x, y, z = (
         _length_reader(table, axes.get(name), role, metres)

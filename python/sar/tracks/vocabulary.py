@@ -13,6 +13,7 @@ def words(name: str) -> list[str]:
     spaced = re.sub("[\xb0\xba]", " deg ", spaced)
     spaced = re.sub(r"(?<!\w)-(?=[SW]\b)|^-(?=[^\W\d])", " negative ", spaced)
     spaced = re.sub(r"(?<!\w)\+(?=[SW]\b)|(?<=\b[SW])\+", " positive ", spaced).lower()
+    spaced = re.sub(r"\b(m?)a\.?(?:m\.?)?([sg])\.?l\b", r"\1 a\2l", spaced)  # As in m a.s.l.
     return re.findall(
         r"[^\W_]+", re.sub(r"(kilo|centi|milli|micro|nano)[ _-](?=s|m)", r"\1", spaced)
     )
@@ -66,8 +67,9 @@ UNITS = frozenset((*METRES, *SECONDS, *ANGLES, *UNSIZED))
 #: Words that make a column some other quantity than a position.
 NOT_POSITION = word_set(
     """
-    v vel velo velocity speed spd rate dot climb mps kph kmh mph kt kts knots
-    a acc accel acceleration accelerometer g gravity jerk force thrust torque twist
+    v vel velo velocity velocities linvel angvel speed spd rate dot climb
+    mps kph kmh mph kt kts knots
+    a acc linacc accel acceleration accelerometer g gravity jerk force thrust torque twist
     accuracy err error sd std stdev stddev dev deviation sig sigma var variance cov covariance
     rms unc uncertainty precision residual dop bias noise quality valid flag
     gyr gyro gyroscope ang angular angle omega mag magnetic magnetometer compass
@@ -82,7 +84,8 @@ NEUTRAL = word_set(
     x y z east easting north northing up down lat latitude lon long lng longitude n e s w south west
     height h alt altitude ele elev elevation forward left right along across cross range track
     horizontal vertical rail mast floor ground flight aircraft true truth float double
-    local global world lab room scene site map frame enu utm grid wgs decimal dd negative positive
+    local global world lab room scene site map frame enu utm grid decimal dd negative positive
+    wgs egm nad navd ngvd etrs itrf epsg
     gps gnss rtk ppk ins nav ekf mocap radar antenna ant platform drone uav vehicle sensor
     raw filtered smoothed corrected est estimated measured abs absolute rel relative baro
     hae ellipsoid ellipsoidal ellip ell msl amsl asl agl orthometric geoid mean sea level takeoff
