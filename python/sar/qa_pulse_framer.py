@@ -374,6 +374,11 @@ class DirectPath(FramerCase):
                     self.assertField("index", sent)
                     self.assertEqual(self.framer.dropped_pulses(), dropped)
 
+    def test_an_echo_that_outshines_the_direct_path_is_warned_of(self):
+        samples = 0.3 * self.received(37, hiss=0) + self.received(67)
+        self.lock(samples, replica=self.replicas()[1])
+        self.assertWarned("weaker return comes just before")
+
     def test_one_lost_sample_is_noticed(self):
         self.lock(without(self.received(37, 8000), 3400, 3400))
         self.assertField("index", [0, 1, 2, 4, 5, 6, 7])

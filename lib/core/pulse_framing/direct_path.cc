@@ -10,6 +10,9 @@
 namespace gr::sar {
 namespace {
 
+// Noise alone peaks at under 50 times its lower quartile.
+constexpr float least_contrast = 100;
+
 std::vector<float> powers(const complex* samples, size_t count)
 {
     std::vector<float> result(count);
@@ -29,8 +32,6 @@ float lower_quartile(const float* values, int64_t count)
 
 std::optional<int64_t> clear_peak(const std::vector<float>& power, int64_t period)
 {
-    // Noise alone peaks at under 50 times its lower quartile.
-    constexpr float least_contrast = 100;
     const auto count = static_cast<int64_t>(power.size());
     if (count == 0)
         return {};
@@ -133,6 +134,26 @@ double best_fit(const std::vector<complex>& samples, const std::vector<complex>&
     for (const float power : fit_powers(samples, shape))
         best = std::max(best, power);
     return std::sqrt(best) * static_cast<double>(shape.size());
+}
+
+bool has_earlier_return(const std::vector<complex>& samples,
+                        const std::vector<complex>& shape,
+                        int64_t reach)
+{
+    std::vector<complex> alone(samples.size() - shape.size());
+    alone.insert(alone.end(), shape.begin(), shape.end());
+    const auto fit = fit_powers(samples, shape);
+    const auto own = fit_powers(alone, shape);
+    const auto last = static_cast<int64_t>(fit.size()) - 1;
+    const float noise = least_contrast * lower_quartile(fit.data(), last + 1);
+    for (int64_t lag = std::max<int64_t>(last - reach, 1); lag < last; ++lag) {
+        // The later returns' sidelobes add, and may fall between the lags.
+        const float sidelobe = std::max({ own[lag - 1], own[lag], own[lag + 1] });
+        const float least = 0.05F + 2 * std::sqrt(sidelobe / own[last]);
+        if (fit[lag] > std::max(noise, least * least * fit[last]))
+            return true;
+    }
+    return false;
 }
 
 std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,

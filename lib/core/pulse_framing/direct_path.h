@@ -36,6 +36,12 @@ std::optional<int64_t> find_best_lag(const std::vector<complex>& samples,
 //! The size of the best fit at any lag, as peak_near() would give it.
 double best_fit(const std::vector<complex>& samples, const std::vector<complex>& shape);
 
+//! Whether \p shape, which ends \p samples, also fits clearly up to \p reach lags
+//! earlier.
+bool has_earlier_return(const std::vector<complex>& samples,
+                        const std::vector<complex>& shape,
+                        int64_t reach);
+
 //! Where \p shape fits best, from the middle of \p samples, which has `peak_reach` more
 //! at each end. There is no peak if the best fit is at an end.
 std::optional<correlation_peak> peak_near(const std::vector<complex>& samples,

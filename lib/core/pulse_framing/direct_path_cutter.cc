@@ -171,6 +171,8 @@ private:
         if (peak && peak->size > 0.4 * d_size && std::abs(peak->lag - start(1)) < 0.7) {
             d_size += 0.1 * (peak->size - d_size);
             d_is_confirmed = true;
+            if (outlet.pulses() == 0 && !d_sent.empty())
+                check_is_first();
             emit();
             return;
         }
@@ -191,6 +193,20 @@ private:
             1,
             "the direct path moved with no rx_time to say why; more pulses may be "
             "lost, and later times are then early by as many");
+    }
+
+    //! Between well parted antennas, a near reflector can outshine the direct path.
+    void check_is_first()
+    {
+        const int64_t frame = std::llround(start(1)) - d_whole_period;
+        const auto period =
+            window.read(d_channel, frame, d_whole_period + shape_length());
+        // Further back lie the last pulse's own echoes.
+        const int64_t unkept = std::llround(start(1)) - first_kept() - outlet.samples();
+        if (has_earlier_return(period, d_shape, std::min(unkept, d_whole_period / 8)))
+            outlet.warn("a weaker return comes just before the one taken for the direct "
+                        "path; if that one is an echo, ranges count from it, so use a "
+                        "reference_channel or the method 'pri'");
     }
 
     //! Lost samples move the next direct path. With none, the transmitter has stopped.
