@@ -90,6 +90,9 @@ class Signals(InterruptionCase):
             pool.submit(self.interrupt).result()
         self.assertResumes()
 
+    def test_the_slow_reference_listens_often(self):
+        self.assertLessEqual(self.interrupt(backend="reference").pulses, 16)
+
     def test_after_the_last_pulse(self):
         self.assertEqual(self.interrupt(1.0).pulses, VECTORS)
         self.assertResumes()
@@ -145,6 +148,46 @@ class SavedWork(InterruptionCase):
         self.assertResumes()
         self.output.unlink()
         self.assertEqual(qa.contents(self.folder), before)
+
+    def test_an_output_that_fails_at_the_end_costs_no_work(self):
+        pictures = self.folder / "pictures"
+        pictures.mkdir()
+        outputs = [self.output, pictures / "a.png"]
+        with self.assertRaisesRegex(RuntimeError, "a.png: cannot write.*kept in .*a.partial.npy"):
+            self.form(output=outputs, progress=lambda *_: pictures.exists() and pictures.rmdir())
+        self.assertEqual(self.names(), ["a.partial.json", "a.partial.npy", "pass.cphd"])
+        self.assertEqual(sar.load_image_info(self.folder / "a.partial.npy").pulses, VECTORS)
+        self.assertResumes()
+        self.assertEqual(self.names(), ["a.json", "a.npy", "pass.cphd"])
+
+    def test_other_heights_are_another_run(self):
+        def ground(bump):
+            heights = np.pad([[bump]], 5)
+            return {"grid": sar.grid((-5, 5, 0), (0, -1, 0), (1, 0, 0), (11, 11), heights)}
+
+        self.interrupt(0.5, size=None, **ground(1.0))
+        with self.assertRaisesRegex(ValueError, "other options or from other input"):
+            self.form(resume=True, size=None, **ground(2.0))
+        self.assertResumes(size=None, **ground(1.0))
+
+    def test_release_1_recorded_no_heights(self):
+        grid = sar.grid((-5, 5, 0), (0, -1, 0), (1, 0, 0), (11, 11), np.eye(11))
+        self.interrupt(0.5, size=None, grid=grid)
+        so_far = sar.load_image(self.output)
+        so_far.info.settings = so_far.info.settings[: so_far.info.settings.index(", ground")]
+        sar.save_image(self.output, so_far)
+        self.assertResumes(size=None, grid=grid)
+
+    def test_other_samples_in_a_store_are_another_run(self):
+        batch = sar.cphd_store(self.file).read()
+        first, second = (sar.pulse_store(k * batch.samples(), batch.geometry()) for k in (1, 2))
+        self.file = first
+        self.interrupt(0.5)
+        self.file = second
+        with self.assertRaisesRegex(ValueError, "other options or from other input"):
+            self.form(resume=True)
+        self.file = first
+        self.assertResumes()
 
     def test_another_grid_is_named(self):
         self.interrupt()

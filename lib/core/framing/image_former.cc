@@ -127,8 +127,10 @@ void image_former::count_gap(int64_t lost, int64_t next_index)
 {
     if (lost == 0)
         return;
-    d_warn_of_gap(
-        fmt::format("pulses {} to {} are missing", next_index - lost, next_index - 1));
+    d_warn_of_gap(lost == 1 ? fmt::format("pulse {} is missing", next_index - 1)
+                            : fmt::format("pulses {} to {} are missing",
+                                          next_index - lost,
+                                          next_index - 1));
     d_tally.dropped += lost;
     d_total_dropped += lost;
 }

@@ -18,9 +18,12 @@
 namespace gr::sar {
 namespace {
 
-// A GPU needs this many to be busy, and a CPU's batch should stay in its caches.
+// A GPU needs this many to be busy, and a CPU's batch should stay in its caches. Ctrl-C
+// waits for a batch, over which the reference would take minutes.
 size_t batch_samples_for(const work_queue& queue)
 {
+    if (queue.backend() == backend::reference)
+        return 1 << 12;
     return queue.on_gpu() ? 1 << 22 : team_size(queue.threads()) << 16;
 }
 

@@ -11,6 +11,7 @@ namespace {
 struct warning_engine {
     warning_list warnings;
     std::unique_ptr<imager_engine> engine;
+    std::exception_ptr unsaved; // Kept for later, so that the image is not lost with it
 };
 
 //! A method of the engine, for its holder.
@@ -27,10 +28,14 @@ using output_file = std::pair<std::filesystem::path, bool>; // And whether it is
 image take_image(warning_engine& self, const std::vector<output_file>& outputs)
 {
     return self.engine->take_image([&](const image& arriving, const pixel_wait& wait) {
-        for (const auto& [path, db] : outputs) {
-            save_options options;
-            options.db = db;
-            save_image(path, arriving, options, wait);
+        try {
+            for (const auto& [path, db] : outputs) {
+                save_options options;
+                options.db = db;
+                save_image(path, arriving, options, wait);
+            }
+        } catch (const std::exception&) {
+            self.unsaved = std::current_exception();
         }
     });
 }
@@ -98,6 +103,11 @@ void bind_imager(py::module& m)
         .def("frame", forwarded(&imager_engine::frame), without_gil())
         .def("reserve_image", forwarded(&imager_engine::reserve_image))
         .def("take_image", &take_image, without_gil())
+        .def("raise_if_unsaved",
+             [](warning_engine& self) {
+                 if (self.unsaved)
+                     std::rethrow_exception(self.unsaved);
+             })
         .def("take_on_device", &take_on_device)
         .def("pulses", [](warning_engine& self) { return self.engine->pulses(); })
         .def("backend", [](warning_engine& self) { return self.engine->backend(); })

@@ -30,15 +30,17 @@ def waiting(
     }
 
 
-def save(image: sar_python.image, outputs: Sequence[Path]) -> tuple[Path, int]:
-    """Destroys nothing of worth. Returns the file to resume from, and its pulses."""
+def save(image: sar_python.image, outputs: Sequence[Path], aside: bool = False) -> tuple[Path, int]:
+    """Destroys nothing of worth, and if `aside` makes no output. Returns the file to resume from,
+    and its pulses."""
     own = _own(outputs)
     if earlier := waiting(outputs, [image.info.settings], image.info.grid):
         place, pulses = next(iter(earlier.items()))
         if pulses > image.info.pulses:
             return place, pulses
     else:
-        place = own if own and not own.exists() else _unused(own or outputs[0], outputs)
+        is_free = own and not own.exists() and not aside
+        place = own if own and is_free else _unused(own or outputs[0], outputs)
     sar_python.save_image(place, image)
     if not earlier:
         copy_mode(own or outputs[0], place)

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,9 +64,11 @@ def form(
     _check(chosen, has_grid=grid is not None)
     opened = open_input(chosen)
     check_names(chosen.output, opened.files)
+    has_relief = chosen.dem or (grid and grid.surface != "plane")
     grid = grid or opened.choose_grid()
+    ground = f", ground {_digest(grid)}" if has_relief and chosen.output else ""
     with postponed_stops() if chosen.output else contextlib.nullcontext([]) as stops:
-        image = Run(chosen, opened, grid, progress or (lambda *_: None), stops).image()
+        image = Run(chosen, opened, grid, ground, progress or (lambda *_: None), stops).image()
     if stops:
         raise InterruptedLate(image)
     return image
@@ -78,6 +81,7 @@ class Run:
     options: Options
     opened: Input
     grid: sar_python.grid
+    ground: str  #: For --resume to compare, as a sidecar holds no heights
     progress: Progress
     stops: list[int]  #: The signals that have come
 
@@ -92,20 +96,34 @@ class Run:
             del engine
             engine, notes = self._add_pulses("direct", start)
 
-        # --db is for maps: a .npy file stays complex.
-        in_db = [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
-        with saved_together(outputs, outdone=earlier):
-            image = engine.take_image(in_db)
+        image = self._write(engine, method, earlier)
         if start:
             partial.discard(earlier)
         self._warn(notes + engine.take_warnings())
+        return image
+
+    def _write(self, engine: Any, method: str, earlier: dict[Path, int]) -> sar_python.image:
+        """If the outputs fail, the work is kept as an interrupted image, where that can be."""
+        outputs, image = self.options.output, None
+        # --db is for maps: a .npy file stays complex.
+        in_db = [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
+        try:
+            with saved_together(outputs, outdone=earlier):
+                image = engine.take_image(in_db)
+                engine.raise_if_unsaved()
+        except (ValueError, RuntimeError) as error:
+            if image is not None:
+                with contextlib.suppress(ValueError, RuntimeError):
+                    place, _ = partial.save(self._resumable(image, method), outputs, aside=True)
+                    error.args = (f"{error}. The work is kept in {place}, for --resume",)
+            raise
         return image
 
     def _start(self, earlier: dict[Path, int]) -> tuple[str, sar_python.image | None]:
         """The method, and the interrupted image to go on from, which keeps its own."""
         if self.options.resume:
             start = partial.load(self.options.output, self._accepted(), self.grid)
-            is_direct = start.info.settings == self._settings("direct")
+            is_direct = start.info.settings.removesuffix(self.ground) == self._settings("direct")
             return "direct" if is_direct else _method(self.options), start
         if earlier:
             place, pulses = next(iter(earlier.items()))
@@ -119,7 +137,9 @@ class Run:
     def _accepted(self) -> list[str]:
         """The settings of the interrupted images that this run can go on from."""
         method = _method(self.options)
-        return list(map(self._settings, ("direct", "factorized") if method == "auto" else [method]))
+        methods = ("direct", "factorized") if method == "auto" else [method]
+        # Release 1 did not record the ground.
+        return [self._settings(each) + ground for each in methods for ground in (self.ground, "")]
 
     def _settings(self, method: str) -> str:
         """As release 1 wrote them, so that its interrupted images resume."""
@@ -183,16 +203,26 @@ class Run:
         engine.finish()
 
     def _save_partial(self, engine: Any, method: str, notes: list[str]) -> Interrupted:
-        image = engine.image_so_far()
-        image.info.settings = self._settings(image.info.method if method == "auto" else method)
-        saved = partial.save(image, self.options.output)
+        saved = partial.save(self._resumable(engine.image_so_far(), method), self.options.output)
         self._warn(notes + engine.take_warnings())  # Only now, as a warning may raise
         return Interrupted(*saved)
+
+    def _resumable(self, image: sar_python.image, method: str) -> sar_python.image:
+        used = image.info.method if method == "auto" else method
+        image.info.complete, image.info.settings = False, self._settings(used) + self.ground
+        return image
 
     def _warn(self, notes: list[str]) -> None:
         prefix = f"{self.opened.subject}: " if self.opened.subject else ""
         for note in notes:
             warnings.warn(prefix + note, RuntimeWarning, stacklevel=4)
+
+
+def _digest(grid: sar_python.grid) -> str:
+    """Of the millimetres at which some of its pixels are."""
+    rows, cols = ([(side - 1) * n // 32 for n in range(33)] for side in grid.shape)
+    places = [round(1000 * x) for row in rows for col in cols for x in grid.position(row, col)]
+    return hashlib.sha256(str(places).encode()).hexdigest()[:12]
 
 
 def _method(options: Options) -> str:

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import hashlib
+
 from ... import sar_python
 from ...errors import naming
 from ...survey import suggest_grid
@@ -17,7 +19,17 @@ def open_input(options: Options) -> Input:
         raise TypeError("the input is a file's name, several of them, or one sar.pulse_store")
     if options.radar:
         raise ValueError("--radar is for captures; give raw pulses to a sar.imager_engine")
-    return on_a_plane(store, options, ", a pulse_store")
+    digest = _digest(store) if options.output else ""
+    return on_a_plane(store, options, f", a pulse_store {digest}")
+
+
+def _digest(store: sar_python.pulse_store) -> str:
+    """Tells one channel from another by a few pulses. Samples on a GPU stay there."""
+    digest = hashlib.sha256(str(len(store)).encode())
+    for first in range(0, len(store), len(store) // 8 + 1):
+        batch = store.read(first, 1)
+        digest.update(batch.samples().tobytes() if batch.device is None else b"")
+    return digest.hexdigest()[:12]
 
 
 def on_a_plane(store: sar_python.pulse_store, options: Options, settings: str) -> Input:
