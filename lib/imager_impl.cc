@@ -2,7 +2,9 @@
 
 #include "imager_impl.h"
 #include "io/files.h"
+#include "io/sidecar.h"
 #include "stream/dictionary.h"
+#include "stream/upstream.h"
 #include <gnuradio/sar/image_file.h>
 #include <gnuradio/sar/tags.h>
 
@@ -128,6 +130,7 @@ void imager_impl::set_checkpoint(const std::filesystem::path& path)
     check_image_path(path);
     const std::lock_guard lock(work_mutex());
     d_checkpoint = path;
+    d_has_checkpoint = false;
 }
 
 image imager_impl::image_so_far()
@@ -259,10 +262,40 @@ void imager_impl::save_checkpoint()
     if (d_checkpoint.empty() || d_pulses == 0)
         return;
     const image partial = d_engine->image_so_far();
+    upstream_files(*this).protect_from(d_checkpoint);
+    if (!std::exchange(d_has_checkpoint, true))
+        keep_longer_image(partial.info.pulses);
     save_image(d_checkpoint, partial);
     warn(fmt::format("stopped early; the image of {} pulses so far is in {}",
                      partial.info.pulses,
                      d_checkpoint.string()));
+}
+
+// A run that is started again by mistake, and stopped, must not cost the first one's
+// work.
+void imager_impl::keep_longer_image(int64_t pulses)
+{
+    try {
+        if (load_image_info(d_checkpoint).pulses <= pulses)
+            return;
+    } catch (const std::invalid_argument&) {
+        return; // No image is there.
+    }
+    const auto is_taken = [](const io::path& name) {
+        return exists(symlink_status(name));
+    };
+    io::path aside;
+    int number = 0;
+    do {
+        aside = d_checkpoint;
+        aside.replace_extension(fmt::format(".earlier-{}.npy", ++number));
+    } while (is_taken(aside) || is_taken(io::sidecar_of(aside)));
+    save_image(aside, load_image(d_checkpoint));
+    std::error_code ignored; // A memory card has none.
+    permissions(aside, status(d_checkpoint).permissions(), ignored);
+    warn(fmt::format("{} held an image of more pulses, which is now {}",
+                     d_checkpoint.string(),
+                     aside.string()));
 }
 
 void imager_impl::publish_status()

@@ -56,6 +56,7 @@ private:
     void queue(std::function<void()> command);
     void ignoring_refusal(const std::function<void()>& attempt);
     void save_checkpoint();
+    void keep_longer_image(int64_t pulses);
     void publish_status();
 
     input d_input;
@@ -63,6 +64,7 @@ private:
     pulse_reader d_reader;
     pulse_batch d_run; //!< Pulses that lie end to end in the input, during take()
     std::filesystem::path d_checkpoint;
+    bool d_has_checkpoint = false; //!< That file is this block's own
     std::atomic<int64_t> d_pulses = 0;
 
     // Commands wait until no frame is on its way out.

@@ -5,6 +5,7 @@
 #include "core/resampling/strip_resampler.h"
 #include "stream/image_queue.h"
 #include "stream/image_writer.h"
+#include <gnuradio/sar/output_group.h>
 #include <gnuradio/sar/slc_resampler.h>
 #include <gnuradio/sar/tags.h>
 
@@ -36,12 +37,16 @@ public:
           d_strips(for_a_block(options), warner()),
           d_offsets(offset_streams ? 2 : 0)
     {
+        for (const std::filesystem::path& image : options.offset_files)
+            for (std::filesystem::path& file : files_read(image))
+                d_files.push_back(std::move(file));
         announce(options.backend, d_strips.queue().backend());
     }
 
     sar::backend backend() const override { return d_strips.queue().backend(); }
     int64_t rows_done() const override { return d_rows; }
     size_t peak_bytes() const override { return d_peak_bytes; }
+    std::vector<std::filesystem::path> files() const override { return d_files; }
 
 private:
     //! What it is waiting for.
@@ -203,6 +208,7 @@ private:
 
     std::atomic<int64_t> d_rows = 0;
     std::atomic<size_t> d_peak_bytes = 0;
+    std::vector<std::filesystem::path> d_files;
 };
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "stream/dictionary.h"
 #include "stream/image_splitter.h"
 #include "stream/image_writer.h"
+#include "stream/upstream.h"
 #include <gnuradio/sar/susan_filter.h>
 
 #include <atomic>
@@ -41,6 +42,7 @@ public:
                       const std::filesystem::path& corner_file)
         : gr::block("susan_filter", ports(1, type), ports(1, item_type::float32)),
           d_type(type),
+          d_corner_file(corner_file),
           d_engine(susan_engine::make(type, options, warner())),
           d_next(d_engine->options())
     {
@@ -85,6 +87,8 @@ private:
 
     size_t take(const input_span& in) override
     {
+        if (in.offset == 0 && d_file)
+            upstream_files(*this).protect_from(d_corner_file);
         const image_piece piece = d_splitter.next(in, 0);
         if (piece.starts())
             begin_image(piece.info);
@@ -153,6 +157,7 @@ private:
     }
 
     const item_type d_type;
+    const std::filesystem::path d_corner_file;
     const pmt::pmt_t d_corner_port = pmt::mp("corners");
     std::unique_ptr<susan_engine> d_engine;
     std::optional<io::corner_csv> d_file;

@@ -10,6 +10,7 @@
 #include <gnuradio/sar/capture_source.h>
 #include <gnuradio/sar/image_source.h>
 #include <gnuradio/sar/output_group.h>
+#include <gnuradio/sar/slc_resampler.h>
 
 #include <algorithm>
 
@@ -39,6 +40,7 @@ upstream_files::upstream_files(const gr::block& writer)
     for (const gr::block* each : blocks_up_from(writer)) {
         add(dynamic_cast<const image_source*>(each));
         add(dynamic_cast<const capture_source*>(each));
+        add(dynamic_cast<const slc_resampler*>(each));
     }
 }
 

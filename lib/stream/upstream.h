@@ -12,7 +12,7 @@ namespace gr::sar {
 //! The block itself comes first.
 std::vector<const gr::block*> blocks_up_from(const gr::block& last);
 
-//! The files of the image and capture sources that feed a block, which it must spare.
+//! The files of the sources and resamplers that feed a block, which it must spare.
 class upstream_files
 {
 public:

@@ -270,6 +270,14 @@ class Live(BackprojectorCase):
         self.assertSer(resumed.pixels, unbroken.pixels, 100)
         self.assertEqual((resumed.info.pulses, resumed.info.complete), (50, True))
 
+    def test_a_checkpoint_of_more_pulses_is_kept(self):
+        (longer,) = qa.images_from(Pulses(50).source(), self.block())
+        sar.save_image(self.folder / "so_far.npy", longer)
+        for _ in range(2):
+            self.assertEqual(self.interrupt().info.pulses, 30)
+        (kept,) = self.folder.glob("so_far.earlier-*.npy")
+        self.assertSer(np.load(kept), self.pulses.mean(), 90)
+
     def test_resuming_with_other_input_fails(self):
         partial = self.interrupt()
         for other, words in (

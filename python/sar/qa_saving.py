@@ -123,6 +123,39 @@ class Inputs(SavingCase):
                 qa.run(sar.image_source(image), blocks.conjugate_cc(), sink)
         self.assertEqual(qa.contents(self.folder), before)
 
+    def test_an_image_sink_spares_a_resampler_s_offsets(self):
+        offsets = self.folder / "az.npy"
+        np.save(offsets, np.zeros(PIXELS.shape))
+        before = qa.contents(self.folder)
+        with self.assertRaisesRegex(RuntimeError, "az.npy, which this flowgraph reads"):
+            qa.run(sar.image_source(PIXELS), sar.slc_resampler(offsets), sar.image_sink(offsets))
+        self.assertEqual(qa.contents(self.folder), before)
+
+    @unittest.skipIf(NO_GDAL, NO_GDAL)
+    def test_a_list_of_corners_spares_its_source(self):
+        table = self.folder / "a.csv"
+        table.write_text("x,y,z\n0,0,1\n1,0,1\n0,1,2\n1,1,3\n")
+        before = table.read_text()
+        finder = sar.susan_filter("corners", type="float", corner_file=table)
+        with self.assertRaisesRegex(RuntimeError, "a.csv, which this flowgraph reads"):
+            qa.run(sar.image_source(table), finder, blocks.null_sink(4))
+        self.assertEqual(table.read_text(), before)
+
+    @unittest.skipIf(NO_GDAL, NO_GDAL)
+    def test_a_vrt_whose_source_is_cut_short(self):
+        raw = self.save("a.img")
+        self.vrt("a.vrt", "a.img")
+        opened = sar.image_source(self.folder / "a.vrt")
+        os.truncate(raw, raw.stat().st_size - 8)
+        with self.assertRaisesRegex(RuntimeError, "a.img: .*cut short"):
+            qa.images_from(opened)
+        self.assertSpares("susan a.vrt -o b.npy", "a.img", "cut short")
+
+    @unittest.skipIf(NO_GDAL, NO_GDAL)
+    def test_a_vrt_whose_source_has_an_endless_name(self):
+        self.vrt("a.vrt", "x:" + "a" * 200_000)
+        self.assertSpares("susan a.vrt -o b.npy", "a.vrt")
+
     def test_a_capture_sink_spares_its_source(self):
         name = self.folder / "a.sigmf-meta"
         qa.run(blocks.vector_source_c(PIXELS.ravel()), sar.capture_sink(name))

@@ -59,6 +59,8 @@ struct resampling_options {
 
     offset_field az_offsets = 0.0;
     offset_field rg_offsets = 0.0;
+    //! Those that the offsets come from, which a sink after the block must not replace.
+    std::vector<std::filesystem::path> offset_files;
 
     //! The output's grid: another image's, or times and ranges. (i, j) is then replaced
     //! by the place in the input that has the same position.

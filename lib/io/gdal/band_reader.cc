@@ -39,18 +39,9 @@ void blank_no_data(Number* values, size_t count, size_t parts, double no_data)
             std::fill_n(pixel, parts, NAN);
 }
 
-//! A mosaic does not copy its sources' metadata.
-bool has_incomplete_source(const path& vrt)
-{
-    const std::vector<path> files = files_behind(vrt);
-    return std::any_of(files.begin() + 1, files.end(), [](const path& file) {
-        try {
-            return !band_reader(file, {}).info.complete;
-        } catch (const std::invalid_argument&) {
-            return false; // A header, or raw pixels
-        }
-    });
-}
+struct cut_short : std::invalid_argument {
+    using invalid_argument::invalid_argument;
+};
 
 } // namespace
 
@@ -109,11 +100,41 @@ void band_reader::require_whole() const
         needed = envi_number("header_offset") + envi_number("bands") * band_bytes;
         held = static_cast<double>(file_size(d_name));
     }
-    require(held >= needed,
+    if (held < needed)
+        throw cut_short(fmt::format(
             "{}: its pixels are cut short, at {:.0f} bytes of {:.0f}; copy it again",
             d_name.string(),
             held,
-            needed);
+            needed));
+}
+
+// A mosaic does not copy its sources' metadata, nor notice that one is cut short.
+void band_reader::examine_sources()
+{
+    const std::vector<path> files = files_behind(d_name);
+    for (auto file = files.begin() + 1; file != files.end(); ++file) {
+        try {
+            info.complete &= band_reader(*file, {}).info.complete;
+            d_source_sizes.emplace_back(*file, file_size(*file));
+        } catch (const cut_short&) {
+            throw;
+        } catch (const std::invalid_argument&) {
+            continue; // A header, or raw pixels
+        }
+    }
+}
+
+// It may have shrunk since it was opened. Sources can be many, so they wait for the end.
+void band_reader::require_still_whole(int rows_read) const
+{
+    require_whole();
+    if (rows_read < info.grid.rows())
+        return;
+    std::error_code unknown; // The size is then the greatest there is
+    for (const auto& [file, size] : d_source_sizes)
+        require(file_size(file, unknown) >= size,
+                "{}: it was cut short while it was read; copy it again",
+                file.string());
 }
 
 std::string band_reader::layer_named(const std::string& ending) const
@@ -239,13 +260,13 @@ template void band_reader::read_window(const window&, float*);
 void band_reader::read(int first, int rows, float* out)
 {
     read_window({ first, 0, rows, info.grid.cols() }, out);
-    require_whole(); // It may have shrunk since it was opened.
+    require_still_whole(first + rows);
 }
 
 void band_reader::read(int first, int rows, double* out)
 {
     read_window({ first, 0, rows, info.grid.cols() }, out);
-    require_whole();
+    require_still_whole(first + rows);
 }
 
 } // namespace gr::sar::io::gdal
@@ -256,8 +277,8 @@ std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options)
 {
     auto reader = std::make_unique<gdal::band_reader>(name, options);
-    if (extension_of(name) == ".vrt" && gdal::has_incomplete_source(name))
-        reader->info.complete = false;
+    if (extension_of(name) == ".vrt")
+        reader->examine_sources();
     return reader;
 }
 

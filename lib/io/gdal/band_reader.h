@@ -23,6 +23,9 @@ class band_reader final : public raster_reader
 public:
     band_reader(path name, const load_options& options);
 
+    //! Of a VRT: it is no more complete, and no more whole, than they are.
+    void examine_sources();
+
     void read(int first, int rows, float* out) override;
     void read(int first, int rows, double* out) override;
 
@@ -37,6 +40,7 @@ public:
 private:
     std::string layer_named(const std::string& ending) const;
     void require_whole() const;
+    void require_still_whole(int rows_read) const;
     void describe();
     void take_stored_info();
 
@@ -45,6 +49,7 @@ private:
     GDALRasterBandH d_band = nullptr;
     std::optional<geotransform> d_placement;
     std::string d_crs;
+    std::vector<std::pair<path, uintmax_t>> d_source_sizes;
 };
 
 } // namespace gr::sar::io::gdal

@@ -5,6 +5,7 @@
 
 #include <pugixml.hpp>
 
+#include <climits>
 #include <regex>
 #include <set>
 
@@ -22,6 +23,8 @@ std::vector<path> named_inside_sources(const char* vrt, const path& folder)
     std::vector<path> names;
     for (const auto& source : document.select_nodes("//SourceFilename|//SourceDataset")) {
         const std::string text = source.node().child_value();
+        if (text.size() > PATH_MAX) // The search recurses for each letter.
+            continue;
         for (std::sregex_iterator each(text.begin(), text.end(), part), end; each != end;
              ++each)
             names.insert(names.end(), { each->str(1), folder / each->str(1) });
