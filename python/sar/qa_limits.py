@@ -121,6 +121,11 @@ class Yaml(qa.Case):
             np.testing.assert_array_equal(field.coefficients, [[1, 2], [1, 2]])
         self.assertEqual((found["rg_offsets"].center, found["rg_offsets"].scale), ([5, 6], [9, 10]))
 
+    def test_a_long_table(self):
+        values = np.arange(10_000).reshape(100, 100)
+        found = self.settings(f"az_offsets: {{values: {values.tolist()}}}")
+        np.testing.assert_array_equal(found["az_offsets"].values, values)
+
     def test_text_from_a_web_page_or_with_a_stray_tab(self):
         text = "onto:\n  prf: 2 # Hz\ncarriers:\n- {coefficients: [[1, 2]]}\n".replace(" ", "\xa0")
         found = self.settings(text + "az_offsets: a\xa0b.npy")
@@ -140,7 +145,11 @@ class Yaml(qa.Case):
             ("onto: &self {<<: *self}", "limit of 100 levels"),
             ("carriers: " + "[" * 9000 + "]" * 9000, "limit of 100 levels"),
             (f"carriers: [&c {{coefficients: a.npy}}{', *c' * 4096}]", "limit of 4096"),
+            ("- " * 400_000, "limit of 100 levels"),
             ("onto: {<<: 1}", "alias of a section"),
+            (r'az_offsets: "runs\01.npy"', "use single quotes"),
+            (r'az_offsets: "\ud800"', "use single quotes"),
+            (r'az_offsets: "\UFFFFFFFF"', "not valid YAML"),
         ):
             with self.subTest(text[:30]), self.assertRaisesRegex(ValueError, f"a.yml: .*{words}"):
                 self.settings(text)
@@ -283,6 +292,20 @@ class Names(qa.Case):
         flowgraph.stop()
         qa.wait(flowgraph)
         self.assertIn(r"caf\xe9/a.npy", former.warnings()[-1])
+
+    def test_form_takes_bytes(self):
+        output = self.folder / "a.npy"
+        sar.form(os.fsencode(sar.sample_cphd()), size=4, output=os.fsencode(output))
+        self.assertEqual(np.load(output).shape, (4, 4))
+
+    def test_a_line_break_and_a_folder_that_is_gone(self):
+        self.assertRefused(qa.gr_sar("info", "a\nb.npy"), r"a\nb.npy")
+        file = sar.sample_cphd()
+        self.addCleanup(os.chdir, Path.cwd())
+        os.chdir(self.folder)
+        self.folder.rmdir()
+        with self.assertRaisesRegex(ValueError, "a.png: the present folder is gone"):
+            sar.form(file, output="a.png")
 
     def test_commands(self):
         np.save(image := self.folder / "a.npy", IMAGE)

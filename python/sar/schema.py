@@ -18,6 +18,7 @@ LARGEST_MIB = 1
 EXPANDED_MIB = 4
 DEEPEST = 100
 TOO_DEEP = f"it nests deeper than the limit of {DEEPEST} levels; check its brackets and aliases"
+IN_NO_NAME = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")
 LAYOUT = re.compile(r"(?m)(^[ \xa0]*-?|[:,])[ \xa0]*|\xa0#")
 
 # These take a node, not a value: YAML's own typing reads 77e9 as text and "no" as false.
@@ -34,6 +35,8 @@ def text(node: Node) -> str:
     """Any single value."""
     if not isinstance(node.value, str):
         refuse(node, "a single value is needed here, not a list or a section")
+    if IN_NO_NAME.search(node.value):  # As from "runs\01.npy"
+        refuse(node, "in double quotes a backslash starts an escape; use single quotes")
     return node.value.strip()
 
 
@@ -181,6 +184,21 @@ def _check_size(root: Node) -> None:
     size_and_height(root, 0)
 
 
+def _compose(document: str) -> Node:
+    """Python's parser is the more lenient, and libyaml is quick enough for long tables."""
+    import yaml
+
+    if len(document) < 1 << 14 or not yaml.__with_libyaml__:
+        return yaml.compose(document, yaml.SafeLoader)
+    depth = 0  # Composing recurses, and in C nothing would stop it.
+    for event in yaml.parse(document, yaml.CSafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > DEEPEST:
+            refuse(event, TOO_DEEP)
+    return yaml.compose(document, yaml.CSafeLoader)
+
+
 def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str) -> dict[str, Any]:
     """A file's values. For errors, `what` it should be, and where `samples` of that are."""
     import yaml
@@ -189,10 +207,10 @@ def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str
     # Text that is copied from a web page has no-break spaces, which YAML takes for letters.
     spaced = LAYOUT.sub(lambda gap: gap[0].replace("\xa0", " "), typed.expandtabs(4))
     try:
-        root = yaml.compose(spaced, yaml.SafeLoader)
+        root = _compose(spaced)
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"line {mark.line + 1}: " if mark else ""
         problem = getattr(error, "problem", None) or "it cannot be parsed"

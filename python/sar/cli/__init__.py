@@ -49,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = f"this needs the Python package {error.name}; install it"
     except (ValueError, RuntimeError) as error:
         cause = str(error)
-    print(f"gr_sar: error: {cause}", file=sys.stderr)
+    print("gr_sar: error:", cause.replace("\n", "\\n"), file=sys.stderr)
     return 1
 
 

@@ -111,10 +111,10 @@ def read_options(inputs: Any, keywords: Mapping[str, Any]) -> Options:
 
 def _listed(items: Any) -> list[Any]:
     def is_name(item: object) -> bool:
-        return isinstance(item, str | os.PathLike)
+        return isinstance(item, str | bytes | os.PathLike)
 
     several = list(items) if isinstance(items, Iterable) and not is_name(items) else [items]
-    return [values.path(os.fspath(item)) if is_name(item) else item for item in several]
+    return [values.path(os.fsdecode(item)) if is_name(item) else item for item in several]
 
 
 def _read(name: str, value: Any) -> Any:
@@ -123,7 +123,9 @@ def _read(name: str, value: Any) -> Any:
     if name not in READERS or isinstance(value, Mapping):
         return value
     read, joiner = READERS[name]
+    if isinstance(value, bytes | os.PathLike):
+        value = os.fsdecode(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
         value = (joiner or " ").join("" if part is None else str(part) for part in value)
     with naming(name):
-        return read(os.fspath(value) if isinstance(value, os.PathLike) else str(value))
+        return read(str(value))

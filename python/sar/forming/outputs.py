@@ -60,5 +60,8 @@ def _identity(file: Path) -> object:
     try:
         status = file.stat()
     except OSError:
-        return os.path.realpath(file)
+        try:
+            return os.path.realpath(file)
+        except FileNotFoundError:
+            raise ValueError(f"{file}: the present folder is gone; change to another") from None
     return status.st_dev, status.st_ino
