@@ -368,7 +368,7 @@ bool stream_block::upstream_failed() const
     const std::vector<const gr::block*> found = blocks_up_from(*this);
     return std::any_of(found.begin(), found.end(), [](const gr::block* each) {
         const auto* ours = dynamic_cast<const stream_block*>(each);
-        return ours && ours->has_failed();
+        return ours != nullptr && ours->has_failed();
     });
 }
 
