@@ -184,21 +184,6 @@ def _check_size(root: Node) -> None:
     size_and_height(root, 0)
 
 
-def _compose(document: str) -> Node:
-    """Python's parser is the more lenient, and libyaml is quick enough for long tables."""
-    import yaml
-
-    if len(document) < 1 << 14 or not yaml.__with_libyaml__:
-        return yaml.compose(document, yaml.SafeLoader)
-    depth = 0  # Composing recurses, and in C nothing would stop it.
-    for event in yaml.parse(document, yaml.CSafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent)
-        depth -= isinstance(event, yaml.CollectionEndEvent)
-        if depth > DEEPEST:
-            refuse(event, TOO_DEEP)
-    return yaml.compose(document, yaml.CSafeLoader)
-
-
 def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str) -> dict[str, Any]:
     """A file's values. For errors, `what` it should be, and where `samples` of that are."""
     import yaml
@@ -207,7 +192,7 @@ def read_yaml(path: Path, schema: Section, version: int, what: str, samples: str
     # Text that is copied from a web page has no-break spaces, which YAML takes for letters.
     spaced = LAYOUT.sub(lambda gap: gap[0].replace("\xa0", " "), typed.expandtabs(4))
     try:
-        root = _compose(spaced)
+        root = yaml.compose(spaced, yaml.SafeLoader)
     except RecursionError:
         raise ValueError(TOO_DEEP) from None
     except (yaml.YAMLError, OverflowError) as error:
