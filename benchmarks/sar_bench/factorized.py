@@ -114,7 +114,10 @@ def measure(scene: Scene, options: argparse.Namespace) -> Iterator[Result]:
         yield time_method(scene, what, backend=options.backend, **how).beside(fastest)
         for given in ("profiles", "spectra") if options.flowgraph else ():
             pulses = scene.spectra if given == "spectra" else None
-            whole = flowgraphs.host_to_host(scene, options.backend, pulses=pulses, **how)
+            # Spectra make periodic profiles, as a peer may.
+            whole = flowgraphs.host_to_host(
+                scene, options.backend, pulses=pulses, checked=PLACES["overall"], **how
+            )
             what = f"flowgraph {goal:g} dB, {given}"
             yield replace(whole, what=what).beside(fastest)
 

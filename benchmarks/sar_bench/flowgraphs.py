@@ -22,11 +22,12 @@ def host_to_host(
     laps: int = 1,
     runs: int = 3,
     pulses: tuple[NDArray[np.complex64], sar.geometry] | None = None,
+    checked: slice = np.s_[:],
     **options: object,
 ) -> Result:
     """Times a source, the imager and a collector, from the start of the run to its end.
 
-    `pulses` stand in for the scene's profiles.
+    `pulses` stand in for the scene's profiles, and accuracy is of the `checked` probes.
     """
     store = sar.pulse_store(*(pulses or (scene.profiles, scene.geometry)))
     seconds: list[float] = []
@@ -45,7 +46,7 @@ def host_to_host(
         scene,
         f"{backend} flowgraph",
         statistics.median(seconds[1:]),
-        harness.ser(values, scene.truth("linear")),
+        harness.ser(values[checked], scene.truth("linear")[checked]),
     )
     result.pulses *= laps
     result.gbps *= laps
