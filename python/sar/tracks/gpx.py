@@ -22,7 +22,7 @@ def read_gpx(path: FileName, time_scale: str) -> Log:
     for text in text_blocks(path):
         most_fixes += text.count("trkpt") // 2 + 1
         has_geoid = has_geoid or "geoidheight" in text
-    return receiver_log(_reports(path, has_geoid), most_fixes, time_scale, "point")
+    return receiver_log(_reports(path, has_geoid), most_fixes, time_scale, "point", has_dates=True)
 
 
 def _reports(path: FileName, has_geoid: bool) -> Iterator[Reports]:

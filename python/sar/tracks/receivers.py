@@ -22,9 +22,13 @@ class Reports(NamedTuple):
     midnight: Numbers  # To its time, to make Unix time
 
 
-def receiver_log(blocks: Iterator[Reports], most_fixes: int, time_scale: str, counting: str) -> Log:
+def receiver_log(
+    blocks: Iterator[Reports], most_fixes: int, time_scale: str, counting: str, has_dates: bool
+) -> Log:
     geoid, blocks = _first_known(blocks, lambda block: block.geoid)
-    midnight, blocks = _first_known(blocks, lambda block: block.midnight)
+    midnight = None
+    if has_dates:  # Or looking ahead would hold the whole log.
+        midnight, blocks = _first_known(blocks, lambda block: block.midnight)
     start, blocks = _first_known(blocks, lambda block: block.fixes.seconds)
     ahead = ahead_of_utc(time_scale, None if midnight is None else midnight + (start or 0))
 
