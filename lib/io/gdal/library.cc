@@ -17,18 +17,6 @@ struct loaded_library {
     std::string failure;
 };
 
-//! Newer GDALs leave libtiff to print why a write failed, past any error_trap.
-void hear_libtiff(void* library)
-{
-    using handler = void (*)(const char* module, const char* format, va_list);
-    const handler pass_on =
-        [](const char* /*module*/, const char* format, va_list values) {
-            api().CPLErrorV(CE_Failure, CPLE_AppDefined, format, values);
-        };
-    if (void* set = dlsym(library, "TIFFSetErrorHandler"))
-        reinterpret_cast<handler (*)(handler)>(set)(pass_on);
-}
-
 loaded_library load_library()
 {
     // The release whose headers these are: GDAL 3.N is libgdal.so.(26 + N).
@@ -47,10 +35,8 @@ loaded_library load_library()
 #define SAR_GDAL_FIND(name) find(loaded.table.name, #name);
     SAR_GDAL_FUNCTIONS(SAR_GDAL_FIND)
 #undef SAR_GDAL_FIND
-    if (loaded.failure.empty()) {
+    if (loaded.failure.empty())
         loaded.table.GDALAllRegister();
-        hear_libtiff(library);
-    }
     return loaded;
 }
 

@@ -15,7 +15,6 @@ namespace gr::sar::io::gdal {
 
 // clang-format off
 #define SAR_GDAL_FUNCTIONS(each) \
-    each(CPLErrorV) \
     each(CPLGetErrorHandlerUserData) each(CPLPopErrorHandler) each(CPLPushErrorHandlerEx) \
     each(CPLSetThreadLocalConfigOption) each(GDALAllRegister) each(GDALBuildOverviews) \
     each(GDALClose) each(GDALCreate) each(GDALDataTypeIsComplex) each(GDALFlushCache) \
