@@ -47,6 +47,8 @@ class Writing(qa.Case):
                     text=True,
                     timeout=60,
                 )
+                # A GDAL with its own libtiff prints this, and has no handler for it.
+                finished.stderr = finished.stderr.replace("_tiffWriteProc: File too large.\n", "")
                 self.assertRefused(finished, path.name, "cannot write")
                 self.assertEqual(qa.contents(self.outputs), self.earlier)
 

@@ -34,6 +34,8 @@ class RasterCase(qa.Case):
         rows, cols = bands[0].shape
         path = str(self.folder / name)
         raster = gdal.GetDriverByName(driver).Create(path, cols, rows, len(bands), kind, options)
+        if driver == "ISCE":  # GDAL 3.13 reads this file before it has written it.
+            os.truncate(path, len(bands) * rows * cols * gdal.GetDataTypeSize(kind) // 8)
         for number, band in enumerate(bands, 1):
             raster.GetRasterBand(number).WriteArray(band)
         return raster
@@ -178,6 +180,8 @@ class Reading(RasterCase):
     def test_layers(self):
         from scipy.io import netcdf_file
 
+        if not gdal.GetDriverByName("netCDF"):
+            self.skipTest("this GDAL has no NetCDF driver")
         with netcdf_file(self.folder / "a.nc", "w") as file:
             file.createDimension("y", 2)
             file.createDimension("x", 3)
