@@ -59,8 +59,6 @@ struct resampling_options {
 
     offset_field az_offsets = 0.0;
     offset_field rg_offsets = 0.0;
-    //! Those that the offsets come from, which a sink after the block must not replace.
-    std::vector<std::filesystem::path> offset_files;
 
     //! The output's grid: another image's, or times and ranges. (i, j) is then replaced
     //! by the place in the input that has the same position.
@@ -100,6 +98,9 @@ struct resampling_options {
     int look_back = 512;
 
     int device = 0; //!< The GPU's number
+
+    //! Those that the offsets come from, which a sink after the block must not replace.
+    std::vector<std::filesystem::path> offset_files{};
 };
 
 //! These throw std::invalid_argument on anything unusable.
