@@ -30,10 +30,11 @@ private:
 
     size_t take(const input_span& in) override
     {
-        if (in.offset == 0)
-            for (const io::path& name :
-                 { io::sigmf_meta_name(d_path), io::sigmf_data_name(d_path) })
-                upstream_files(*this).protect_from(name);
+        if (in.offset == 0) {
+            const upstream_files inputs(*this);
+            inputs.protect_from(io::sigmf_meta_name(d_path));
+            inputs.protect_from(io::sigmf_data_name(d_path));
+        }
         const bool restarts = in.offset == 0 && std::exchange(d_has_run, true);
         if (restarts)
             resume(in);

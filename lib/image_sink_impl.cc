@@ -37,9 +37,14 @@ public:
     int64_t saved() const override { return d_saved; }
 
 private:
+    bool can_write_as_it_comes() const
+    {
+        return !d_options.db && io::extension_of(d_pattern) == ".npy";
+    }
+
     void check_room_for(const grid& pixels) const override
     {
-        if (d_options.db || io::extension_of(d_pattern) != ".npy")
+        if (!can_write_as_it_comes())
             io::naming_file(d_pattern,
                             [&] { image_reader::require_room_for(pixels.size()); });
         check_disk_room(d_pattern, pixels, d_options.db ? item_type::float32 : d_type);
@@ -63,13 +68,13 @@ private:
     bool write_as_it_comes(const image_piece& piece, const void* pixels)
     {
         constexpr size_t most_held = 1 << 24;
-        if (piece.starts() && piece.info.grid.size() > most_held)
+        if (piece.starts() && piece.info.grid.size() > most_held) {
             check_room_for(piece.info.grid);
-        if (piece.starts() && piece.info.grid.size() > most_held && !d_options.db &&
-            io::extension_of(d_pattern) == ".npy")
-            d_file.emplace(path_for(piece.info),
-                           io::as_stored(piece.info, d_type, d_options),
-                           d_type);
+            if (can_write_as_it_comes())
+                d_file.emplace(path_for(piece.info),
+                               io::as_stored(piece.info, d_type, d_options),
+                               d_type);
+        }
         if (!d_file)
             return false;
         d_file->write(pixels, piece.count);

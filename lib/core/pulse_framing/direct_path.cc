@@ -4,6 +4,8 @@
 #include "core/complex_math.h"
 #include "core/fft/batch_fft.h"
 
+#include <boost/math/special_functions/sinc.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -63,9 +65,10 @@ auto fits_of(const std::vector<complex>& samples, const std::vector<complex>& sh
 
 double lanczos_tap(double offset)
 {
-    const auto sinc = [](double x) { return x == 0 ? 1 : std::sin(pi * x) / (pi * x); };
+    using boost::math::sinc_pi;
     const auto reach = static_cast<double>(refining_reach);
-    return std::abs(offset) < reach ? sinc(offset) * sinc(offset / reach) : 0;
+    return std::abs(offset) < reach ? sinc_pi(pi * offset) * sinc_pi(pi * offset / reach)
+                                    : 0;
 }
 
 //! Of the fit of \p shape at each lag, over its length.

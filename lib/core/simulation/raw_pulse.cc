@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/simulation/raw_pulse.h"
-
 #include "core/require.h"
 #include "core/rows.h"
 #include "core/waveform.h"
+
 #include <algorithm>
 
 namespace gr::sar {

@@ -105,8 +105,7 @@ class Run:
     def _write(self, engine: Any, method: str, earlier: dict[Path, int]) -> sar_python.image:
         """If the outputs fail, the work is kept as an interrupted image, where that can be."""
         outputs, image = self.options.output, None
-        # --db is for maps: a .npy file stays complex.
-        in_db = [(path, self.options.db and path.suffix.lower() != ".npy") for path in outputs]
+        in_db = [(path, self._is_in_db(path)) for path in outputs]
         try:
             with saved_together(outputs, outdone=earlier):
                 image = engine.take_image(in_db)
@@ -118,6 +117,10 @@ class Run:
                     error.args = (f"{error}. The work is kept in {place}, for --resume",)
             raise
         return image
+
+    def _is_in_db(self, output: Path) -> bool:
+        """--db is for maps: a .npy file stays complex."""
+        return self.options.db and output.suffix.lower() != ".npy"
 
     def _start(self, earlier: dict[Path, int]) -> tuple[str, sar_python.image | None]:
         """The method, and the interrupted image to go on from, which keeps its own."""
@@ -165,8 +168,8 @@ class Run:
         with naming(grid_source(options)):
             engine = sar_python._imager_engine(self.grid, keywords)
         for path in options.output:
-            is_real = options.db and path.suffix.lower() != ".npy"
-            sar_python._check_disk_room(path, self.grid, "float" if is_real else "complex")
+            stored = "float" if self._is_in_db(path) else "complex"
+            sar_python._check_disk_room(path, self.grid, stored)
         engine.reserve_image()
         return engine
 

@@ -30,8 +30,10 @@ _METRES = {"M": 1, "m": 1, "": 1, "F": 0.3048}
 
 
 def read_nmea(path: FileName, qualities: Collection[int], time_scale: str) -> Log:
-    most_fixes = sum(text.count("GGA,") for text in text_blocks(path))
-    has_dates = any("RMC," in text or "ZDA," in text for text in text_blocks(path))
+    most_fixes, has_dates = 0, False
+    for text in text_blocks(path):
+        most_fixes += text.count("GGA,")
+        has_dates = has_dates or "RMC," in text or "ZDA," in text
     return receiver_log(_reports(path, list(qualities)), most_fixes, time_scale, "line", has_dates)
 
 
