@@ -245,6 +245,8 @@ class Units(QuietCase):
             ("time (h)", (0.5, 1), (1800, 3600)),
             ("TimeMilliSeconds", (500, 1000), (0.5, 1)),
             ("time in min", (0.5, 1), (30, 60)),
+            ("time_ds", (5, 10), (0.5, 1)),
+            ("time_ps", (5e11, 1e12), (0.5, 1)),
             ("time_of_day", (0.5, 1), (0.5, 1)),
             ("Time unit: us\ntime", (500, 1000), (5e-4, 1e-3)),
             ("UTC (hhmmss.ss)", ("235959.50", "000000.25"), (86399.5, 86400.25)),
@@ -323,6 +325,25 @@ class TimeScales(QuietCase):
         for name, cell in (("timezone", "+02:00"), ("utc_offset", 2), ("time_system", "GPS")):
             texts += [clocked(f"time,{name}", *(f"{date},{cell}" for date in dates))]
         self.assertAllUnread(texts, "set time_scale")
+
+    def test_a_count_from_1900_or_1904_gets_a_warning(self):
+        for year in (1900, 1904):
+            count = MARCH_18 - int(datetime(year, 1, 1, tzinfo=timezone.utc).timestamp())
+            for name, size in (("time", 1), ("time_ms", 1000)):
+                text = clocked(name, count * size, (count + 1) * size)
+                with self.assertWarnsRegex(RuntimeWarning, "NTP and LabVIEW.*clock_offset"):
+                    self.read(text)
+                self.assertEqual(self.read(text, time_scale="utc").epoch, count)
+
+    def test_so_does_a_year_that_may_be_first(self):
+        for name, date in (("time", "18/03/20 "), ("date,time", "18-03-20,")):
+            text = clocked(name, date + "0:00:00", date + "0:00:01")
+            with self.assertWarnsRegex(RuntimeWarning, "18.03.20 .*year last"):
+                self.read(text)
+            self.assertEqual(self.read(text, day_first=True).epoch, MARCH_18)
+        for date in ("03/18/20", "18.03.20", "18/03/2020", "2020-03-18"):
+            text = clocked("time", f"{date} 0:00:00", f"{date} 0:00:01")
+            self.assertEqual(self.read(text).epoch, MARCH_18)
 
     def test_a_time_takes_the_date_of_the_same_name(self):
         rows = (f"2020-03-17,2020-03-18,0:00:0{n}" for n in range(2))

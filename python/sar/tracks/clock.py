@@ -13,13 +13,23 @@ from ..arrays import Reals
 from . import time_scales
 from .header import Column, Header
 from .rows import Rows
-from .stamps import TIME_OF_DAY, ZONE, Seconds, past_midnight, read_stamps, time_of_day, unix_time
+from .stamps import (
+    SHORT_DATE,
+    TIME_OF_DAY,
+    ZONE,
+    Seconds,
+    past_midnight,
+    read_stamps,
+    time_of_day,
+    unix_time,
+)
 from .table import Table
 from .units import TIME, Unit
 from .values import Numbers, is_blank, is_stamp, trimmed
 from .vocabulary import SECONDS, word_set
 
 UNIX_TIMES = (10**9, 10**10)  # 2001 to 2286
+_FAR_OFF = 3 * 10**9  # 2065 in Unix time, but before 2000 for NTP and LabVIEW
 PACKED = "hhmmss"  # As NMEA writes a time of day
 
 _NAMES = word_set("t time times timestamp datetime utc seconds elapsed")
@@ -110,9 +120,18 @@ class Clock:
                 if self.is_dated or scale:
                     raise
                 # With no date the clock is tied to the radar's by clock_offset, which may be right.
-                warnings.warn(f"{table.path}: {doubt}", RuntimeWarning, stacklevel=2)
+                self._warn(str(doubt))
+            if is_count and not scale and first > _FAR_OFF:
+                self._warn(
+                    f"the time {first:.0f} is counted from 1970, which puts it after 2064; if it "
+                    "counts from 1900 or 1904, as NTP and LabVIEW do, allow for that in "
+                    "clock_offset, and set time_scale to utc"
+                )
         elif scale and time_scales.checked(scale) != "utc":
             raise ValueError("its times have no date, so time_scale cannot apply; use clock_offset")
+
+    def _warn(self, doubt: str) -> None:
+        warnings.warn(f"{self._table.path}: {doubt}", RuntimeWarning, stacklevel=3)
 
     def _count(self, size: float | None) -> None:
         table, column = self._table, self._column
@@ -156,6 +175,14 @@ class Clock:
         if not orders:
             raise errors[0]
         self._read = partial(read_stamps, read=partial(unix_time, day_orders=orders))
+        dates = self._table.sample.column(
+            self._column if self._date_column is None else self._date_column
+        )
+        if day_first is None and (short := SHORT_DATE.search("\n".join(dates))):
+            self._warn(
+                f"the date {short[0]} is read with its year last; if the year is first, write it "
+                "in full, and otherwise set day_first"
+            )
 
     def _to_utc(self, scale: str | None, first: float, is_count: bool, has_zone: bool) -> None:
         columns = [each for each in (self._date_column, self._column) if each is not None]

@@ -20,6 +20,8 @@ TIME_OF_DAY = re.compile(
     r"(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?\s*(?:([ap])\.?m\.?|z|utc)?", re.I
 )
 ZONE = re.compile(r":\d\d(?:[.,]\d+)?\s*(?:[ap]m\s*)?(?:z|utc|gmt|[+-]\d)", re.I)
+#: Its first pair of digits may be a year as well as its last.
+SHORT_DATE = re.compile(r"(?<!\d)\d\d([-/])(?:0\d|1[0-2])\1(?:[0-2]\d|3[01])(?!\d)")
 _PARTS = re.compile(
     r"(?:([^:\n]*\d):([0-5]\d):|(\d{8}T\d\d)([0-5]\d))([0-5]\d(?:[.,]\d+)?)(?!\d)(.*)\n|(.*)\n"
 )

@@ -52,10 +52,12 @@ SECONDS = _sizes(
         3600: "h hr hrs hour hours",
         60: "min mins minute minutes",
         1: "s sec secs second seconds",
+        1e-1: "ds deciseconds",
         1e-2: "cs centiseconds",
         1e-3: "ms msec msecs millis millisec millisecond milliseconds",
         1e-6: "us usec usecs micros microsec microsecond microseconds",
         1e-9: "ns nsec nsecs nanos nanosec nanosecond nanoseconds",
+        1e-12: "ps picoseconds",
     }
 )
 RADIANS = word_set("rad radian radians")
