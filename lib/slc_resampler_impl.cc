@@ -37,7 +37,7 @@ public:
           d_strips(for_a_block(options), warner()),
           d_offsets(offset_streams ? 2 : 0)
     {
-        for (const std::filesystem::path& image : options.offset_files)
+        for (const std::filesystem::path& image : options.source_files)
             for (std::filesystem::path& file : files_read(image))
                 d_files.push_back(std::move(file));
         announce(options.backend, d_strips.queue().backend());

@@ -131,6 +131,14 @@ class Inputs(SavingCase):
             qa.run(sar.image_source(PIXELS), sar.slc_resampler(offsets), sar.image_sink(offsets))
         self.assertEqual(qa.contents(self.folder), before)
 
+    def test_and_the_image_that_it_resamples_onto(self):
+        reference = self.save("a.npy")
+        before = qa.contents(self.folder)
+        with self.assertRaisesRegex(RuntimeError, "a.npy, which this flowgraph reads"):
+            resampler = sar.slc_resampler(onto=str(reference))
+            qa.run(sar.image_source(2 * PIXELS), resampler, sar.image_sink(reference))
+        self.assertEqual(qa.contents(self.folder), before)
+
     @unittest.skipIf(NO_GDAL, NO_GDAL)
     def test_a_list_of_corners_spares_its_source(self):
         table = self.folder / "a.csv"

@@ -149,6 +149,8 @@ def resampling_options(az_offsets: Offsets, rg_offsets: Offsets, **keywords: Any
     options = sar_python._resampling_options(
         _offsets("az_offsets", az_offsets), _offsets("rg_offsets", rg_offsets)
     )
+    sources = (az_offsets, rg_offsets, keywords.get("onto"))
+    options.source_files = [Path(each) for each in sources if isinstance(each, str | os.PathLike)]
     axes = {name: float(keywords.pop(name)) for name in AXES if name in keywords}
     options.axes = sar_python.radar_grid(**axes)
     for name, value in keywords.items():

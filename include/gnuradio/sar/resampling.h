@@ -99,8 +99,8 @@ struct resampling_options {
 
     int device = 0; //!< The GPU's number
 
-    //! Those that the offsets come from, which a sink after the block must not replace.
-    std::vector<std::filesystem::path> offset_files{};
+    //! Those that the offsets and `onto` come from, which a later sink must not replace.
+    std::vector<std::filesystem::path> source_files{};
 };
 
 //! These throw std::invalid_argument on anything unusable.

@@ -32,7 +32,7 @@ public:
     //! The most bytes of input that it has held at once.
     virtual size_t peak_bytes() const = 0;
 
-    //! The options' `offset_files`, with all that lies behind them.
+    //! The options' `source_files`, with all that lies behind them.
     virtual std::vector<std::filesystem::path> files() const = 0;
 };
 

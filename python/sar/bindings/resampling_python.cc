@@ -168,11 +168,9 @@ void bind_resampling(py::module& m)
             options made;
             made.az_offsets = offsets_from(az_offsets);
             made.rg_offsets = offsets_from(rg_offsets);
-            for (const py::object& given : { az_offsets, rg_offsets })
-                if (py::hasattr(given, "__fspath__"))
-                    made.offset_files.push_back(given.cast<std::filesystem::path>());
             return made;
         }))
+        .def_readwrite("source_files", &options::source_files)
         .def_readwrite("onto", &options::onto)
         .def_readwrite("shape", &options::shape)
         .def_readwrite("kernel", &options::kernel)
