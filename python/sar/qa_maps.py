@@ -160,6 +160,16 @@ class Dems(DemCase):
             with self.assertRaisesRegex(ValueError, "dem.tif: it has a hole at x 11.40"):
                 sar.map_grid(ORIGIN, (50, 70), 10, dem=dem)
 
+    def test_a_mosaic_whose_tile_is_cut_short(self):
+        for name, driver, blamed in (("a.img", "ENVI", "a.img"), ("a.tif", "GTiff", "mosaic.vrt")):
+            tile, mosaic = self.folder / name, self.folder / "mosaic.vrt"
+            gdal.Translate(str(tile), str(self.dem()), format=driver)
+            gdal.BuildVRT(str(mosaic), [str(tile)])
+            self.assertEqual(sar.map_grid(ORIGIN, (2, 2), 1, dem=mosaic).shape, (2, 2))
+            os.truncate(tile, 2000)
+            with self.assertRaisesRegex(ValueError, f"{blamed}: .*cut short"):
+                sar.map_grid(ORIGIN, (2, 2), 1, dem=mosaic)
+
     def test_missing_cover_is_refused(self):
         for options in ({"shape": (2, 2000)}, {"shape": (2, 2), "center_llh": (48, 12)}):
             with self.assertRaisesRegex(ValueError, "dem.tif: it does not reach"):

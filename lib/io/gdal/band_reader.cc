@@ -109,10 +109,14 @@ void band_reader::require_whole() const
 }
 
 // A mosaic does not copy its sources' metadata, nor notice that one is cut short.
-void band_reader::examine_sources()
+void band_reader::examine_sources(bool with_geotiffs)
 {
+    if (extension_of(d_name) != ".vrt")
+        return;
     const std::vector<path> files = files_behind(d_name);
     for (auto file = files.begin() + 1; file != files.end(); ++file) {
+        if (!with_geotiffs && extension_of(*file) == ".tif")
+            continue;
         try {
             info.complete &= band_reader(*file, {}).info.complete;
             d_source_sizes.emplace_back(*file, file_size(*file));
@@ -277,8 +281,7 @@ std::unique_ptr<raster_reader> open_with_gdal(const path& name,
                                               const load_options& options)
 {
     auto reader = std::make_unique<gdal::band_reader>(name, options);
-    if (extension_of(name) == ".vrt")
-        reader->examine_sources();
+    reader->examine_sources(/*with_geotiffs=*/true);
     return reader;
 }
 

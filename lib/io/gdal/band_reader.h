@@ -23,8 +23,9 @@ class band_reader final : public raster_reader
 public:
     band_reader(path name, const load_options& options);
 
-    //! Of a VRT: it is no more complete, and no more whole, than they are.
-    void examine_sources();
+    //! A VRT is no more complete, and no more whole, than they are. A GeoTIFF reports its
+    //! own damage, so it matters only for whether it is complete.
+    void examine_sources(bool with_geotiffs);
 
     void read(int first, int rows, float* out) override;
     void read(int first, int rows, double* out) override;

@@ -58,6 +58,7 @@ public:
     dem_file(path name, std::optional<vertical_datum> datum)
         : d_name(std::move(name)), d_raster(d_name, {}), d_datum(datum)
     {
+        d_raster.examine_sources(/*with_geotiffs=*/false); // There may be thousands.
         const error_trap errors(d_name);
         d_to_map = d_raster.placement().value_or(geotransform());
         d_crs = parse_crs(d_raster.crs());
