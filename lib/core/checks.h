@@ -3,6 +3,7 @@
 
 // Checks of the options that several engines have, so that each is refused in one way.
 
+#include "core/parallel.h"
 #include "core/require.h"
 #include <gnuradio/sar/grid.h>
 
@@ -44,10 +45,9 @@ inline void validate_strip_rows(int rows)
 
 inline void validate_threads(int threads)
 {
-    constexpr int most = 1024;
-    require(threads >= 0 && threads <= most,
+    require(threads >= 0 && threads <= most_threads,
             "threads must be from 0 (automatic) to {}, not {}",
-            most,
+            most_threads,
             threads);
 }
 

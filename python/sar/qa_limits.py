@@ -226,6 +226,15 @@ class Sizes(qa.Case):
         )
         self.assertRefused(finished, "a.npy", "GiB of disk")
 
+    def test_more_threads_than_a_process_can_have(self):
+        np.save(source := self.folder / "a.npy", IMAGE)
+        line = ["resample", source, "--backend", "cpu", "--kernel", "nearest"]
+        finished = qa.gr_sar(
+            *line, "-o", self.folder / "b.npy", env=os.environ | {"OMP_NUM_THREADS": "100000"}
+        )
+        self.assertEqual(finished.returncode, 0, finished.stderr)
+        np.testing.assert_array_equal(np.load(self.folder / "b.npy")[1:-1, 1:-1], IMAGE[1:-1, 1:-1])
+
     def test_a_chirp_with_no_bandwidth_to_speak_of_is_a_tone(self):
         sent = sar.waveform("pulsed", carrier=1e9, bandwidth=1e-30, duration=4e-6)
         raw = sar.describe_pulses(
