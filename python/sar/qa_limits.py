@@ -235,6 +235,14 @@ class Sizes(qa.Case):
         self.assertEqual(finished.returncode, 0, finished.stderr)
         np.testing.assert_array_equal(np.load(self.folder / "b.npy")[1:-1, 1:-1], IMAGE[1:-1, 1:-1])
 
+    def test_and_in_forming_an_image(self):
+        qa.write_gotcha(source := self.folder / "a.mat", 0, 64)
+        line = ["form", source, "--backend", "cpu", "--size", "41x30", "--spacing", "0.25"]
+        line += ["--center", "-3,5", "-o", self.folder / "b.npy"]
+        finished = qa.gr_sar(*line, env=os.environ | {"OMP_NUM_THREADS": "100000"})
+        self.assertEqual(finished.returncode, 0, finished.stderr)
+        self.assertAlmostEqual(np.load(self.folder / "b.npy")[15, 20], 1, delta=0.01)
+
     def test_a_chirp_with_no_bandwidth_to_speak_of_is_a_tone(self):
         sent = sar.waveform("pulsed", carrier=1e9, bandwidth=1e-30, duration=4e-6)
         raw = sar.describe_pulses(

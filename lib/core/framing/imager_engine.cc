@@ -5,6 +5,7 @@
 #include "core/batch_compressor.h"
 #include "core/framing/image_former.h"
 #include "core/host_memory.h"
+#include "core/parallel.h"
 #include "core/require.h"
 #include "core/widening.h"
 
@@ -374,7 +375,7 @@ std::unique_ptr<imager_engine> imager_engine::make(const grid& pixels,
 
 void name_worker_threads(const std::string& name)
 {
-#pragma omp parallel
+#pragma omp parallel num_threads(team_size(0))
     if (omp_get_thread_num() > 0)
         pthread_setname_np(pthread_self(), name.c_str());
 }
