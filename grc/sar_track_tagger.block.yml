@@ -297,11 +297,11 @@ templates:
 documentation: |-
   Gives each pulse its position and boresight. It goes between the Pulse Framer and Range Ingest. Positions are metres east, north and up.
 
-  File: a table (CSV), an NMEA log or GPX. Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon', 'height' and 'geoid'. A minus sign negates a column. A unit may also be typed as its size in metres or seconds, and a Time Scale as a zone such as +09:00.
+  File: a table (CSV), an NMEA log or GPX. Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon', 'height' and 'geoid'. 'roll', 'pitch' and 'yaw' are the attitude, in degrees; {'yaw': None} leaves it out. A minus sign negates a column. A unit may also be typed as its size in metres or seconds, and a Time Scale as a zone such as +09:00.
 
   A warning comes if the file is too coarse for the Wavelength. With 0, that of the pulses' carrier is used.
 
-  Live messages: dictionaries of 'time' (s) and either 'position' (x, y, z) or 'geodetic' (latitude, longitude, height). A pulse waits for them for up to Longest Wait.
+  Live messages: dictionaries of 'time' (s) and either 'position' (x, y, z) or 'geodetic' (latitude, longitude, height), and perhaps 'attitude' (roll, pitch, yaw). A pulse waits for them for up to Longest Wait.
 
   Track time is pulse time plus Clock Offset. Align First Pulse counts each from its own start.
 
@@ -309,6 +309,6 @@ documentation: |-
 
   Least Speed leaves out the pulses of a parked radar. Speed and course are means over Motion Window.
 
-  Lever Arm: from the tracked point to the antenna, forward, left and up. Look applies where the track has no boresight.
+  Lever Arm: from the tracked point to the antenna, forward, left and up. It and the Look turn with the track's attitude, or with its course if it has none. Look applies where the track has no boresight.
 
 file_format: 1

@@ -25,6 +25,8 @@ live_fix to_live_fix(const pmt::pmt_t& message)
                        fields.find<vec3>("boresight").value_or(vec3{}) },
                      fields.find<int64_t>("epoch"),
                      place };
+    if (const auto angles = fields.find<vec3>("attitude"))
+        result.attitude = attitude{ angles->x, angles->y, angles->z };
     if (!result.epoch && result.fix.time >= 1e9) {
         require(result.fix.time < 1e11, "'time' must be in seconds");
         result.epoch = static_cast<int64_t>(result.fix.time);

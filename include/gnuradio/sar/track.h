@@ -20,6 +20,23 @@ struct fix {
 };
 
 /*!
+ * \brief Which way the platform points, in degrees, as an autopilot logs it.
+ *
+ * Yaw is the nose's heading, clockwise from north. Pitch is positive with the nose up,
+ * and roll with the right side down. They apply in that order.
+ */
+struct attitude {
+    double roll = 0;
+    double pitch = 0;
+    double yaw = 0;
+};
+
+struct timed_attitude {
+    double time = 0; //!< On the clock of the track's fixes
+    sar::attitude attitude;
+};
+
+/*!
  * \brief The path of a platform, in metres east, north and up.
  *
  * Between two fixes it follows a cubic whose velocity at each is that of the parabola
@@ -40,6 +57,8 @@ struct track {
     //! It has no clock of its own, as a rail has none: time 0 is at the first pulse, if
     //! the pulses have an epoch.
     bool starts_with_pulses = false;
+    //! None, or at least two in order of time. They need not be at the fixes' times.
+    std::vector<timed_attitude> attitudes{};
 };
 
 //! A side of the direction of travel.
@@ -57,7 +76,8 @@ struct names<look> {
  * Track time is pulse time plus `clock_offset`. Where the pulses and the track both have
  * an epoch, the difference between the two is allowed for first.
  *
- * The frame of travel is forward, left and up. It stays level, and turns with the course.
+ * The frame of travel is forward, left and up. It turns with the track's attitude. On a
+ * track that has none it stays level, and turns with the course.
  */
 struct track_options {
     double clock_offset = 0;
@@ -70,7 +90,7 @@ struct track_options {
 
     //! These give the boresight where the track has none: a side, or a fixed direction.
     sar::look look = look::none;
-    double depression = 0; //!< Of a side look, in degrees below the horizon
+    double depression = 0; //!< Of a side look, in degrees below the frame's level
     vec3 boresight;
 
     double min_speed = 0; //!< Slower pulses are left out; metres a second
@@ -85,6 +105,7 @@ struct track_options {
 
 //! These throw std::invalid_argument, naming the field, on anything unusable.
 SAR_API void validate(const fix& described);
+SAR_API void validate(const timed_attitude& described);
 SAR_API void validate(const track& described);
 SAR_API void validate(const track_options& options);
 
@@ -92,5 +113,11 @@ SAR_API void validate(const track_options& options);
 SAR_API std::vector<std::optional<vec3>> positions_at(const track& path,
                                                       const std::vector<double>& times,
                                                       std::optional<double> max_gap = {});
+
+//! The attitude at each of \p times, where there is one. Yaws are from 0 to 360.
+SAR_API std::vector<std::optional<attitude>>
+attitudes_at(const track& path,
+             const std::vector<double>& times,
+             std::optional<double> max_gap = {});
 
 } // namespace gr::sar

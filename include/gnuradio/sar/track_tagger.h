@@ -25,6 +25,7 @@ namespace gr::sar {
  * - `position`: metres east, north and up; or `geodetic`: latitude and longitude in
  *   degrees and WGS 84 height in metres.
  * - `boresight`, optional: east, north and up.
+ * - `attitude`, optional: roll, pitch and yaw in degrees, as sar::attitude has them.
  *
  * A pulse waits for the two fixes after it. After `max_wait` seconds it is placed with
  * the fixes that there are, or dropped. While 512 MiB of pulses wait, no more are read.

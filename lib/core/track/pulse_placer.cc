@@ -22,12 +22,6 @@ std::string time_span(double from, double to, std::optional<int64_t> epoch)
     return epoch ? fmt::format("{} after {:%F %T} UTC", span, fmt::gmtime(*epoch)) : span;
 }
 
-vec3 from_travel_frame(vec3 offset, vec3 forward)
-{
-    constexpr vec3 up{ 0, 0, 1 };
-    return offset.x * forward + offset.y * cross(up, forward) + offset.z * up;
-}
-
 } // namespace
 
 pulse_placer::pulse_placer(const std::optional<track>& path,
@@ -36,6 +30,8 @@ pulse_placer::pulse_placer(const std::optional<track>& path,
     : d_options(options),
       d_warn(std::move(warn)),
       d_curve(path ? trajectory(*path, options.max_gap) : trajectory(options.max_gap)),
+      d_attitude(path ? attitude_curve(*path, options.max_gap)
+                      : attitude_curve(options.max_gap)),
       d_live(!path),
       d_by_pulse(path && path->by_pulse),
       d_starts_with_pulses(path && path->starts_with_pulses),
@@ -65,7 +61,11 @@ void pulse_placer::append(live_fix next)
         next.fix.position = to_local(*next.place, *origin);
     }
     next.fix.time += seconds_between(epoch, next.epoch);
+    const timed_attitude turned{ next.fix.time, next.attitude.value_or(attitude{}) };
+    validate(turned);
     d_curve.append(next.fix);
+    if (next.attitude)
+        d_attitude.append(turned);
     d_epoch = epoch;
     d_origin = origin;
 }
@@ -98,14 +98,40 @@ double pulse_placer::track_time(const pulse& described) const
 bool pulse_placer::needs_course() const
 {
     const auto turns = [](vec3 arm) { return arm.x != 0 || arm.y != 0; };
-    return d_options.look != look::none || turns(d_options.lever_arm) ||
-           turns(d_options.rx_lever_arm.value_or(vec3{}));
+    return d_attitude.empty() &&
+           (d_options.look != look::none || turns(d_options.lever_arm) ||
+            turns(d_options.rx_lever_arm.value_or(vec3{})));
+}
+
+bool pulse_placer::needs_attitude() const
+{
+    return !d_attitude.empty() &&
+           (d_options.look != look::none || d_options.lever_arm != vec3{} ||
+            d_options.rx_lever_arm.value_or(vec3{}) != vec3{});
+}
+
+std::optional<pulse_placer::travel_frame> pulse_placer::frame_at(double time) const
+{
+    if (needs_attitude()) {
+        const auto body = d_attitude.at(time);
+        if (!body)
+            return {};
+        return travel_frame{ (*body)({ 1, 0, 0 }),
+                             (*body)({ 0, 1, 0 }),
+                             (*body)({ 0, 0, 1 }) };
+    }
+    const auto forward = needs_course() ? d_curve.course(time, d_reach) : vec3{};
+    if (!forward)
+        return {};
+    return travel_frame{ *forward, cross({ 0, 0, 1 }, *forward) };
 }
 
 bool pulse_placer::is_ready(const pulse& described) const
 {
     const bool needs_motion = d_options.min_speed > 0 || needs_course();
-    return d_curve.is_settled(track_time(described) + (needs_motion ? d_reach : 0));
+    const double time = track_time(described);
+    return d_curve.is_settled(time + (needs_motion ? d_reach : 0)) &&
+           (!needs_attitude() || d_attitude.is_settled(time));
 }
 
 std::optional<pulse> pulse_placer::place(pulse described)
@@ -127,9 +153,11 @@ std::optional<pulse> pulse_placer::place(pulse described)
         ++d_gated;
         return {};
     }
-    const auto forward = needs_course() ? d_curve.course(time, d_reach) : vec3{};
-    if (!forward) {
-        drop(described, "where the track has no course to turn the antenna by");
+    const auto frame = frame_at(time);
+    if (!frame) {
+        drop(described,
+             needs_attitude() ? "where the track has no attitude to turn the antenna by"
+                              : "where the track has no course to turn the antenna by");
         return {};
     }
 
@@ -138,9 +166,9 @@ std::optional<pulse> pulse_placer::place(pulse described)
     check_uncertainty(described);
     const fix here = d_curve.at(time);
     const vec3 rx_arm = d_options.rx_lever_arm.value_or(d_options.lever_arm);
-    described.tx = here.position + from_travel_frame(d_options.lever_arm, *forward);
-    described.rx = here.position + from_travel_frame(rx_arm, *forward);
-    if (const vec3 aim = boresight(here, *forward); length(aim) > 0)
+    described.tx = here.position + (*frame)(d_options.lever_arm);
+    described.rx = here.position + (*frame)(rx_arm);
+    if (const vec3 aim = boresight(here, *frame); length(aim) > 0)
         described.boresight = unit(aim);
     described.index -= d_aperture.gated;
     d_aperture.is_dropping = false;
@@ -186,7 +214,7 @@ bool pulse_placer::is_parked(double time)
     return speed < d_options.min_speed;
 }
 
-vec3 pulse_placer::boresight(const fix& here, vec3 forward) const
+vec3 pulse_placer::boresight(const fix& here, const travel_frame& frame) const
 {
     if (here.boresight != vec3{})
         return here.boresight;
@@ -194,7 +222,7 @@ vec3 pulse_placer::boresight(const fix& here, vec3 forward) const
         return d_options.boresight;
     const double down = d_options.depression * pi / 180;
     const double side = d_options.look == look::left ? 1 : -1;
-    return from_travel_frame({ 0, side * std::cos(down), -std::sin(down) }, forward);
+    return frame({ 0, side * std::cos(down), -std::sin(down) });
 }
 
 void pulse_placer::drop(const pulse& described, const char* cause)
@@ -264,7 +292,9 @@ void pulse_placer::finish() const
            dropped(),
            pulse_span(),
            track_span(),
-           needs_course() ? ", and that the platform moves" : "");
+           needs_course()     ? ", and that the platform moves"
+           : needs_attitude() ? ", and that the track has an attitude then"
+                              : "");
 }
 
 } // namespace gr::sar

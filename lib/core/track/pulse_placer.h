@@ -3,7 +3,7 @@
 
 #include "core/pulse_order.h"
 #include "core/repeated_warning.h"
-#include "core/track/trajectory.h"
+#include "core/track/attitude_curve.h"
 #include <gnuradio/sar/pulse.h>
 
 #include <atomic>
@@ -15,6 +15,7 @@ struct live_fix {
     sar::fix fix;
     std::optional<int64_t> epoch;
     std::optional<geodetic> place; //!< Instead of the fix's position
+    std::optional<sar::attitude> attitude{};
 };
 
 //! Gives pulses their positions from a track, and keeps count of those that it cannot.
@@ -56,6 +57,15 @@ private:
         double time;
     };
 
+    //! Its axes, in east, north and up.
+    struct travel_frame {
+        vec3 forward;
+        vec3 left;
+        vec3 up{ 0, 0, 1 };
+
+        vec3 operator()(vec3 v) const { return v.x * forward + v.y * left + v.z * up; }
+    };
+
     struct aperture {
         collection described;
         pulse_order input{};
@@ -65,10 +75,12 @@ private:
 
     double track_time(const pulse& described) const;
     bool needs_course() const;
+    bool needs_attitude() const;
+    std::optional<travel_frame> frame_at(double time) const;
     void check_clocks();
     void check_uncertainty(const pulse& described);
     bool is_parked(double time);
-    vec3 boresight(const fix& here, vec3 forward) const;
+    vec3 boresight(const fix& here, const travel_frame& frame) const;
     void drop(const pulse& described, const char* cause);
     std::string track_span() const;
     std::string pulse_span() const;
@@ -77,6 +89,7 @@ private:
     warning_handler d_warn;
     repeated_warning d_warn_of_drop{ d_warn, "later drops are counted but not reported" };
     trajectory d_curve;
+    attitude_curve d_attitude;
     bool d_live;
     bool d_by_pulse;
     bool d_starts_with_pulses;

@@ -2,7 +2,7 @@
 
 #include "core/local_frame.h"
 #include "core/require.h"
-#include "core/track/trajectory.h"
+#include "core/track/attitude_curve.h"
 #include <gnuradio/sar/track.h>
 
 namespace gr::sar {
@@ -20,6 +20,15 @@ void validate(const fix& described)
             described.time);
 }
 
+void validate(const timed_attitude& described)
+{
+    const auto [roll, pitch, yaw] = described.attitude;
+    require(std::isfinite(described.time), "an attitude's time is NaN or infinite");
+    require(std::isfinite(roll + pitch + yaw),
+            "the attitude at {} has a NaN or infinite angle",
+            described.time);
+}
+
 void validate(const track& described)
 {
     require(described.fixes.size() >= 2,
@@ -34,6 +43,14 @@ void validate(const track& described)
         validate(described.fixes[i]);
         if (i > 0)
             require_order(described.fixes[i - 1], described.fixes[i]);
+    }
+    const auto& attitudes = described.attitudes;
+    require(attitudes.size() != 1, "a track needs at least 2 attitudes, or none");
+    for (size_t i = 0; i < attitudes.size(); ++i) {
+        validate(attitudes[i]);
+        if (i > 0)
+            require_order({ attitudes[i - 1].time, {}, {} },
+                          { attitudes[i].time, {}, {} });
     }
 }
 
@@ -68,6 +85,19 @@ std::vector<std::optional<vec3>> positions_at(const track& path,
         if (curve.covers(times[i]))
             positions[i] = curve.at(times[i]).position;
     return positions;
+}
+
+std::vector<std::optional<attitude>> attitudes_at(const track& path,
+                                                  const std::vector<double>& times,
+                                                  std::optional<double> max_gap)
+{
+    validate(path);
+    const attitude_curve curve(path, max_gap);
+    std::vector<std::optional<attitude>> attitudes(times.size());
+    for (size_t i = 0; i < times.size(); ++i)
+        if (const auto body = curve.at(times[i]))
+            attitudes[i] = body->angles();
+    return attitudes;
 }
 
 } // namespace gr::sar

@@ -12,6 +12,8 @@ namespace {
 // A time this near a fix is on it, or rounding could cost the first or last pulse.
 constexpr double time_slack = 1e-9;
 
+} // namespace
+
 double default_max_gap(const std::vector<fix>& fixes)
 {
     std::vector<double> spacings;
@@ -23,8 +25,6 @@ double default_max_gap(const std::vector<fix>& fixes)
     std::nth_element(spacings.begin(), median, spacings.end());
     return 5 * *median;
 }
-
-} // namespace
 
 void require_order(const fix& earlier, const fix& later)
 {

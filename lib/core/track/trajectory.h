@@ -9,6 +9,9 @@ namespace gr::sar {
 
 void require_order(const fix& earlier, const fix& later);
 
+//! Five times their median spacing.
+double default_max_gap(const std::vector<fix>& fixes);
+
 /*!
  * \brief The curve through a track's fixes, as sar::track describes it.
  *
@@ -40,6 +43,10 @@ public:
 
     fix at(double time) const;
 
+    //! The index of the last fix up to \p time, among those that it remembers.
+    size_t node_before(double time) const;
+    const fix& operator[](size_t index) const { return d_nodes[index]; }
+
     //! The mean over \p reach seconds on each side, or as far as the curve is unbroken.
     vec3 velocity(double time, double reach) const;
 
@@ -58,7 +65,6 @@ private:
 
     void push(const fix& next, double max_gap);
     double usual_max_gap(const fix& next) const;
-    size_t node_before(double time) const;
     bool joins_next(size_t index) const;
     vec3 slope_after(size_t index) const;
     vec3 tangent(size_t index) const;

@@ -30,7 +30,8 @@ void bind_track_tagger(py::module& m)
             "track_tagger",
             "Sets each pulse's positions and boresight from a track.\n\n"
             "With no track, fixes come to the `position` message port. Lever arms are in "
-            "metres forward, left and up.")
+            "metres forward, left and up, and turn with the track's attitude or else its "
+            "course.")
             .def(py::init(with_keywords_of<std::optional<track>>(options,
                                                                  &track_tagger::make)),
                  "track"_a = py::none(),

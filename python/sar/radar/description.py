@@ -34,7 +34,7 @@ SHIPPED = Path(__file__).parent / "shipped"  # The build puts examples/radars he
 _point = listed(metres, 3)
 _window = word(*CHOICES["window"])
 _method = word(*(name for name in CHOICES["pulse_boundary"] if name != "pdu"))  # It has no stream.
-_coordinates = ("time", "x", "y", "z", "lat", "lon", "height", "geoid")
+_coordinates = ("time", "x", "y", "z", "lat", "lon", "height", "geoid", "roll", "pitch", "yaw")
 _table = {"time_unit": text, "time_scale": text, "decimal": text, "day_first": flag}
 
 # Each section's keys are the keywords of the block or function that it sets up.

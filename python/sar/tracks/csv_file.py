@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
+from .attitude import ATTITUDE, attitude_reader
 from .axes import GEODETIC, LOCAL, Axis, chosen_axis, direction, find_axes, find_geoid, is_geodetic
 from .clock import Clock, time_column
 from .header import Column
@@ -35,7 +36,7 @@ def read_table(
     up: str | None,
     day_first: bool | None,
 ) -> Log:
-    roles = ["time", *LOCAL, *GEODETIC, "geoid"]
+    roles = ["time", *LOCAL, *GEODETIC, "geoid", *ATTITUDE]
     for role in columns:
         if role not in roles:
             raise ValueError(f"unknown key '{role}' in columns; use {', '.join(roles)}")
@@ -66,14 +67,22 @@ def read_table(
                 + header.describe()
             )
     table.check_width(table.sample)
-    if time is None:
-        return Log(_by_pulse(table, read_points), table.most_rows, geodetic, is_dated=False)
-    clock = Clock(table, time, unit=time_unit, scale=time_scale, day_first=day_first)
-    blocks = (
-        Fixes(read_points(rows), clock.read(rows), rows.lines)
-        for rows in table.blocks(by_pulse=False)
-    )
-    return Log(blocks, table.most_rows, geodetic, clock.is_dated)
+    clock = None
+    if time is not None:
+        clock = Clock(table, time, unit=time_unit, scale=time_scale, day_first=day_first)
+    # The angles of a frame whose y is up are not an autopilot's.
+    may_guess = up != "y" and (columns.keys() - named.keys()).isdisjoint(ATTITUDE)
+    read_attitude = attitude_reader(table, chosen, may_guess=may_guess)
+
+    def blocks() -> Iterator[Fixes]:
+        for rows in table.blocks(by_pulse=False) if clock else _by_pulse(table):
+            fixes = Fixes(read_points(rows), clock.read(rows) if clock else None, rows.lines)
+            if read_attitude:
+                log.attitudes.append((read_attitude(rows), fixes.seconds))
+            yield fixes
+
+    log = Log(blocks(), table.most_rows, geodetic, clock is not None and clock.is_dated)
+    return log
 
 
 def _without_flagged(table: Table, read_points: PointReader) -> PointReader:
@@ -188,7 +197,7 @@ def _warn_of_fillers(table: Table, points: Numbers, rows: Rows) -> bool:
     return False
 
 
-def _by_pulse(table: Table, read_points: PointReader) -> Iterator[Fixes]:
+def _by_pulse(table: Table) -> Iterator[Rows]:
     """A column that numbers the pulses shows where a row was left out."""
     names = table.header.names()
     counter = next((at for at, name in enumerate(names) if name[:1] and name[0] in _COUNTERS), None)
@@ -208,4 +217,4 @@ def _by_pulse(table: Table, read_points: PointReader) -> Iterator[Fixes]:
                 )
                 counter = None
             latest = counts[-1:]
-        yield Fixes(read_points(rows), None, rows.lines)
+        yield rows

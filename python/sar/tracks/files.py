@@ -36,7 +36,8 @@ def read_track(
     """Reads a table (CSV and the like), an NMEA log or a GPX file, known by its content.
 
     For a table, `columns` maps "time" and either "x", "y", "z" or "lat", "lon", "height",
-    "geoid" to names, or to numbers counted from 1. A minus sign before one negates it. Usual
+    "geoid", and perhaps "roll", "pitch", "yaw", to names, or to numbers counted from 1. A minus
+    sign before one negates it, and a yaw of None leaves the attitude out. Usual
     names are found without it. A table with no time has one row a pulse. Units are those that
     the file states, or else metres and seconds. up="y" turns a right-handed frame whose y is
     up. `decimal` ("." or ",") and `day_first` are needed only where the file leaves them open.

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -51,6 +51,8 @@ class Log:
     is_geodetic: bool
     is_dated: bool
     counting: str = "line"
+    #: Rows of roll, pitch and yaw, with their seconds. They may come as the blocks are read.
+    attitudes: list[tuple[Numbers, Numbers | None]] = field(default_factory=list)
 
     def to_track(self, origin: Sequence[float] | None, height: float | None) -> track:
         blocks = _with_heights(self.blocks, height)
@@ -71,7 +73,22 @@ class Log:
 
         made = track._from_blocks(pieces(), self.most_fixes, self.is_geodetic, epoch, origin)
         made.uncertainty = coarseness.uncertainty()
+        self._turn(made)
         return made
+
+    def _turn(self, made: track) -> None:
+        if not self.attitudes:
+            return
+        angles = np.concatenate([angles for angles, _ in self.attitudes])
+        times = np.arange(len(angles), dtype=float)
+        if not made.by_pulse:
+            times = np.concatenate(
+                [since(made.epoch, seconds) for _, seconds in self.attitudes if seconds is not None]
+            )
+        is_known = ~np.isnan(angles.sum(axis=1) + times)
+        times, firsts = np.unique(times[is_known], return_index=True)
+        if len(times) > 1:
+            made._set_attitude(angles[is_known][firsts], times)
 
     def _in_order(self, blocks: Iterator[Fixes]) -> Iterator[Fixes]:
         """The fixes that are whole, less those that repeat the one before."""
