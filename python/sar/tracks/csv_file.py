@@ -74,15 +74,17 @@ def read_table(
     may_guess = up != "y" and (columns.keys() - named.keys()).isdisjoint(ATTITUDE)
     read_attitude = attitude_reader(table, chosen, may_guess=may_guess)
 
+    attitudes: list[tuple[Numbers, Numbers | None]] = []
+
     def blocks() -> Iterator[Fixes]:
         for rows in table.blocks(by_pulse=False) if clock else _by_pulse(table):
             fixes = Fixes(read_points(rows), clock.read(rows) if clock else None, rows.lines)
             if read_attitude:
-                log.attitudes.append((read_attitude(rows), fixes.seconds))
+                attitudes.append((read_attitude(rows), fixes.seconds))
             yield fixes
 
-    log = Log(blocks(), table.most_rows, geodetic, clock is not None and clock.is_dated)
-    return log
+    is_dated = clock is not None and clock.is_dated
+    return Log(blocks(), table.most_rows, geodetic, is_dated, attitudes=attitudes)
 
 
 def _without_flagged(table: Table, read_points: PointReader) -> PointReader:
