@@ -78,7 +78,7 @@ private:
     {
         if (!d_latest)
             return;
-        const int64_t count = d_framer->pulses() + d_framer->dropped();
+        const int64_t count = d_framer->final_count();
         const bool ends_early = count > d_latest->described.index + 1;
         write_latest();
         if (ends_early)

@@ -33,7 +33,7 @@ public:
 
     static sptr make(const pulse_framing& options);
 
-    //! How many pulses it has cut.
+    //! How many pulses it has cut. Several receivers' echoes of one count as one.
     virtual int64_t pulses() const = 0;
 
     //! How many it knows to be lost.

@@ -74,6 +74,18 @@ struct pulse_framing {
     //! `direct_path`: a pulsed waveform, in place of a replica. Each pulse is then also
     //! turned so that its direct path has phase 0, unless it has a reference channel.
     std::optional<sar::waveform> waveform{};
+
+    //! `pri`, `count` and `pdu`: in place of `echo_channel`, each of these receivers
+    //! gives a pulse of every transmission, in this order and with consecutive indices.
+    std::vector<int> echo_channels{};
+    //! The same methods: transmitters take turns, from the first pulse on. This says of
+    //! each whether its pulses are kept. The indices leave no gap for the others.
+    std::vector<bool> kept_transmitters{};
+
+    //! `count` and `pdu`: pulses come in bursts of so many, `pri` apart, as the chirps of
+    //! a TI radar's frame do. A burst starts every `burst_period`.
+    std::optional<int64_t> burst_pulses{};
+    std::optional<double> burst_period{};
 };
 
 //! Throws std::invalid_argument, naming the option, on anything unusable.

@@ -35,7 +35,7 @@ public:
         if (options.pulse_times || clock.anchor_frame != d_frame)
             return;
         const double time = clock.anchor_time - options.delay;
-        if (options.pri)
+        if (options.pri && !options.burst_period)
             outlet.lose(std::llround((time - nominal_time()) / d_interval),
                         "rx_time jumps over them");
         d_origin += time - nominal_time();
@@ -81,7 +81,11 @@ private:
 
     double nominal_time() const
     {
-        return d_origin + static_cast<double>(outlet.next_index()) * d_interval;
+        const int64_t index = outlet.next_index();
+        const int64_t per_burst = options.burst_pulses.value_or(INT64_MAX);
+        const int64_t bursts = index / per_burst;
+        return d_origin + static_cast<double>(bursts) * options.burst_period.value_or(0) +
+               static_cast<double>(index % per_burst) * d_interval;
     }
 
     double next_time() const

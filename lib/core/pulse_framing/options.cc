@@ -5,6 +5,7 @@
 #include <gnuradio/sar/pulse.h>
 #include <gnuradio/sar/pulse_framing.h>
 
+#include <algorithm>
 #include <numeric>
 #include <set>
 
@@ -52,6 +53,11 @@ void validate_method(const pulse_framing& options)
     only(options.pulse_times.has_value(),
          "pulse_times",
          is(pulse_boundary::count) || is(pulse_boundary::pdu));
+    const bool counts = is(pulse_boundary::count) || is(pulse_boundary::pdu);
+    only(options.burst_pulses || options.burst_period, "a burst", counts);
+    only(!options.echo_channels.empty() || !options.kept_transmitters.empty(),
+         "having several antennas",
+         counts || is(pulse_boundary::pri));
     only(options.sync_channel.has_value(), "sync_channel", is(pulse_boundary::sync));
     only(options.average_stops, "average_stops", is(pulse_boundary::sync));
     only(options.silence.has_value(), "silence", is(pulse_boundary::sync));
@@ -90,8 +96,30 @@ void validate_channels(const pulse_framing& options)
         require(taken.insert(*channel).second, "{} {} already has a use", name, *channel);
     };
     claim("echo_channel", options.echo_channel);
+    require(!options.echo_channel || options.echo_channels.empty(),
+            "give echo_channel or echo_channels, not both");
+    for (const int channel : options.echo_channels)
+        claim("a receiver's channel", channel);
     claim("reference_channel", options.reference_channel);
     claim("sync_channel", options.sync_channel);
+}
+
+void validate_turns(const pulse_framing& options)
+{
+    const std::vector<bool>& kept = options.kept_transmitters;
+    require(kept.empty() || std::count(kept.begin(), kept.end(), true) > 0,
+            "kept_transmitters keeps none");
+    if (!options.burst_pulses && !options.burst_period)
+        return;
+    require(options.burst_pulses.value_or(0) >= 1 && options.burst_period && options.pri,
+            "a burst needs burst_pulses of 1 or more, burst_period and pri");
+    const double busy =
+        static_cast<double>(options.burst_pulses.value_or(0)) * options.pri.value_or(0);
+    const double period = options.burst_period.value_or(0);
+    require(std::isfinite(period) && period >= busy * (1 - 1e-9),
+            "a burst's pulses take {:g} s, which is more than the burst_period of {:g} s",
+            busy,
+            period);
 }
 
 void validate_times(const std::vector<double>& times)
@@ -112,6 +140,7 @@ void validate(const pulse_framing& options)
     validate_numbers(options);
     validate_method(options);
     validate_channels(options);
+    validate_turns(options);
     if (options.pulse_times)
         validate_times(*options.pulse_times);
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace gr::sar {
@@ -31,13 +32,42 @@ void pulse_outlet::choose_echo(std::optional<int> sync_channel)
 
 void pulse_outlet::emit(int64_t frame, double time, double first)
 {
+    const std::vector<bool>& kept = d_options.kept_transmitters;
+    const bool is_kept = kept.empty() || kept[next_index() % kept.size()];
+    pulse described = count_pulse(time, first);
+    if (!is_kept)
+        return;
+    if (d_options.echo_channels.empty())
+        hand_on(described, frame);
+    for (const int channel : d_options.echo_channels) {
+        d_echo_channel = channel;
+        hand_on(described, frame);
+        ++described.index;
+    }
+}
+
+int64_t pulse_outlet::pulses_from(int64_t transmissions) const
+{
+    const std::vector<bool>& kept = d_options.kept_transmitters;
+    const auto kept_of = [&](int64_t turns) {
+        return std::count(kept.begin(), kept.begin() + turns, true);
+    };
+    if (const auto turns = static_cast<int64_t>(kept.size()); turns > 0)
+        transmissions =
+            transmissions / turns * kept_of(turns) + kept_of(transmissions % turns);
+    return transmissions *
+           std::max<int64_t>(static_cast<int64_t>(d_options.echo_channels.size()), 1);
+}
+
+void pulse_outlet::hand_on(const pulse& described, int64_t frame)
+{
     const complex* whole = channels() == 1 ? d_window.lent(frame, d_samples) : nullptr;
     if (d_handlers.locate)
-        d_handlers.locate(count_pulse(time, first), frame, d_echo_channel);
+        d_handlers.locate(described, frame, d_echo_channel);
     else if (d_handlers.relay && whole)
-        d_handlers.relay(count_pulse(time, first), whole);
+        d_handlers.relay(described, whole);
     else
-        gather(frame, add(time, first));
+        gather(frame, d_handlers.add(described));
 }
 
 void pulse_outlet::emit(int64_t frame, double time, double first, complex turn)
@@ -58,7 +88,7 @@ pulse pulse_outlet::count_pulse(double time, double first)
     if (d_pulses == 0)
         d_handlers.begin(describe());
     pulse described;
-    described.index = next_index();
+    described.index = pulses_from(next_index());
     described.time = time;
     described.first = first;
     described.step = 1 / d_clock.rate;
@@ -103,7 +133,7 @@ collection pulse_outlet::describe() const
     described.channels = channels();
     described.samples = channels() * d_samples;
     if (const auto& times = d_options.pulse_times)
-        described.expected_pulses = static_cast<int64_t>(times->size());
+        described.expected_pulses = pulses_from(static_cast<int64_t>(times->size()));
     else if (!d_options.average_stops)
         described.epoch = d_clock.epoch;
     return described;

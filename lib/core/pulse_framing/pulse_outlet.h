@@ -59,12 +59,16 @@ public:
     int64_t dropped() const { return d_dropped; }
     int64_t next_index() const { return d_pulses + d_dropped; }
 
+    //! Those count transmissions. This is how many pulses so many of them give.
+    int64_t pulses_from(int64_t transmissions) const;
+
     double carrier() const { return d_carrier; }
     void set_carrier(double carrier) { d_carrier = carrier; }
 
 private:
     collection describe() const;
     pulse count_pulse(double time, double first);
+    void hand_on(const pulse& described, int64_t frame);
 
     const pulse_framing& d_options;
     const sample_window& d_window;

@@ -31,6 +31,8 @@ public:
 
     int64_t pulses() const { return d_outlet.pulses(); }
     int64_t dropped() const { return d_outlet.dropped(); }
+    //! Of the aperture so far, with a pulse for each receiver.
+    int64_t final_count() const { return d_outlet.pulses_from(d_outlet.next_index()); }
     void drop_partial_frame() { d_window.drop_partial_frame(); }
 
 private:

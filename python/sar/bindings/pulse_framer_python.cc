@@ -23,7 +23,11 @@ void bind_pulse_framer(py::module& m)
                              bool average_stops,
                              std::optional<double> silence,
                              const std::optional<dense<complex>>& replica,
-                             std::optional<waveform> sent) {
+                             std::optional<waveform> sent,
+                             std::vector<int> echo_channels,
+                             std::vector<bool> kept_transmitters,
+                             std::optional<int64_t> burst_pulses,
+                             std::optional<double> burst_period) {
         return pulse_framing{ method,
                               samples,
                               sample_rate,
@@ -40,7 +44,11 @@ void bind_pulse_framer(py::module& m)
                               silence,
                               replica ? to_vector(*replica) : std::vector<complex>{},
                               frequency,
-                              std::move(sent) };
+                              std::move(sent),
+                              std::move(echo_channels),
+                              std::move(kept_transmitters),
+                              burst_pulses,
+                              burst_period };
     };
     const pulse_framing usual;
     const auto bind = [&](const auto&... arguments) {
@@ -79,7 +87,11 @@ void bind_pulse_framer(py::module& m)
          "average_stops"_a = usual.average_stops,
          "silence"_a = py::none(),
          "replica"_a = py::none(),
-         "waveform"_a = py::none());
+         "waveform"_a = py::none(),
+         "echo_channels"_a = usual.echo_channels,
+         "kept_transmitters"_a = usual.kept_transmitters,
+         "burst_pulses"_a = py::none(),
+         "burst_period"_a = py::none());
 }
 
 } // namespace gr::sar::bindings
