@@ -52,7 +52,7 @@ public:
 
     int64_t breaks() const override
     {
-        int64_t times = 0;
+        auto times = static_cast<int64_t>(info().stamps.size());
         for (const io::capture_segment& segment : info().segments)
             times += segment.time ? 1 : 0;
         return std::max<int64_t>(times - 1, 0);
@@ -106,8 +106,16 @@ capture_source::sptr capture_source::make(const std::filesystem::path& path,
                                           bool real_time,
                                           int64_t laps)
 {
-    io::capture played = io::open_capture(path, options);
-    return io::naming_file(path, [&] {
+    return join({ path }, options, real_time, laps);
+}
+
+capture_source::sptr capture_source::join(const std::vector<std::filesystem::path>& paths,
+                                          const capture_options& options,
+                                          bool real_time,
+                                          int64_t laps)
+{
+    io::capture played = io::open_capture(paths, options);
+    return io::naming_file(paths.front(), [&] {
         return gnuradio::make_block_sptr<capture_source_impl>(
             std::move(played), real_time, laps);
     });

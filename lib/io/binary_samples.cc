@@ -3,22 +3,20 @@
 #include "io/binary_samples.h"
 #include "core/portable.h"
 #include "io/capture_checks.h"
-#include "io/capture_containers.h"
 
 #include <algorithm>
 #include <cstring>
 
 namespace gr::sar::io {
 
-binary_samples::binary_samples(file_bytes data, const binary_layout& layout)
+binary_samples::binary_samples(std::unique_ptr<capture_bytes> data,
+                               const binary_layout& layout)
     : d_data(std::move(data)),
       d_format(*layout.format),
       d_channels(layout.channels),
       d_group(d_format.order == sample_order::two_lanes ? layout.chirp_samples : 1)
 {
-    const int64_t size = d_data.size();
-    check_not_empty(size);
-    require_bare_samples(d_data, layout.chunks.front().header_bytes);
+    const int64_t size = d_data->size();
     const int64_t frame_bytes = d_format.bytes() * layout.channels;
     const int64_t group_bytes = frame_bytes * d_group;
     const int64_t end = size - layout.trailing_bytes;
@@ -98,9 +96,9 @@ void binary_samples::read_bytes(int64_t first, int64_t count, void* out) const
             std::upper_bound(d_extents.begin(), d_extents.end(), first, starts_later);
         const extent& here = *std::prev(next);
         const int64_t part = std::min(end, next->first) - first;
-        d_data.read({ here.offset + (first - here.first) * d_format.bytes(),
-                      part * d_format.bytes() },
-                    to);
+        d_data->read({ here.offset + (first - here.first) * d_format.bytes(),
+                       part * d_format.bytes() },
+                     to);
         first += part;
         to += part * d_format.bytes();
     }

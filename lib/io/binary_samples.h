@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/capture.h"
-#include "io/file_bytes.h"
+#include "io/capture_bytes.h"
 #include "io/sample_format.h"
 
 namespace gr::sar::io {
@@ -24,8 +24,8 @@ struct binary_layout {
 class binary_samples final : public sample_reader
 {
 public:
-    //! Refuses a file that is empty, is a container, or is too small for \p layout.
-    binary_samples(file_bytes data, const binary_layout& layout);
+    //! Refuses a file that is too small for \p layout.
+    binary_samples(std::unique_ptr<capture_bytes> data, const binary_layout& layout);
 
     int64_t frames() const { return d_frames; }
 
@@ -44,7 +44,7 @@ private:
     void read_lanes(int64_t first, int64_t count, unsigned char* out) const;
     void read_bytes(int64_t first, int64_t count, void* out) const;
 
-    file_bytes d_data;
+    std::unique_ptr<capture_bytes> d_data;
     const sample_format& d_format;
     int64_t d_channels;
     int64_t d_group; //!< The frames that are stored together

@@ -7,6 +7,8 @@
 #include "io/binary_samples.h"
 #include "io/capture_checks.h"
 #include "io/capture_containers.h"
+#include "io/capture_packets.h"
+#include "io/capture_series.h"
 #include "io/sigmf_meta.h"
 #include "io/sigmf_timeline.h"
 #include "io/wav.h"
@@ -61,32 +63,45 @@ int64_t chirp_samples_of(const capture_options& options)
     return samples;
 }
 
-capture open_raw(file_bytes data, const capture_options& options)
+capture open_raw(const std::vector<path>& names, const capture_options& options)
 {
-    if (!options.format) {
-        require_bare_samples(data, options.header_bytes);
-        refuse("it does not say how its samples are stored; give a format such as "
-               "cf32_le, ci16_le or dca1000");
-    }
-    const sample_format& format = raw_format(*options.format);
+    const path& first = names.front();
+    require_readable(first);
+    const sample_format& format = *naming_file(first, [&] {
+        if (!options.format) {
+            require_bare_samples(file_bytes(first), options.header_bytes);
+            refuse("it does not say how its samples are stored; give a format such as "
+                   "cf32_le, ci16_le or dca1000");
+        }
+        return &raw_format(*options.format);
+    });
     const int channels = options.channels.value_or(1);
-    binary_layout layout{ &format, channels, { { 0, options.header_bytes } }, 0 };
-    if (format.order == sample_order::two_lanes && channels > 1)
-        layout.chirp_samples = chirp_samples_of(options);
-    capture_info info{ format.name,
-                       channels,
-                       options.sample_rate,
-                       0,
-                       { { 0, {}, options.frequency } },
-                       { data.name() } };
-    if (const std::optional<std::string> doubt = unread_header_of(data.name()))
+    capture_info info{
+        format.name, channels, options.sample_rate, 0, { { 0, {}, options.frequency } },
+        names
+    };
+    if (const std::optional<std::string> doubt = unread_header_of(first))
         info.warnings.push_back(*doubt);
     if (format.name == "dca1000" && channels > 1)
         info.warnings.emplace_back(
             "taking its receivers to be on two lanes, as from an xWR16xx or IWR6843; set "
             "format to dca1000_2lane, or to dca1000_4lane for an xWR12xx or xWR14xx");
-    return binary_capture(std::move(info),
-                          std::make_unique<binary_samples>(std::move(data), layout));
+
+    const bool is_plain_file = names.size() == 1 && !options.packets;
+    auto bytes = is_plain_file ? nullptr : joined_bytes(names, options.header_bytes);
+    return naming_file(options.packets ? first : names.back(), [&] {
+        binary_layout layout{ &format, channels, { { 0, 0 } }, 0 };
+        if (format.order == sample_order::two_lanes && channels > 1)
+            layout.chirp_samples = chirp_samples_of(options);
+        if (is_plain_file) {
+            bytes = bytes_of(file_bytes(first), options.header_bytes);
+            layout.chunks[0].header_bytes = options.header_bytes;
+        }
+        if (options.packets)
+            bytes = payloads_of(std::move(bytes), options, format.bytes(), info);
+        return binary_capture(std::move(info),
+                              std::make_unique<binary_samples>(std::move(bytes), layout));
+    });
 }
 
 capture open_checked_wav(const path& name, const capture_options& options)
@@ -131,8 +146,10 @@ capture open_sigmf(const path& meta_name, const capture_options& options)
     const path data_name = sigmf_dataset_of(meta_name, meta);
     file data = open_to_read(data_name);
     auto samples = naming_file(data_name, [&] {
-        return std::make_unique<binary_samples>(file_bytes(data_name, std::move(data)),
-                                                layout);
+        return std::make_unique<binary_samples>(
+            bytes_of(file_bytes(data_name, std::move(data)),
+                     layout.chunks.front().header_bytes),
+            layout);
     });
 
     if (meta.captures.back().start == samples->frames())
@@ -167,6 +184,15 @@ std::optional<path> find_sigmf_meta(const path& name, const capture_options& opt
     return {};
 }
 
+bool is_wav(const path& name, const capture_options& options)
+{
+    // Stepping over its header is the way to read what is left of a damaged WAV file.
+    const bool skips_header = options.header_bytes > 0;
+    return options.format == "wav" ||
+           (extension_of(name) == ".wav" && !(options.format && skips_header)) ||
+           (!skips_header && starts_as_wav(file_bytes(name)));
+}
+
 } // namespace
 
 void sample_reader::read(int64_t first, int64_t count, complex* samples) const
@@ -189,9 +215,22 @@ void sample_reader::read(int64_t first, int64_t count, complex* samples) const
                  read_part);
 }
 
-capture open_capture(const path& name, const capture_options& options)
+capture_segment capture_info::segment(size_t number) const
 {
-    require(!name.empty(), "no capture file is named; name one");
+    if (number < segments.size())
+        return segments[number];
+    const time_stamp& stamp = stamps[number - segments.size()];
+    const capture_segment& last = segments.back();
+    return { stamp.frame,
+             last.time.value_or(radio_time{}) + stamp.seconds,
+             last.frequency };
+}
+
+capture open_capture(const std::vector<path>& names, const capture_options& options)
+{
+    require(!names.empty() && !names.front().empty(),
+            "no capture file is named; name one");
+    const path& name = names.front();
     const std::string extension = extension_of(name);
     naming_file(name, [&] {
         check_channels(options.channels.value_or(1));
@@ -205,17 +244,16 @@ capture open_capture(const path& name, const capture_options& options)
                 "this is a SigMF collection; name the .sigmf-meta file of one of its "
                 "recordings");
     });
-    if (options.format == "wav")
-        return open_checked_wav(name, options);
-    if (const std::optional<path> meta = find_sigmf_meta(name, options))
-        return open_sigmf(*meta, options);
-    // Stepping over its header is the way to read what is left of a damaged WAV file.
-    if (extension == ".wav" && !(options.format && options.header_bytes > 0))
-        return open_checked_wav(name, options);
-    file_bytes data(name);
-    if (options.header_bytes == 0 && starts_as_wav(data))
-        return open_checked_wav(name, options);
-    return naming_file(name, [&] { return open_raw(std::move(data), options); });
+    const std::optional<path> meta =
+        options.format == "wav" ? std::nullopt : find_sigmf_meta(name, options);
+    if (!meta && !is_wav(name, options))
+        return open_raw(names, options);
+    require(!options.packets,
+            "{}: packets are for raw files, and this is not one; leave them out",
+            name.string());
+    if (names.size() > 1)
+        return open_series(names, options);
+    return meta ? open_sigmf(*meta, options) : open_checked_wav(name, options);
 }
 
 } // namespace gr::sar::io

@@ -20,6 +20,12 @@ struct capture_segment {
     bool follows_overflow = false; //!< Of a radio with no clock
 };
 
+//! A segment that differs from the one before only in its time. Each pulse may have one.
+struct time_stamp {
+    int64_t frame = 0;
+    double seconds = 0; //!< Since the time of the last whole capture_segment
+};
+
 struct capture_info {
     std::string format;
     int channels = 1;
@@ -29,6 +35,11 @@ struct capture_info {
     std::vector<path> files;
     bool is_cut = false; //!< More was recorded than its whole frames
     std::vector<std::string> warnings{};
+    std::vector<time_stamp> stamps{}; //!< After the segments
+
+    //! These take the stamps as segments too.
+    size_t segment_count() const { return segments.size() + stamps.size(); }
+    capture_segment segment(size_t number) const;
 };
 
 class sample_reader
@@ -51,7 +62,8 @@ struct capture {
     std::unique_ptr<sample_reader> samples;
 };
 
-//! Refuses a file that is damaged or contradicts \p options.
-capture open_capture(const path& name, const capture_options& options);
+//! Refuses a file that is damaged or contradicts \p options. Several files are one
+//! capture, in the order given.
+capture open_capture(const std::vector<path>& names, const capture_options& options);
 
 } // namespace gr::sar::io

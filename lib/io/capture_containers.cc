@@ -22,6 +22,7 @@ constexpr auto meta_mark = "\x07\x02\x00\x04strt"sv;
 constexpr auto play_meta = "play it with a File Meta Source into a Capture Sink";
 constexpr auto unpack = "unpack it, and name the capture or the .sigmf-meta file inside";
 constexpr auto save_bare = "save the samples alone, as NumPy's tofile does";
+constexpr auto describe_array = "open it with a radar description, as --radar does";
 constexpr auto save_as_wav = "save it as a PCM or floating-point WAV file";
 constexpr auto unwrap = "take the samples out of their packets";
 constexpr auto name_another = "name the file of the radio's samples";
@@ -29,8 +30,8 @@ constexpr auto name_another = "name the file of the radio's samples";
 // No mark is under four bytes, so that samples match one only once in many millions.
 // clang-format off
 constexpr std::array containers{
-    container{ "\x93NUMPY"sv, "a NumPy .npy file", save_bare, 64 },
-    container{ "MATLAB "sv, "a MATLAB file", save_bare, 128 },
+    container{ "\x93NUMPY"sv, "a NumPy .npy file", describe_array, 64 },
+    container{ "MATLAB "sv, "a MATLAB file", describe_array, 128 },
     container{ "Octave-1-"sv, "an Octave file", save_bare, 32 },
     container{ "\x89HDF\r\n"sv, "an HDF5 file", save_bare, 512 },
     container{ "\x89HDF\r\n"sv, "an HDF5 file", save_bare, 1024, 512 },
@@ -146,8 +147,8 @@ void require_bare_samples(const file_bytes& data, int64_t header_bytes)
             refuse("this is {}, not bare samples; {}", each.kind, each.remedy);
     // MATLAB 4 has no mark.
     require(header_bytes > 0 || extension_of(data.name()) != ".mat",
-            "this is named as a MATLAB file, not bare samples; {}, under another name",
-            save_bare);
+            "this is named as a MATLAB file, not bare samples; {}",
+            describe_array);
     require(!is_text(start_of(data, header_bytes, 1024)),
             "it has text where its samples should start; {}, or step over a header with "
             "header_bytes",

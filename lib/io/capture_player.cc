@@ -12,40 +12,44 @@ capture_player::capture_player(capture played, int64_t laps)
     : d_capture(std::move(played)), d_laps(laps)
 {
     validate_laps(laps);
-    std::vector<std::pair<size_t, radio_time>> timed;
-    for (size_t i = 0; i < info().segments.size(); ++i)
-        if (const std::optional<radio_time>& time = info().segments[i].time)
-            timed.emplace_back(i, *time);
-    if (timed.empty())
+    std::optional<capture_segment> first;
+    capture_segment last;
+    for (size_t i = 0; i < info().segment_count(); ++i) {
+        if (!info().segment(i).time)
+            continue;
+        last = info().segment(i);
+        if (!first) {
+            first = last;
+            d_first_timed = i;
+        }
+    }
+    if (!first || !first->time || !last.time)
         return;
-    d_first_timed = timed.front().first;
     const std::optional<double> rate = info().sample_rate;
-    require(rate || laps == 1 || timed.size() == 1,
+    require(rate || laps == 1 || last.start == first->start,
             "timing its laps takes a sample rate; give one");
-    const int64_t outside = info().frames - info().segments[timed.back().first].start +
-                            info().segments[d_first_timed].start;
+    const int64_t outside = info().frames - last.start + first->start;
     if (rate)
-        d_lap_seconds = timed.back().second - timed.front().second +
-                        static_cast<double>(outside) / *rate;
+        d_lap_seconds = *last.time - *first->time + static_cast<double>(outside) / *rate;
 }
 
 int64_t capture_player::available() const
 {
     if (d_laps > 0 && d_lap == d_laps)
         return 0;
-    const bool last = d_segment + 1 == info().segments.size();
-    const int64_t end = last ? info().frames : info().segments[d_segment + 1].start;
+    const bool last = d_segment + 1 == info().segment_count();
+    const int64_t end = last ? info().frames : info().segment(d_segment + 1).start;
     return end * info().channels - d_next;
 }
 
 radio_report capture_player::play(int64_t count, complex* samples)
 {
-    const bool starts = d_next == info().segments[d_segment].start * info().channels;
+    const bool starts = d_next == info().segment(d_segment).start * info().channels;
     const radio_report news = starts || d_afresh ? announce() : radio_report{};
     if (samples)
         d_capture.samples->read(d_next, count, samples);
     d_next += count;
-    if (available() == 0 && ++d_segment == info().segments.size()) {
+    if (available() == 0 && ++d_segment == info().segment_count()) {
         d_segment = 0;
         d_next = 0;
         ++d_lap;
@@ -61,7 +65,7 @@ void capture_player::resume()
 
 radio_report capture_player::announce()
 {
-    const capture_segment& segment = info().segments[d_segment];
+    const capture_segment segment = info().segment(d_segment);
     // One lap runs into the next without a break.
     const bool breaks = segment.time && (d_lap == 0 || d_segment != d_first_timed);
     radio_report news;
@@ -78,9 +82,9 @@ radio_report capture_player::announce()
 std::optional<radio_time> capture_player::time_now() const
 {
     size_t latest = d_segment;
-    while (latest > 0 && !info().segments[latest].time)
+    while (latest > 0 && !info().segment(latest).time)
         --latest;
-    const capture_segment& timed = info().segments[latest];
+    const capture_segment timed = info().segment(latest);
     const int64_t frames = d_next / info().channels - timed.start;
     const std::optional<double> rate = info().sample_rate;
     if (!timed.time || (!rate && (frames > 0 || d_lap > 0)))

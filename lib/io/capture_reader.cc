@@ -12,18 +12,24 @@
 namespace gr::sar::io {
 namespace {
 
+//! Where a pulse's echo is in a capture.
+struct echo_place {
+    int64_t frame;
+    int channel;
+};
+
 //! Pulses that are pieces of a capture. Only the channels in use are read out.
 class framed_store final : public pulse_store
 {
 public:
     framed_store(pulse_batch whole,
                  std::shared_ptr<const capture_player> played,
-                 std::vector<int64_t> frames,
-                 std::vector<int> channels)
+                 std::vector<echo_place> places,
+                 std::optional<int> reference_channel)
         : pulse_store(std::move(whole)),
           d_played(std::move(played)),
-          d_frames(std::move(frames)),
-          d_channels(std::move(channels))
+          d_places(std::move(places)),
+          d_reference_channel(reference_channel)
     {
     }
 
@@ -36,24 +42,30 @@ private:
         const size_t bytes = encoding().bytes();
         std::vector<unsigned char> frames(interleaved > 1 ? length * interleaved * bytes
                                                           : 0);
+        const auto copy_out = [&](int channel) {
+            for (int64_t k = 0; k < length; ++k)
+                out =
+                    std::copy_n(&frames[(k * interleaved + channel) * bytes], bytes, out);
+        };
         for (size_t n = first; n < first + count; ++n) {
+            const auto [frame, channel] = d_places[n];
             if (interleaved == 1) {
-                d_played->samples().read_stored(d_frames[n], length, out);
+                d_played->samples().read_stored(frame, length, out);
                 out += pulse_bytes();
                 continue;
             }
-            d_played->samples().read_stored(
-                d_frames[n] * interleaved, length * interleaved, frames.data());
-            for (const int channel : d_channels)
-                for (int64_t k = 0; k < length; ++k)
-                    out = std::copy_n(
-                        &frames[(k * interleaved + channel) * bytes], bytes, out);
+            if (n == first || frame != d_places[n - 1].frame)
+                d_played->samples().read_stored(
+                    frame * interleaved, length * interleaved, frames.data());
+            copy_out(channel);
+            if (d_reference_channel)
+                copy_out(*d_reference_channel);
         }
     }
 
     std::shared_ptr<const capture_player> d_played;
-    std::vector<int64_t> d_frames;
-    std::vector<int> d_channels;
+    std::vector<echo_place> d_places;
+    std::optional<int> d_reference_channel;
 };
 
 class framing_reader final : public capture_reader
@@ -94,7 +106,7 @@ public:
 
         d_has_ended = true;
         d_framer.finish(d_player->info().is_cut);
-        const int64_t count = d_placer.end(d_framer.pulses() + d_framer.dropped());
+        const int64_t count = d_placer.end(d_framer.final_count());
         d_placer.finish();
         return hand_over(d_pulses.size(), count);
     }
@@ -117,9 +129,8 @@ private:
         };
         const auto locate =
             [this](const pulse& described, int64_t frame, int echo_channel) {
-                d_echo_channel = echo_channel;
                 if (place(described))
-                    d_frames.push_back(frame);
+                    d_places.push_back({ frame, echo_channel });
             };
         return {
             begin, add, warn ? warn : [](const std::string& /*message*/) {}, locate
@@ -161,7 +172,7 @@ private:
         pulse_batch whole;
         whole.geometry = { *d_collection, take_first(d_pulses, count) };
         whole.final_count = final_count;
-        if (d_frames.size() < count) {
+        if (d_places.size() < count) {
             const auto samples = std::make_shared<const std::vector<complex>>(
                 take_first(d_made, count * length()));
             whole.samples = samples->data();
@@ -171,11 +182,10 @@ private:
         whole.encoding = d_player->samples().encoding();
         if (const float scale = unit_scale_of(whole.encoding); scale != 1)
             whole.scalings.assign(count, { scale });
-        std::vector<int> channels{ d_echo_channel };
-        if (d_framing.reference_channel)
-            channels.push_back(*d_framing.reference_channel);
-        return std::make_shared<framed_store>(
-            std::move(whole), d_player, take_first(d_frames, count), std::move(channels));
+        return std::make_shared<framed_store>(std::move(whole),
+                                              d_player,
+                                              take_first(d_places, count),
+                                              d_framing.reference_channel);
     }
 
     std::shared_ptr<capture_player> d_player;
@@ -188,9 +198,8 @@ private:
 
     // What has been found and not yet handed over.
     std::optional<collection> d_collection;
-    int d_echo_channel = 0;
     std::vector<pulse> d_pulses;
-    std::vector<int64_t> d_frames;
+    std::vector<echo_place> d_places;
     std::vector<complex>
         d_made; // Averaged or turned pulses, which are no piece of the file
 };
@@ -207,8 +216,19 @@ std::unique_ptr<capture_reader> capture_reader::make(const std::filesystem::path
                                                      const track_options& placing,
                                                      const warning_handler& warn)
 {
+    return join({ path }, options, framing, flown, placing, warn);
+}
+
+std::unique_ptr<capture_reader>
+capture_reader::join(const std::vector<std::filesystem::path>& paths,
+                     const capture_options& options,
+                     const pulse_framing& framing,
+                     const track& flown,
+                     const track_options& placing,
+                     const warning_handler& warn)
+{
     return std::make_unique<io::framing_reader>(
-        io::open_capture(path, options), framing, flown, placing, warn);
+        io::open_capture(paths, options), framing, flown, placing, warn);
 }
 
 } // namespace gr::sar

@@ -27,6 +27,15 @@ public:
                                                 const track_options& placing = {},
                                                 const warning_handler& warn = {});
 
+    //! The same for several files that are one capture, in the order given.
+    static std::unique_ptr<capture_reader>
+    join(const std::vector<std::filesystem::path>& paths,
+         const capture_options& options,
+         const pulse_framing& framing,
+         const track& flown,
+         const track_options& placing = {},
+         const warning_handler& warn = {});
+
     virtual ~capture_reader() = default;
 
     //! Reads on by about \p frames, and returns the pulses that this finds, which may be

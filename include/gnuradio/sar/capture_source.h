@@ -40,6 +40,13 @@ public:
                      bool real_time = false,
                      int64_t laps = 1);
 
+    //! Plays several files as one capture, in the order given. Raw files may be split at
+    //! any byte.
+    static sptr join(const std::vector<std::filesystem::path>& paths,
+                     const capture_options& options = {},
+                     bool real_time = false,
+                     int64_t laps = 1);
+
     //! Those that it reads: for SigMF, the metadata and then the samples.
     virtual std::vector<std::filesystem::path> files() const = 0;
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "bindings.h"
+#include "capture_arguments.h"
 
 #include <gnuradio/sar/capture_reader.h>
 
@@ -17,7 +17,7 @@ struct warning_reader {
 // sar.capture_reader sets it up from a radar description.
 void bind_capture_reader(py::module& m)
 {
-    const auto make = [](const std::filesystem::path& path,
+    const auto make = [](const capture_files& path,
                          const pulse_framing& framing,
                          const track& flown,
                          const track_options& placing,
@@ -26,15 +26,21 @@ void bind_capture_reader(py::module& m)
                          std::optional<int> channels,
                          std::optional<double> frequency,
                          int64_t header_bytes,
-                         std::optional<int64_t> chirp_samples) {
+                         std::optional<int64_t> chirp_samples,
+                         const std::optional<packet_layout>& packets) {
         warning_reader made;
-        made.reader = capture_reader::make(
-            path,
-            { format, sample_rate, channels, frequency, header_bytes, chirp_samples },
-            framing,
-            flown,
-            placing,
-            made.warnings.handler());
+        made.reader = capture_reader::join(paths_of(path),
+                                           { format,
+                                             sample_rate,
+                                             channels,
+                                             frequency,
+                                             header_bytes,
+                                             chirp_samples,
+                                             packets },
+                                           framing,
+                                           flown,
+                                           placing,
+                                           made.warnings.handler());
         return made;
     };
     py::class_<warning_reader>(m, "_capture_reader")
@@ -49,7 +55,8 @@ void bind_capture_reader(py::module& m)
              "channels"_a = py::none(),
              "frequency"_a = py::none(),
              "header_bytes"_a = 0,
-             "chirp_samples"_a = py::none())
+             "chirp_samples"_a = py::none(),
+             "packets"_a = py::none())
         .def(
             "next",
             [](warning_reader& self, int64_t frames) {
