@@ -8,6 +8,7 @@
 
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace gr::sar {
@@ -101,6 +102,10 @@ struct track_options {
     double max_wait = 3;
     //! For live fixes: the point (0, 0, 0). By default, the first geodetic fix.
     std::optional<geodetic> geodetic_origin;
+
+    //! Pulses of these transmitters and receivers take turns, by their index. Each is an
+    //! offset from its lever arm. A track that is `by_pulse` has one fix for them all.
+    std::vector<std::pair<vec3, vec3>> antenna_pairs{};
 };
 
 //! These throw std::invalid_argument, naming the field, on anything unusable.

@@ -28,6 +28,7 @@ pulse_placer::pulse_placer(const std::optional<track>& path,
                            const track_options& options,
                            warning_handler warn)
     : d_options(options),
+      d_arms(options.antenna_pairs),
       d_warn(std::move(warn)),
       d_curve(path ? trajectory(*path, options.max_gap) : trajectory(options.max_gap)),
       d_attitude(path ? attitude_curve(*path, options.max_gap)
@@ -42,6 +43,14 @@ pulse_placer::pulse_placer(const std::optional<track>& path,
       d_wavelength(path ? path->wavelength : std::nullopt)
 {
     validate(options);
+    if (d_arms.empty())
+        d_arms.emplace_back();
+    for (auto& [tx, rx] : d_arms) {
+        tx = tx + options.lever_arm;
+        rx = rx + options.rx_lever_arm.value_or(options.lever_arm);
+        d_has_arms |= tx != vec3{} || rx != vec3{};
+        d_has_level_arms |= tx.x != 0 || tx.y != 0 || rx.x != 0 || rx.y != 0;
+    }
     require(d_live || !options.geodetic_origin,
             "geodetic_origin is for live fixes; give it to the track instead");
     require(!d_by_pulse || (options.min_speed == 0 && options.clock_offset == 0),
@@ -80,14 +89,14 @@ collection pulse_placer::placed_collection() const
     if (d_options.min_speed > 0)
         result.expected_pulses.reset();
     if (d_by_pulse && !result.expected_pulses)
-        result.expected_pulses = std::llround(d_curve.end()) + 1;
+        result.expected_pulses = (std::llround(d_curve.end()) + 1) * pairs();
     return result;
 }
 
 double pulse_placer::track_time(const pulse& described) const
 {
-    if (d_by_pulse)
-        return static_cast<double>(described.index);
+    if (const int64_t cycle = described.index / pairs(); d_by_pulse)
+        return static_cast<double>(cycle);
     const instant now{ d_aperture.described.epoch, described.time };
     const bool aligns = d_options.align_start || (d_starts_with_pulses && now.epoch);
     const instant zero = aligns ? d_first_pulse.value_or(now) : instant{ d_epoch, 0 };
@@ -97,17 +106,12 @@ double pulse_placer::track_time(const pulse& described) const
 
 bool pulse_placer::needs_course() const
 {
-    const auto turns = [](vec3 arm) { return arm.x != 0 || arm.y != 0; };
-    return d_attitude.empty() &&
-           (d_options.look != look::none || turns(d_options.lever_arm) ||
-            turns(d_options.rx_lever_arm.value_or(vec3{})));
+    return d_attitude.empty() && (d_options.look != look::none || d_has_level_arms);
 }
 
 bool pulse_placer::needs_attitude() const
 {
-    return !d_attitude.empty() &&
-           (d_options.look != look::none || d_options.lever_arm != vec3{} ||
-            d_options.rx_lever_arm.value_or(vec3{}) != vec3{});
+    return !d_attitude.empty() && (d_options.look != look::none || d_has_arms);
 }
 
 std::optional<pulse_placer::travel_frame> pulse_placer::frame_at(double time) const
@@ -148,8 +152,7 @@ std::optional<pulse> pulse_placer::place(pulse described)
         drop(described, within ? "in a gap in the track" : "outside the track");
         return {};
     }
-    if (is_parked(time)) {
-        ++d_aperture.gated;
+    if (is_gated(described, time)) {
         ++d_gated;
         return {};
     }
@@ -165,8 +168,8 @@ std::optional<pulse> pulse_placer::place(pulse described)
         check_clocks();
     check_uncertainty(described);
     const fix here = d_curve.at(time);
-    const vec3 rx_arm = d_options.rx_lever_arm.value_or(d_options.lever_arm);
-    described.tx = here.position + (*frame)(d_options.lever_arm);
+    const auto& [tx_arm, rx_arm] = d_arms[described.index % pairs()];
+    described.tx = here.position + (*frame)(tx_arm);
     described.rx = here.position + (*frame)(rx_arm);
     if (const vec3 aim = boresight(here, *frame); length(aim) > 0)
         described.boresight = unit(aim);
@@ -203,6 +206,17 @@ void pulse_placer::check_uncertainty(const pulse& described)
             "fixes may put it {:.2g} m out; log more decimals, or more fixes a second",
             wavelength,
             std::exchange(d_uncertainty, 0)));
+}
+
+// Whole rounds are renumbered away, so that an index still tells its pair.
+bool pulse_placer::is_gated(const pulse& described, double time)
+{
+    const int64_t cycle = described.index / pairs();
+    if (std::exchange(d_aperture.cycle, cycle) != cycle) {
+        d_aperture.is_parked = is_parked(time);
+        d_aperture.gated += d_aperture.is_parked ? pairs() : 0;
+    }
+    return d_aperture.is_parked;
 }
 
 bool pulse_placer::is_parked(double time)
@@ -243,9 +257,9 @@ int64_t pulse_placer::end(std::optional<int64_t> count)
     const int64_t input = std::max({ count.value_or(0),
                                      d_aperture.described.expected_pulses.value_or(0),
                                      d_aperture.input.next() });
-    if (d_by_pulse && static_cast<double>(input) <= d_curve.end())
+    const int64_t places = d_by_pulse ? (std::llround(d_curve.end()) + 1) * pairs() : 0;
+    if (input < places)
         d_warn(fmt::format("there are only {} pulses, but {}", input, track_span()));
-    const int64_t places = d_by_pulse ? std::llround(d_curve.end()) + 1 : 0;
     if (places > 0 && input > places && input % places == 0)
         d_warn(fmt::format("there are {} pulses for each position; check the channels, "
                            "the sample format and the samples a pulse",
@@ -258,8 +272,9 @@ std::string pulse_placer::track_span() const
     if (d_curve.empty())
         return "no usable fix has come to the position port";
     if (d_by_pulse)
-        return fmt::format(
-            "the track is for pulses {:.0f} to {:.0f}", d_curve.start(), d_curve.end());
+        return fmt::format("the track is for pulses {} to {}",
+                           std::llround(d_curve.start()) * pairs(),
+                           (std::llround(d_curve.end()) + 1) * pairs() - 1);
     return "the track spans " + time_span(d_curve.start(), d_curve.end(), d_epoch);
 }
 

@@ -71,6 +71,8 @@ private:
         pulse_order input{};
         int64_t gated = 0;
         bool is_dropping = false;
+        int64_t cycle = -1;     //!< The latest round of the antenna pairs
+        bool is_parked = false; //!< During that
     };
 
     double track_time(const pulse& described) const;
@@ -80,12 +82,17 @@ private:
     void check_clocks();
     void check_uncertainty(const pulse& described);
     bool is_parked(double time);
+    bool is_gated(const pulse& described, double time);
+    int64_t pairs() const { return static_cast<int64_t>(d_arms.size()); }
     vec3 boresight(const fix& here, const travel_frame& frame) const;
     void drop(const pulse& described, const char* cause);
     std::string track_span() const;
     std::string pulse_span() const;
 
     track_options d_options;
+    std::vector<std::pair<vec3, vec3>> d_arms; //!< To each transmitter and receiver
+    bool d_has_arms = false;
+    bool d_has_level_arms = false; //!< Which turn with the course
     warning_handler d_warn;
     repeated_warning d_warn_of_drop{ d_warn, "later drops are counted but not reported" };
     trajectory d_curve;

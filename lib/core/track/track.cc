@@ -61,6 +61,8 @@ void validate(const track_options& options)
     require(is_finite(options.lever_arm) &&
                 is_finite(options.rx_lever_arm.value_or(vec3{})),
             "a lever arm is NaN or infinite");
+    for (const auto& [tx, rx] : options.antenna_pairs)
+        require(is_finite(tx) && is_finite(rx), "an antenna's offset is NaN or infinite");
     require(std::abs(options.depression) <= 90, "depression must be -90 to 90 degrees");
     require(options.depression == 0 || options.look != look::none,
             "a depression needs a side; set look to left or right");

@@ -18,10 +18,21 @@ void bind_track_tagger(py::module& m)
                              double min_speed,
                              double motion_window,
                              double max_wait,
-                             std::optional<geodetic> origin) {
-        return track_options{ clock_offset, align_start,   max_gap,    lever_arm,
-                              rx_lever_arm, side,          depression, boresight,
-                              min_speed,    motion_window, max_wait,   origin };
+                             std::optional<geodetic> origin,
+                             std::vector<std::pair<vec3, vec3>> antenna_pairs) {
+        return track_options{ clock_offset,
+                              align_start,
+                              max_gap,
+                              lever_arm,
+                              rx_lever_arm,
+                              side,
+                              depression,
+                              boresight,
+                              min_speed,
+                              motion_window,
+                              max_wait,
+                              origin,
+                              std::move(antenna_pairs) };
     };
     const track_options usual;
     const auto bind = [&](const auto&... keywords) {
@@ -58,7 +69,8 @@ void bind_track_tagger(py::module& m)
          "min_speed"_a = usual.min_speed,
          "motion_window"_a = usual.motion_window,
          "max_wait"_a = usual.max_wait,
-         "geodetic_origin"_a = py::none());
+         "geodetic_origin"_a = py::none(),
+         "antenna_pairs"_a = usual.antenna_pairs);
 }
 
 } // namespace gr::sar::bindings
