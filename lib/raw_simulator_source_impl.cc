@@ -44,7 +44,7 @@ private:
         const simulated_radio& radio = d_simulator.radio();
         const waveform& sent = radio.waveform;
         const double tuned =
-            sent.kind == waveform_kind::fmcw ? sent.start_frequency : sent.carrier;
+            sent.start_frequency > 0 ? sent.start_frequency : sent.carrier;
         const size_t frames = d_sent / channels();
         const radio_time now = radio_time{ radio.epoch, 0 } +
                                static_cast<double>(frames) / radio.sample_rate;

@@ -27,17 +27,18 @@ void validate_fields(const waveform& sent)
         finite(applies, name, value);
         require(value >= 0, "the waveform's {} is negative", name);
     };
-    magnitude(!fmcw, "carrier", sent.carrier);
-    magnitude(!fmcw, "bandwidth", sent.bandwidth);
+    magnitude(!sweeps(sent), "carrier", sent.carrier);
+    magnitude(!sweeps(sent), "bandwidth", sent.bandwidth);
     magnitude(pulsed, "duration", sent.duration);
     only(pulsed, "ramp", sent.ramp != ramp::up);
     only(pulsed, "replica", !sent.replica.empty());
-    magnitude(fmcw, "start_frequency", sent.start_frequency);
+    magnitude(sweeps(sent), "start_frequency", sent.start_frequency);
     finite(fmcw, "slope", sent.slope);
     magnitude(fmcw, "sampling_start", sent.sampling_start);
     only(fmcw, "real", sent.real);
     finite(impulse, "first_range", sent.first_range);
     magnitude(impulse, "bin_spacing", sent.bin_spacing);
+    finite(sent.kind == waveform_kind::stepped, "frequency_step", sent.frequency_step);
 }
 
 void validate_replica(const waveform& sent)
@@ -82,11 +83,26 @@ void validate_impulse(const waveform& sent, double step)
         high);
 }
 
+double hertz_per_sample(const waveform& sent, double step)
+{
+    return sent.kind == waveform_kind::stepped ? sent.frequency_step : sent.slope * step;
+}
+
 } // namespace
+
+bool sweeps(const waveform& sent)
+{
+    return sent.kind == waveform_kind::fmcw || sent.kind == waveform_kind::stepped;
+}
 
 void validate(const waveform& sent)
 {
     validate_fields(sent);
+    if (sent.kind == waveform_kind::stepped) {
+        require(sent.start_frequency > 0 && sent.frequency_step != 0,
+                "a stepped waveform needs its start_frequency and frequency_step");
+        return;
+    }
     if (sent.kind == waveform_kind::fmcw) {
         require(sent.start_frequency > 0 && sent.slope != 0,
                 "an FMCW waveform needs its start_frequency and slope");
@@ -105,6 +121,10 @@ void validate(const waveform& sent, double step, int64_t samples)
         validate_pulsed(sent, step, samples);
     } else if (sent.kind == waveform_kind::impulse) {
         validate_impulse(sent, step);
+    } else if (sent.kind == waveform_kind::stepped) {
+        const auto steps = static_cast<double>(samples - 1);
+        require(sent.start_frequency + steps * sent.frequency_step > 0,
+                "the sweep falls below 0 Hz; check its frequency_step and samples");
     } else {
         const double end = sent.sampling_start + static_cast<double>(samples) * step;
         require(sent.start_frequency + sent.slope * end > 0,
@@ -149,14 +169,14 @@ pulse along_range(const waveform& sent, pulse raw)
 pulse along_frequency(const waveform& sent, pulse raw)
 {
     raw.first = sent.start_frequency + sent.slope * (sent.sampling_start + raw.first);
-    raw.step *= sent.slope;
+    raw.step = hertz_per_sample(sent, raw.step);
     raw.ref_range = raw.band_low = raw.band_high = 0;
     return raw;
 }
 
 double longest_delay(const waveform& sent, double step)
 {
-    return (sent.real ? 0.5 : 1) / (std::abs(sent.slope) * step);
+    return (sent.real ? 0.5 : 1) / std::abs(hertz_per_sample(sent, step));
 }
 
 std::complex<double> video_phase(const waveform& sent, double range)

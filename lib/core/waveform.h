@@ -21,13 +21,16 @@ std::vector<complex> transmission(const waveform& sent, double step);
 //! Pulsed or impulse: \p raw with its samples placed in range, and its carrier and band.
 pulse along_range(const waveform& sent, pulse raw);
 
-//! FMCW: \p raw with its samples placed in frequency. A falling ramp's step is negative.
+//! Whether it is FMCW or stepped, which the rest are for.
+bool sweeps(const waveform& sent);
+
+//! \p raw with its samples placed in frequency. A falling sweep's step is negative.
 pulse along_frequency(const waveform& sent, pulse raw);
 
-//! FMCW: the delay whose beat is at the end of what samples \p step apart can hold.
+//! The delay whose beat is at the end of what samples \p step apart can hold.
 double longest_delay(const waveform& sent, double step);
 
-//! FMCW: the residual video phase of a target at \p range.
+//! The residual video phase of a target at \p range.
 std::complex<double> video_phase(const waveform& sent, double range);
 
 } // namespace gr::sar

@@ -58,6 +58,15 @@ struct range_options {
     int64_t presum = 1; //!< How many pulses are averaged into each profile
 
     int device = 0; //!< The GPU's number
+
+    //! In a uniform medium, such as soil. Every range is then in metres of that medium,
+    //! and a profile's carrier is the one that has the same wavelength in a vacuum.
+    double propagation_speed = speed_of_light;
+
+    //! Pulses of so many antenna pairs take turns, by their index. Each pair has its own
+    //! background, and `background` holds a pulse of each.
+    int64_t antenna_pairs = 1;
+    std::vector<double> pair_phases{}; //!< Radians to add, one a pair
 };
 
 /*!

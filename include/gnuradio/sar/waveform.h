@@ -11,15 +11,16 @@
 namespace gr::sar {
 
 enum class waveform_kind {
-    pulsed, //!< Complex baseband echoes of a chirp or any other pulse
-    fmcw,   //!< The beat between a frequency ramp and its echo
-    impulse //!< Real radio-frequency samples of a short pulse's echo
+    pulsed,  //!< Complex baseband echoes of a chirp or any other pulse
+    fmcw,    //!< The beat between a frequency ramp and its echo
+    impulse, //!< Real radio-frequency samples of a short pulse's echo
+    stepped  //!< One sample at each of evenly spaced frequencies
 };
 
 template <>
 struct names<waveform_kind> {
     static constexpr auto what = "waveform";
-    static constexpr std::array list{ "pulsed", "fmcw", "impulse" };
+    static constexpr std::array list{ "pulsed", "fmcw", "impulse", "stepped" };
 };
 
 enum class ramp { up, down };
@@ -41,6 +42,7 @@ struct names<ramp> {
  * - fmcw: exp(-j 2 pi f d + j pi slope d^2), or its real part, where
  *   f = start_frequency + slope (sampling_start + t).
  * - impulse: sinc(bandwidth (t - d)) cos(2 pi carrier (t - d)).
+ * - stepped: exp(-j 2 pi f d), where sample k has f = start_frequency + k frequency_step.
  */
 struct waveform {
     waveform_kind kind = waveform_kind::pulsed;
@@ -55,14 +57,17 @@ struct waveform {
     std::vector<complex> replica; //!< As it is sent, at the receiver's sample rate
 
     // FMCW
-    double start_frequency = 0;
-    double slope = 0; //!< Hertz a second; negative for a falling ramp
+    double start_frequency = 0; //!< Stepped too
+    double slope = 0;           //!< Hertz a second; negative for a falling ramp
     double sampling_start = 0;
     bool real = false; //!< Whether the beat lacks a quadrature channel
 
     // Impulse
     double first_range = 0; //!< Of sample 0
     double bin_spacing = 0; //!< Between samples; 0 takes it from the sample rate
+
+    // Stepped
+    double frequency_step = 0; //!< Negative for a falling sweep
 };
 
 //! Throws std::invalid_argument on a field that is missing, unusable or of another kind.

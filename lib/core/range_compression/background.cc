@@ -12,8 +12,12 @@ background::background(const range_options& options, work_queue& queue)
     : d_queue(queue),
       d_estimate(options.background_estimate),
       d_span(options.background_pulses),
-      d_subtracts(d_estimate != background_estimate::none || !options.background.empty())
+      d_subtracts(d_estimate != background_estimate::none || !options.background.empty()),
+      d_pairs(options.antenna_pairs)
 {
+    require(d_pairs >= 1 && d_pairs <= 4096,
+            "antenna_pairs must be from 1 to 4096, not {}",
+            d_pairs);
     require(d_span >= 1, "background_pulses must be at least 1, not {}", d_span);
     require(options.background.empty() || d_estimate == background_estimate::none,
             "give a background or have it estimated, but not both");
@@ -21,27 +25,40 @@ background::background(const range_options& options, work_queue& queue)
         require(std::isfinite(std::abs(value)), "the background has a NaN or infinity");
 }
 
-void background::begin(const sample* empty_scene, int bins)
+void background::begin(int bins)
 {
     d_bins = bins;
-    d_seen = 0;
+    d_seen.assign(d_pairs, 0);
     if (d_subtracts)
-        d_mean.reserve(d_queue, bins);
-    if (empty_scene)
-        d_queue.copy(d_mean.data(), empty_scene, bins);
+        d_means.reserve(d_queue, d_pairs * bins);
 }
 
-void background::subtract(sample_rows profiles, int count)
+void background::assign(int64_t pair, const sample* empty_scene)
+{
+    d_queue.copy(d_means.data() + pair * d_bins, empty_scene, d_bins);
+}
+
+void background::subtract(sample_rows profiles, const std::vector<pulse>& inputs)
 {
     if (!d_subtracts)
         return;
+    const auto count = static_cast<int>(inputs.size());
+    if (d_pairs == 1)
+        return subtract(profiles, count, 0);
+    for (int n = 0; n < count; ++n)
+        subtract({ profiles[n], profiles.pitch }, 1, inputs[n].index % d_pairs);
+}
+
+void background::subtract(sample_rows profiles, int count, int64_t pair)
+{
+    int64_t& seen = d_seen[pair];
     int learning = d_estimate == background_estimate::running ? count : 0;
     if (d_estimate == background_estimate::initial)
-        learning = static_cast<int>(std::clamp<int64_t>(d_span - d_seen, 0, count));
+        learning = static_cast<int>(std::clamp<int64_t>(d_span - seen, 0, count));
+    sample* const mean = d_means.data() + pair * d_bins;
     d_queue.run(divide_up(d_bins, background_step::strip),
-                background_step{
-                    profiles, count, d_bins, d_mean.data(), d_seen, d_span, learning });
-    d_seen += count;
+                background_step{ profiles, count, d_bins, mean, seen, d_span, learning });
+    seen += count;
 }
 
 } // namespace gr::sar

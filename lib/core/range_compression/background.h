@@ -13,19 +13,25 @@ class background
 public:
     background(const range_options& options, work_queue& queue);
 
-    //! Starts an aperture. \p empty_scene is null, or a profile in the queue's memory.
-    void begin(const sample* empty_scene, int bins);
+    //! Starts an aperture.
+    void begin(int bins);
 
-    void subtract(sample_rows profiles, int count);
+    //! \p empty_scene is a profile in the queue's memory.
+    void assign(int64_t pair, const sample* empty_scene);
+
+    void subtract(sample_rows profiles, const std::vector<pulse>& inputs);
 
 private:
+    void subtract(sample_rows profiles, int count, int64_t pair);
+
     work_queue& d_queue;
     background_estimate d_estimate;
     int64_t d_span;
     bool d_subtracts;
     int d_bins = 0;
-    int64_t d_seen = 0;
-    work_array<sample> d_mean;
+    int64_t d_pairs;
+    std::vector<int64_t> d_seen; //!< Pulses of each antenna pair
+    work_array<sample> d_means;
 };
 
 } // namespace gr::sar

@@ -34,6 +34,15 @@ calibration::calibration(const range_options& options, work_queue& queue)
     finite("loopback_delay", { options.loopback_delay });
     finite("range_corrections", options.range_corrections);
     finite("phase_corrections", options.phase_corrections);
+    finite("pair_phases", options.pair_phases);
+    require(options.pair_phases.empty() ||
+                static_cast<int64_t>(options.pair_phases.size()) == options.antenna_pairs,
+            "there are {} phases for {} antenna pairs; give one for each",
+            options.pair_phases.size(),
+            options.antenna_pairs);
+    require(options.propagation_speed >= 1 && options.propagation_speed <= 3e8,
+            "propagation_speed must be from 1 to 3e8 m/s, not {:g}",
+            options.propagation_speed);
     finite("min_range", { options.min_range.value_or(0) });
     finite("max_range", { options.max_range.value_or(0) });
     require(options.min_range.value_or(-HUGE_VAL) < options.max_range.value_or(HUGE_VAL),
@@ -67,8 +76,17 @@ sample calibration::correct(pulse& profile) const
 {
     const double farther = correction_for(profile, d_options.range_corrections, "range") -
                            d_options.range_bias;
-    const double radians = correction_for(profile, d_options.phase_corrections, "phase");
-    profile.first += farther - range_of_delay(d_options.loopback_delay);
+    double radians = correction_for(profile, d_options.phase_corrections, "phase");
+    if (!d_options.pair_phases.empty())
+        radians += d_options.pair_phases[profile.index % d_options.antenna_pairs];
+
+    const double slowing = speed_of_light / d_options.propagation_speed;
+    profile.first /= slowing;
+    profile.step /= slowing;
+    profile.carrier *= slowing;
+    profile.band_low *= slowing;
+    profile.band_high *= slowing;
+    profile.first += farther - range_of_delay(d_options.loopback_delay) / slowing;
     return to_sample(
         phasor(radians / (2 * pi) - profile.carrier * delay_of_range(farther)));
 }

@@ -33,6 +33,8 @@ public:
     {
         [[maybe_unused]] const taper refused_now_if_bad(d_options.window, d_options);
         validate_phase_sign(d_options.phase_sign);
+        require(d_options.presum == 1 || d_options.antenna_pairs == 1,
+                "presum would average the pulses of different antennas; leave it out");
         if (d_options.waveform)
             validate(*d_options.waveform);
     }
@@ -146,10 +148,12 @@ private:
             "an aperture window needs the pulse count, which this stream does not give; "
             "use 'none', or give pulse times or one position a pulse, and no min_speed");
         const auto background_samples = static_cast<int64_t>(d_options.background.size());
-        require(background_samples == 0 || background_samples == input.samples,
-                "the background has {} samples, but a pulse has {}",
+        const int64_t pairs = d_options.antenna_pairs;
+        require(background_samples == 0 || background_samples == pairs * input.samples,
+                "the background has {} samples, but a pulse has {}{}",
                 background_samples,
-                input.samples);
+                input.samples,
+                pairs > 1 ? fmt::format(", for each of {} antenna pairs", pairs) : "");
     }
 
     void set_length(int bins)
@@ -204,18 +208,23 @@ private:
             d_raw_step = first.step;
         }
         set_length(d_calibration.begin(d_maker->describe(first), d_maker->bins()));
-        if (d_options.background.empty())
-            return d_background.begin(nullptr, d_maker->bins());
+        d_background.begin(d_maker->bins());
+        if (!d_options.background.empty())
+            for (int64_t pair = 0; pair < d_options.antenna_pairs; ++pair)
+                compress_background(first, pair);
+    }
 
+    void compress_background(const pulse& first, int64_t pair)
+    {
         intake empty_scene(d_options, d_queue);
         empty_scene.begin(1, d_input.samples);
         pulse_batch one;
         one.geometry = { d_input, { first } };
-        one.samples = d_options.background.data();
+        one.samples = &d_options.background[pair * d_input.samples];
         empty_scene.load(one, 0, 1, 0);
         const sample_rows profile =
             d_maker->run({ first }, empty_scene.screen(1), empty_scene.faults());
-        d_background.begin(profile.first, d_maker->bins());
+        d_background.assign(pair, profile.first);
         empty_scene.report(1);
         const std::string fault = empty_scene.first_fault({ first }).second;
         require(fault.empty(), "the background, taken as {}", fault);
@@ -225,7 +234,7 @@ private:
     {
         const waveform& sent = *d_options.waveform;
         validate(sent, first.step, context().samples);
-        if (sent.kind == waveform_kind::fmcw)
+        if (sweeps(sent))
             return from_fmcw(context(), first);
         if (sent.kind == waveform_kind::impulse)
             return from_impulse(context(), first);
@@ -248,7 +257,7 @@ private:
         const auto count = static_cast<int>(d_inputs.size());
         const sample_rows samples = d_intake.screen(count);
         const sample_rows rows = d_maker->run(d_inputs, samples, d_intake.faults());
-        d_background.subtract(rows, count);
+        d_background.subtract(rows, d_inputs);
         d_calibration.apply(rows, d_corrections);
         if (rows.first != samples.first || d_options.range_gain != 0)
             d_queue.run(count, overflow_step{ rows, d_maker->bins(), d_intake.faults() });

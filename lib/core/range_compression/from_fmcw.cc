@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-// An FMCW beat is frequency samples, but for a phase that depends on range alone.
+// An FMCW beat is frequency samples, but for a phase that depends on range alone. A
+// stepped sweep is the same with no slope.
 
 #include "core/range_compression/profile_maker.h"
 #include "core/waveform.h"
@@ -17,10 +18,12 @@ public:
         : d_queue(context.queue),
           d_sent(*context.options.waveform),
           d_samples(context.samples),
-          d_skew(std::min(longest_delay(d_sent, raw.step) / raw.step, 1.0 * d_samples)),
+          d_skew(d_sent.slope == 0 ? 0
+                                   : std::min(longest_delay(d_sent, raw.step) / raw.step,
+                                              1.0 * d_samples)),
           d_spectra(from_frequency(context,
                                    d_samples + 2 * static_cast<int>(std::ceil(d_skew)),
-                                   d_sent.slope < 0)),
+                                   along_frequency(d_sent, raw).step < 0)),
           // A real beat has half its amplitude in a mirror image, which is left out.
           d_bins(d_sent.real ? d_spectra->bins() / 2 : d_spectra->bins())
     {

@@ -46,7 +46,7 @@ std::vector<exact> raw_pulse_maker::operator()(std::vector<echo> echoes, const p
 {
     if (d_sent.kind == waveform_kind::pulsed)
         return pulsed(std::move(echoes), raw);
-    if (d_sent.kind == waveform_kind::fmcw)
+    if (sweeps(d_sent))
         return beat(std::move(echoes), raw);
     return impulse(echoes, raw);
 }

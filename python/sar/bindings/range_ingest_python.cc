@@ -47,7 +47,10 @@ void bind_range_ingest(py::module& m)
                              std::optional<double> max_range,
                              double range_gain,
                              int64_t presum,
-                             int device) {
+                             int device,
+                             double propagation_speed,
+                             int64_t antenna_pairs,
+                             const std::optional<dense<double>>& pair_phases) {
         return range_options{ where,
                               across_band,
                               across_pulses,
@@ -66,7 +69,10 @@ void bind_range_ingest(py::module& m)
                               max_range,
                               range_gain,
                               presum,
-                              device };
+                              device,
+                              propagation_speed,
+                              antenna_pairs,
+                              row_or_none("pair_phases", pair_phases) };
     };
     const auto make = [](std::optional<geometry> plain, const range_options& chosen) {
         return range_ingest::make(chosen, std::move(plain));
@@ -113,7 +119,10 @@ void bind_range_ingest(py::module& m)
          "max_range"_a = py::none(),
          "range_gain"_a = usual.range_gain,
          "presum"_a = usual.presum,
-         "device"_a = usual.device);
+         "device"_a = usual.device,
+         "propagation_speed"_a = usual.propagation_speed,
+         "antenna_pairs"_a = usual.antenna_pairs,
+         "pair_phases"_a = py::none());
 }
 
 } // namespace gr::sar::bindings

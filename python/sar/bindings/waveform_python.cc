@@ -18,7 +18,8 @@ void bind_waveform(py::module& m)
                          double sampling_start,
                          bool real,
                          double first_range,
-                         double bin_spacing) {
+                         double bin_spacing,
+                         double frequency_step) {
         waveform sent{ kind,
                        carrier,
                        bandwidth,
@@ -30,7 +31,8 @@ void bind_waveform(py::module& m)
                        sampling_start,
                        real,
                        first_range,
-                       bin_spacing };
+                       bin_spacing,
+                       frequency_step };
         validate(sent);
         return sent;
     };
@@ -41,7 +43,8 @@ void bind_waveform(py::module& m)
         "What a radar sends, in SI units. Each kind takes its own keywords.\n\n"
         "pulsed: bandwidth, carrier, and a chirp's duration and ramp or a replica.\n"
         "fmcw: start_frequency, slope (negative if it falls), sampling_start, real.\n"
-        "impulse: carrier, bandwidth, first_range, bin_spacing.")
+        "impulse: carrier, bandwidth, first_range, bin_spacing.\n"
+        "stepped: start_frequency, frequency_step (negative if it falls).")
         .def(py::init(make),
              "kind"_a,
              py::kw_only(),
@@ -55,7 +58,8 @@ void bind_waveform(py::module& m)
              "sampling_start"_a = usual.sampling_start,
              "real"_a = usual.real,
              "first_range"_a = usual.first_range,
-             "bin_spacing"_a = usual.bin_spacing)
+             "bin_spacing"_a = usual.bin_spacing,
+             "frequency_step"_a = usual.frequency_step)
         .def_readonly("kind", &waveform::kind)
         .def_readonly("carrier", &waveform::carrier)
         .def_readonly("bandwidth", &waveform::bandwidth)
@@ -68,6 +72,7 @@ void bind_waveform(py::module& m)
         .def_readonly("real", &waveform::real)
         .def_readonly("first_range", &waveform::first_range)
         .def_readonly("bin_spacing", &waveform::bin_spacing)
+        .def_readonly("frequency_step", &waveform::frequency_step)
         .def("__repr__", [](const waveform& sent) {
             return py::str("<{} waveform>").format(sent.kind);
         });
