@@ -11,7 +11,7 @@ from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
-from .radar import capture_reader, load_radar, radar_front_end, radar_simulator
+from .radar import capture_reader, load_radar, radar_front_end, radar_simulator, radar_source
 from .resampling import resample, slc_resampler
 from .sampling import sample
 from .sar_python import (
@@ -44,6 +44,7 @@ from .sar_python import (
     load_image_info,
     load_values,
     map_placement,
+    packet_layout,
     polynomial2d,
     pulse,
     pulse_batch,
@@ -67,7 +68,7 @@ from .sar_python import (
 )
 from .survey import suggest_grid
 from .susan import susan_corners, susan_despeckle, susan_edges, susan_response, susan_smooth
-from .tracks import arc_track, rail_track, read_pulse_times, read_track
+from .tracks import arc_track, rail_track, raster_track, read_pulse_times, read_track
 
 __all__ = [
     "Alignment",
@@ -119,6 +120,7 @@ __all__ = [
     "map_placement",
     "measure_offsets",
     "measure_point_target",
+    "packet_layout",
     "polynomial2d",
     "pulse",
     "pulse_batch",
@@ -130,8 +132,10 @@ __all__ = [
     "radar_front_end",
     "radar_grid",
     "radar_simulator",
+    "radar_source",
     "rail_track",
     "range_ingest",
+    "raster_track",
     "raw_simulator_source",
     "read_pulse_times",
     "read_track",

@@ -126,9 +126,11 @@ class Containers(CaptureCase):
     def test_some_are_known_only_by_name(self):
         savemat(self.folder / "old.mat", {"x": beat()}, format="4")
         self.file("all.sigmf-collection", b"{}")
-        for name, words in (("old.mat", "MATLAB"), ("all.sigmf-collection", "SigMF collection")):
-            with self.assertRaisesRegex(ValueError, words):
-                self.form(self.folder / name)
+        with self.assertRaisesRegex(ValueError, "MATLAB"):
+            sar.capture_source(self.folder / "old.mat", format="cf32_le")
+        self.assertFocused(self.form(self.folder / "old.mat"))
+        with self.assertRaisesRegex(ValueError, "SigMF collection"):
+            self.form(self.folder / "all.sigmf-collection")
 
     def test_a_sigmf_dataset_is_checked_too(self):
         path = self.sigmf(beat())

@@ -6,7 +6,6 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,36 +14,13 @@ from .. import sar_python
 from ..errors import naming
 from ..text import FileName
 from .description import Radar, load_radar
+from .files import FileNames
 from .front_end import settings_of
+from .recording import SELF_DESCRIBING, capture_keywords, open_recording
 
-SELF_DESCRIBING = (".sigmf-meta", ".sigmf-data", ".wav")
+__all__ = ["SELF_DESCRIBING", "capture_keywords", "capture_reader", "radar_source"]
+
 PULSES_PER_STORE = 8192
-
-
-def capture_keywords(file: Path, radar: Radar) -> dict[str, Any]:
-    """For capture_source: what the description says, and the file itself does not."""
-    keywords = dict(radar.capture)
-    if file.suffix.lower() in SELF_DESCRIBING:
-        # The same radar may be recorded raw one day and as SigMF the next.
-        keywords.pop("format", None)
-        keywords.pop("header_bytes", None)
-    elif "format" in keywords:
-        keywords |= {"channels": radar.channels, "sample_rate": radar.sample_rate}
-        if _holds_only_pulses(radar):
-            keywords.setdefault("chirp_samples", radar.pulses["samples"])
-
-    # A description has what the radio was asked for, and its recording what it gave.
-    for key in ("sample_rate", "frequency"):
-        others = keywords | {"frequency": None, key: None}
-        with suppress(ValueError):  # The caller meets any fault that remains.
-            if keywords.get(key) and getattr(sar_python.capture_source(file, **others), key)():
-                del keywords[key]
-    return keywords
-
-
-def _holds_only_pulses(radar: Radar) -> bool:
-    period = radar.pulses.get("pri", 0) * (radar.sample_rate or 0)
-    return bool(radar.pulses["method"] == "count" or math.isclose(period, radar.pulses["samples"]))
 
 
 def _doubts(source: sar_python.capture_source, radar: Radar) -> list[str]:
@@ -53,44 +29,68 @@ def _doubts(source: sar_python.capture_source, radar: Radar) -> list[str]:
     asked, tuned = radar.capture.get("frequency"), source.frequency()
     if asked and tuned and not math.isclose(asked, tuned, rel_tol=1e-6):
         doubts.append(f"it was recorded at {tuned:.10g} Hz, not the {asked:.10g} Hz described")
-    if source.channels() > radar.channels and "echo_channel" not in radar.pulses:
+    if (
+        source.channels() > radar.channels
+        and not {"echo_channel", "echo_channels"} & radar.pulses.keys()
+    ):
+        receivers = len(radar.antennas.receivers)
+        imaged = "free one is" if receivers == 1 else f"{receivers} free ones are"
         doubts.append(
-            f"it has {source.channels()} channels, and only the first free one is imaged; set "
+            f"it has {source.channels()} channels, and only the first {imaged} imaged; set "
             "echo_channel, or save it as complex samples if they are I and Q"
         )
     return doubts
 
 
+def radar_source(
+    path: FileNames, radar: FileName | Radar, *, real_time: bool = False, laps: int = 1
+) -> sar_python.capture_source:
+    """A capture_source that plays any capture as its description says, for a radar_front_end.
+
+    `path` is a file, several, or a pattern such as "scan*.bin". Several are taken in natural order.
+    """
+    radar = load_radar(radar)
+    radar.require_sweep()
+    recording = open_recording(path, radar)
+    if not recording.is_as_described:
+        # The front end goes by the description alone.
+        raise ValueError(f"{recording.subject}: {recording.doubts[-1]}; correct {radar.path.name}")
+    for doubt in recording.doubts:
+        warnings.warn(f"{recording.subject}: {doubt}", RuntimeWarning, stacklevel=2)
+    return recording.source(real_time=real_time, laps=laps)
+
+
 class capture_reader:
     """Finds and places a capture's raw pulses, and leaves their samples in the file.
 
-    The arguments are radar_front_end's. Iterating gives consecutive pulse_stores, so that a long
-    capture needs little memory, and `store()` gives one of them all. `ranging` is the keywords with
-    which an imager compresses them.
+    The arguments are radar_source's and radar_front_end's. Iterating gives consecutive
+    pulse_stores, so that a long capture needs little memory, and `store()` gives one of them all.
+    `ranging` is the keywords with which an imager compresses them.
     """
 
     def __init__(
         self,
-        path: FileName,
+        path: FileNames,
         radar: FileName | Radar,
         *,
         track: FileName | sar_python.track | None = None,
         pulse_times: FileName | None = None,
+        polarization: str | None = None,
     ) -> None:
-        self.path, radar = Path(path), load_radar(radar)
-        self._keywords = capture_keywords(self.path, radar)
-        source = sar_python.capture_source(self.path, **self._keywords)
+        self._recording = open_recording(path, load_radar(radar))
+        self.path, radar = self._recording.subject, self._recording.radar
+        source = self._recording.source()
         if source.channels() < (needed := replace(radar, capture={}).channels):
             raise ValueError(
-                f"{path}: it has {source.channels()} of the {needed} channels that "
+                f"{self.path}: it has {source.channels()} of the {needed} channels that "
                 f"{radar.path.name} needs; record them all, "
                 "and tell the recorder how many there are"
             )
-        self._doubts = _doubts(source, radar)
-        self.files: list[Path] = source.files()
+        self._doubts = self._recording.doubts + _doubts(source, radar)
+        self.files: list[Path] = self._recording.files_read(source)
         self.frames: int = source.frames()  #: Samples of each channel
         self.radar = replace(radar, capture=radar.capture | {"channels": source.channels()})
-        settings = settings_of(self.radar, track, pulse_times)
+        settings = settings_of(self.radar, track, pulse_times, polarization=polarization)
         self.track: sar_python.track = settings.track
         _, self._framing, self._placing, self.ranging = settings
         self._open()  # A bad setting is refused now.
@@ -99,7 +99,8 @@ class capture_reader:
 
         rate = source.sample_rate() or radar.sample_rate or 0
         period = max(self._framing["samples"], (self._framing.get("pri") or 0) * rate)
-        self._frames_per_store = int(min(PULSES_PER_STORE * period, 1 << 28))
+        transmissions = max(PULSES_PER_STORE // len(radar.antennas.receivers), 1)
+        self._frames_per_store = int(min(transmissions * period, 1 << 28))
 
     def __iter__(self) -> Iterator[sar_python.pulse_store]:
         notes: list[str] = []
@@ -126,11 +127,11 @@ class capture_reader:
     def _open(self) -> Any:
         with naming(self.radar.path):
             return sar_python._capture_reader(
-                self.path,
+                self._recording.played,
                 sar_python._pulse_framing(**self._framing),
                 self.track,
                 sar_python._track_options(**self._placing),
-                **self._keywords,
+                **self._recording.keywords,
             )
 
     def _warn(self, notes: list[str]) -> None:

@@ -10,12 +10,12 @@ from gnuradio import gr
 from .. import sar_python
 from ..errors import Fallible, naming
 from ..text import FileName
-from ..tracks import arc_track, rail_track, read_pulse_times, read_track
-from .description import Radar, load_radar
+from ..tracks import arc_track, rail_track, raster_track, read_pulse_times, read_track
+from .description import RIGS, Radar, load_radar
 
 
 def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
-    """The track in a file, read as the description says, or else its rail or arc."""
+    """The track in a file, read as the description says, or else its rail, arc or raster."""
     settings = radar.track
     origin = settings.get("geodetic_origin")
     if file is not None:
@@ -26,6 +26,8 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
             return rail_track(**settings["rail"], geodetic_origin=origin)
         if "arc" in settings:
             return arc_track(**settings["arc"], geodetic_origin=origin)
+        if "raster" in settings:
+            return raster_track(**settings["raster"], geodetic_origin=origin)
         raise ValueError("this radar has no rail or arc, so it needs a track file (--track)")
 
 
@@ -56,17 +58,17 @@ def settings_of(
     track: FileName | sar_python.track | None,
     pulse_times: FileName | None,
     live: bool = False,
+    polarization: str | None = None,
 ) -> Settings:
     """The arguments are radar_front_end's."""
     if live and track is not None:
         raise ValueError("give a track or live positions, not both")
+    radar.require_sweep()
     flown = track if live or isinstance(track, sar_python.track) else track_of(radar, track)
 
     framing = dict(radar.pulses, sample_rate=radar.sample_rate, channels=radar.channels)
     framing["frequency"] = radar.capture.get("frequency")
-    placing = {
-        key: value for key, value in radar.track.items() if key not in ("rail", "arc", "file")
-    }
+    placing = {key: value for key, value in radar.track.items() if key not in (*RIGS, "file")}
     if not live:
         placing.pop("geodetic_origin", None)  # The track has it.
 
@@ -84,10 +86,11 @@ def settings_of(
 
     with naming(radar.path):
         is_timed = flown is None or not flown.by_pulse
-        has_times = "pri" in framing or pulse_times is not None
-        if radar.waveform["kind"] == "impulse" and is_timed and not has_times:
+        has_times = "pri" in framing or pulse_times or "time" in radar.capture.get("packets", {})
+        if radar.waveform["kind"] in ("impulse", "stepped") and is_timed and not has_times:
             raise ValueError("its pulses have no times; give --pulse-times, or a pri")
         ranging = radar.processing | {"waveform": sar_python.waveform(**radar.waveform)}
+        radar.antennas.set_up(polarization, framing, placing, ranging)
     return Settings(flown, framing, placing, ranging)
 
 
@@ -96,6 +99,7 @@ class radar_front_end(Fallible, gr.hier_block2):  # type: ignore[misc]
 
     `track` is a file or a sar.track, in place of the description's rail or arc. With `live`,
     fixes come to the `position` port instead. `pulse_times` is a file of one time a pulse.
+    `polarization`, such as "HV", chooses among those that the description's antennas have.
     The three blocks are `framer`, `tagger` and `ingest`.
     """
 
@@ -108,11 +112,13 @@ class radar_front_end(Fallible, gr.hier_block2):  # type: ignore[misc]
         live: bool = False,
         backend: str = "auto",
         device: int = 0,
+        polarization: str | None = None,
     ) -> None:
         port = gr.io_signature(1, 1, gr.sizeof_gr_complex)
         super().__init__("radar_front_end", port, port)
         radar = load_radar(radar)
-        self.track, framing, placing, ranging = settings_of(radar, track, pulse_times, live)
+        settings = settings_of(radar, track, pulse_times, live, polarization)
+        self.track, framing, placing, ranging = settings
         with naming(radar.path):
             self.framer = sar_python.pulse_framer(**framing)
             self.tagger = sar_python.track_tagger(self.track, **placing)

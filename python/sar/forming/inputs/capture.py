@@ -12,6 +12,7 @@ import numpy as np
 from ... import sar_python
 from ...errors import naming
 from ...radar import Radar, capture_reader, load_radar
+from ...radar.antennas import Antennas
 from ...survey import surrounding_grid
 from ..options import Options
 from .opened import Input, fingerprint, grid_source
@@ -22,13 +23,13 @@ MISPLACED = "is for captures; add --radar FILE.yml"
 
 def open_input(options: Options) -> Input:
     """The capture's pulses."""
-    file, *others = options.inputs
+    file = options.inputs[0]
     if not options.radar:
         raise ValueError(f"{file}: a capture needs its radar; add --radar FILE.yml")
-    if others:
-        raise ValueError(f"{others[0]}: --radar takes one capture at a time")
     radar = _with_options(load_radar(options.radar), options)
-    reader = capture_reader(file, radar, track=options.track, pulse_times=options.pulse_times)
+    reader = capture_reader(
+        options.inputs, radar, track=options.track, pulse_times=options.pulse_times
+    )
     return Input(
         reader.parts,
         reader.frames,
@@ -36,7 +37,7 @@ def open_input(options: Options) -> Input:
         lambda: _grid(reader, options),
         reader.ranging | {"beamwidth": radar.image.get("beamwidth", 360.0)},
         f"description and track {_digest(radar, options)}, input {fingerprint(reader.files)}",
-        file,
+        reader.path,
         (*reader.files, *radar.files),
     )
 
@@ -45,6 +46,8 @@ def _digest(radar: Radar, options: Options) -> str:
     """Of all that shapes the image but the capture itself, wherever it is stored."""
     with np.printoptions(threshold=2**31):
         digest = hashlib.sha256(repr(replace(radar, path=Path(), name="")).encode())
+    if radar.antennas != Antennas():
+        digest.update(repr(radar.antennas).encode())
     for file in (options.track, options.pulse_times):
         digest.update(file.read_bytes() if file else b"")
     return digest.hexdigest()[:12]
