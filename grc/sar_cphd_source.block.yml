@@ -17,8 +17,20 @@ parameters:
   dtype: enum
   default: None
   options: [None, '-1', '1']
-  option_labels: [As the file says, '-1', '+1']
+  option_labels: [Judge from the file, '-1', '+1']
   hide: ${ 'part' if phase_sign == 'None' else 'none' }
+- id: troposphere
+  label: Troposphere Delay
+  dtype: enum
+  default: auto
+  options: [auto, remove, keep]
+  option_labels: [Judge from the file, Remove, Keep]
+  hide: ${ 'part' if troposphere == 'auto' else 'none' }
+- id: center
+  label: Centre (m)
+  dtype: real_vector
+  default: '[]'
+  hide: ${ 'none' if len(center) else 'part' }
 - id: first_vector
   label: First Vector
   category: Selection
@@ -51,6 +63,7 @@ asserts:
 - ${ first_vector >= 0 }
 - ${ end_vector == 0 or end_vector > first_vector }
 - ${ stride >= 1 }
+- ${ len(center) in (0, 3) }
 - ${ aperture_angle >= 0 }
 
 templates:
@@ -60,6 +73,8 @@ templates:
         ${path},
         channel=${channel},
         phase_sign=${phase_sign},
+        troposphere="${troposphere}",
+        center=list(${center}) or None,
         first_vector=${first_vector},
         end_vector=(${end_vector}) or None,
         stride=${stride},
@@ -72,10 +87,14 @@ documentation: |-
 
   Phase Sign: overrides the file's SGN. Try the other sign if the image is mirrored through its centre.
 
+  Troposphere Delay: whether to take the file's TDTropoSRP out of the samples. The standard says that it is out already, but some vendors leave it in.
+
+  Centre: metres east, north and up of the point where the range-rate terms are to be exact. Leave it empty for the middle of the image area.
+
   Stop Before Vector: 0 reads to the end. Vectors count from 0.
 
   Aperture Angle: keeps this much azimuth about the middle of the chosen vectors. 0 keeps it all.
 
-  Vectors with no signal or unusable parameters are skipped, with a warning that counts them.
+  Vectors whose SIGNAL is not 1 or whose parameters are unusable are skipped, with a warning that counts them. It also warns of whatever it corrects in the file.
 
 file_format: 1

@@ -16,7 +16,7 @@ public:
           supplied_source("cphd_source", pulse_supply::of(store), 1),
           d_store(store)
     {
-        if (const std::string warning = store->warning(); !warning.empty())
+        for (const std::string& warning : store->warnings())
             warn(warning);
     }
 

@@ -25,6 +25,8 @@ public:
         return turned_in(position - d_centre);
     }
 
+    vec3 to_earth_centred(vec3 local) const { return d_centre + turned_out(local); }
+
     vec3 local_of(const geodetic& place) const
     {
         return from_earth_centred(earth_centred(place));
@@ -32,7 +34,7 @@ public:
 
     geodetic place_of(vec3 local) const
     {
-        return place_of_earth_centred(d_centre + turned_out(local));
+        return place_of_earth_centred(to_earth_centred(local));
     }
 
     //! A direction, and a point, that are given in the frame \p other.

@@ -24,10 +24,10 @@ widen_step::scalings_of(const pulse_batch& batch, size_t first, size_t count)
 {
     std::vector<scaling> all;
     for (size_t n = first; n < first + count && !batch.scalings.empty(); ++n) {
-        const auto [scale, conjugate, advance] = batch.scalings[n];
+        const auto [scale, conjugate, advance, turns] = batch.scalings[n];
         const pulse& described = batch.geometry.pulses[n];
         all.push_back({ { scale, conjugate ? -scale : scale },
-                        wrap(described.first * advance),
+                        wrap(described.first * advance + turns),
                         described.step * advance });
     }
     return all;

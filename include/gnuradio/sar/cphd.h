@@ -10,6 +10,19 @@
 
 namespace gr::sar {
 
+//! What to do with the delay TDTropoSRP, which the standard says is out of the samples.
+enum class troposphere {
+    automatic, //!< Remove it where there is reason to think that it was left in
+    remove,
+    keep, //!< Take the samples as they are
+};
+
+template <>
+struct names<troposphere> {
+    static constexpr auto what = "troposphere choice";
+    static constexpr std::array list{ "auto", "remove", "keep" };
+};
+
 //! Which of a CPHD file's vectors to read, and how. The choices apply in this order.
 struct cphd_options {
     std::string channel; //!< Its identifier, or empty for the file's reference channel
@@ -20,6 +33,13 @@ struct cphd_options {
     int64_t stride = 1;
     //! Keeps so many degrees of azimuth about the middle, as seen from the origin.
     std::optional<double> aperture_angle;
+
+    sar::troposphere troposphere = troposphere::automatic;
+
+    //! Where the range-rate terms are to be exact, in the local frame or as a latitude
+    //! and longitude. By default it is the image area's middle, or an SRP that moves.
+    std::optional<vec3> center = std::nullopt;
+    std::optional<std::array<double, 2>> center_llh = std::nullopt;
 };
 
 struct cphd_channel {

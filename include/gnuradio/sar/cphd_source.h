@@ -16,11 +16,12 @@ namespace gr::sar {
  * image area reference point, which is the collection's geodetic origin. Each pulse's
  * boresight points at its vector's stabilisation point.
  *
- * Vectors whose SIGNAL is 0 or whose parameters are unusable are skipped, with one
+ * Vectors whose SIGNAL is not 1 or whose parameters are unusable are skipped, with one
  * warning. Pulses are numbered from 0 with no gaps, so an image of all that the file
  * holds is complete.
  *
- * Everything but the samples is read and checked when the block is made.
+ * Everything but the samples is read and checked when the block is made. It then warns of
+ * what it has corrected in the file, and of what will spoil an image of the image area.
  */
 class SAR_API cphd_source : public source_block
 {

@@ -21,8 +21,14 @@ public:
 
     //! How many of the chosen vectors are unusable.
     virtual int64_t skipped_vectors() const = 0;
-    //! What a user should be told of the file, or an empty string.
-    virtual std::string warning() const = 0;
+
+    //! The sign that the samples are taken to have, given or judged.
+    virtual int phase_sign() const = 0;
+    virtual bool removes_troposphere() const = 0;
+
+    //! What a user should be told who images the area with these corners, in the local
+    //! frame. With none it is the channel's image area.
+    virtual std::vector<std::string> warnings(std::vector<vec3> corners = {}) const = 0;
 
 protected:
     using pulse_store::pulse_store;

@@ -29,6 +29,7 @@ struct sample_scaling {
     bool conjugate = false;
     //! Then a frequency sample at f is turned by exp(+j 2 pi f advance). In seconds.
     double advance = 0;
+    double turns = 0; //!< And every sample by exp(+j 2 pi turns)
 };
 
 /*!

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/cphd/header.h"
-#include "io/cphd/text.h"
+#include "io/xml/text.h"
 
 #include <map>
 

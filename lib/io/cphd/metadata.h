@@ -2,8 +2,9 @@
 #pragma once
 
 #include "io/cphd/header.h"
+#include "io/cphd/scene.h"
 #include <gnuradio/sar/cphd.h>
-#include <gnuradio/sar/track.h>
+#include <gnuradio/sar/pulse_batch.h>
 
 namespace gr::sar::io::cphd {
 
@@ -22,6 +23,15 @@ struct parameter_layout {
     int64_t sample_step = 0;
     std::optional<int64_t> amplitude;
     std::optional<int64_t> has_signal;
+
+    // The standard requires these too, but an image can be formed without them.
+    std::optional<int64_t> tx_velocity;
+    std::optional<int64_t> rx_velocity;
+    std::optional<int64_t> rx_time;
+    std::optional<int64_t> troposphere;
+    std::optional<int64_t> doppler_scale;
+    std::optional<int64_t> range_rate_linear;
+    std::optional<int64_t> range_rate_quadratic;
 };
 
 //! Where a channel's arrays start in the file. Both lie inside their blocks.
@@ -30,15 +40,30 @@ struct channel_offsets {
     int64_t signal;
 };
 
-//! What gr-sar needs of the header and the XML.
+//! What gr-sar needs of the header and the XML, for reading one channel.
 struct metadata {
+    explicit metadata(const reference_surface& ground) : surface(ground) {}
+
+    const cphd_channel& channel() const { return info.channels[chosen]; }
+
+    int64_t vector_bytes(const cphd_channel& of) const
+    {
+        return of.samples * static_cast<int64_t>(encoding.bytes());
+    }
+
+    reference_surface surface;
     cphd_info info;
-    std::vector<channel_offsets> offsets; //!< In the order of info.channels
     parameter_layout layout;
-    int64_t bytes_a_sample = 0;
-    geodetic origin{};
+    sample_encoding encoding;
+    std::string area_warning;
+
+    size_t chosen = 0; //!< The rest is of this channel
+    channel_offsets offsets{};
+    bool reference_point_moves = false;
+    std::optional<dwell_times> dwell;
 };
 
-metadata read_metadata(file_bytes& in);
+//! With no \p channel it is the file's reference channel.
+metadata read_metadata(file_bytes& in, const std::string& channel);
 
 } // namespace gr::sar::io::cphd

@@ -2,93 +2,138 @@
 
 #include "io/cphd/reader.h"
 #include "core/checks.h"
-#include "io/cphd/text.h"
-#include "io/cphd/vectors.h"
+#include "io/cphd/habits.h"
+#include "io/cphd/shortfalls.h"
 
 namespace gr::sar::io::cphd {
 namespace {
 
-pulse_batch
-describe(const metadata& file, size_t channel, chosen_vectors& chosen, int phase_sign)
-{
+//! A channel's vectors, with the vendor's habits undone.
+struct corrected_channel {
+    corrected_channel(file_bytes opened, const cphd_options& options)
+        : in(std::move(opened)),
+          file(read_metadata(in, options.channel)),
+          chosen(choose_vectors(in, file, options)),
+          sample(in, file, chosen)
+    {
+        settle_sign(options.phase_sign);
+        settle_troposphere(options.troposphere);
+        whole.geometry = std::move(chosen.described);
+        whole.polarization = file.channel().polarization;
+        whole.encoding = file.encoding;
+        whole.final_count = static_cast<int64_t>(whole.size());
+        for (size_t n = 0; n < whole.size(); ++n) {
+            whole.scalings.push_back(chosen.stored[n].scaling);
+            whole.scalings.back().conjugate = phase_sign > 0;
+            if (removes_troposphere)
+                whole.geometry.pulses[n].ref_range -=
+                    range_per_delay * chosen.stored[n].troposphere;
+        }
+    }
+
+    void settle_sign(std::optional<int> given)
+    {
+        phase_sign = given.value_or(file.info.phase_sign);
+        validate_phase_sign(phase_sign);
+        const std::string reason =
+            given ? "" : why_sign_is_wrong(in, file, chosen, sample);
+        if (reason.empty())
+            return;
+        phase_sign = -phase_sign;
+        findings.push_back(
+            fmt::format("its phase sign is taken as {:+d}, against its SGN, because {}; "
+                        "--phase-sign {:+d} overrides that",
+                        phase_sign,
+                        reason,
+                        -phase_sign));
+    }
+
+    void settle_troposphere(troposphere choice)
+    {
+        const std::string reason =
+            choice == troposphere::automatic ? why_troposphere_is_in(file, sample) : "";
+        removes_troposphere = choice == troposphere::remove || !reason.empty();
+        if (!reason.empty())
+            findings.push_back(fmt::format(
+                "its troposphere delay, {:.2f} m of range, is removed, because {}; "
+                "--troposphere keep overrides that",
+                range_per_delay * sample.record(file, sample.size() / 2).troposphere(),
+                reason));
+    }
+
+    file_bytes in;
+    metadata file;
+    chosen_vectors chosen;
+    vector_sample sample;
+    int phase_sign = -1;
+    bool removes_troposphere = false;
+    std::vector<std::string> findings;
     pulse_batch whole;
-    whole.geometry = std::move(chosen.described);
-    whole.polarization = file.info.channels[channel].polarization;
-    whole.encoding.type = file.bytes_a_sample == 2   ? number_type::int8
-                          : file.bytes_a_sample == 4 ? number_type::int16
-                                                     : number_type::float32;
-    whole.encoding.big_endian = true;
-    for (const stored_vector& vector : chosen.stored)
-        whole.scalings.push_back({ vector.scale, phase_sign > 0, vector.added_delay });
-    whole.final_count = static_cast<int64_t>(whole.size());
-    return whole;
-}
+};
 
 class signal_store final : public cphd_store
 {
 public:
-    signal_store(file_bytes in,
-                 const metadata& file,
-                 size_t channel,
-                 chosen_vectors chosen,
-                 int phase_sign)
-        : cphd_store(describe(file, channel, chosen, phase_sign)),
-          d_in(std::move(in)),
-          d_info(file.info),
-          d_channel(channel),
-          d_skipped(chosen.skipped),
-          d_vectors(std::move(chosen.stored)),
-          d_offset(file.offsets[channel].signal)
+    explicit signal_store(std::unique_ptr<corrected_channel> opened)
+        : cphd_store(std::move(opened->whole)), d_opened(std::move(opened))
     {
     }
 
-    const cphd_info& info() const override { return d_info; }
-    const cphd_channel& channel() const override { return d_info.channels[d_channel]; }
-    int64_t skipped_vectors() const override { return d_skipped; }
+    const cphd_info& info() const override { return d_opened->file.info; }
+    const cphd_channel& channel() const override { return d_opened->file.channel(); }
+    int64_t skipped_vectors() const override { return d_opened->chosen.skipped; }
+    int phase_sign() const override { return d_opened->phase_sign; }
+    bool removes_troposphere() const override { return d_opened->removes_troposphere; }
 
-    std::string warning() const override
+    std::vector<std::string> warnings(std::vector<vec3> corners) const override
     {
-        if (d_skipped == 0)
-            return "";
-        return fmt::format("skipped {} vector(s) with no signal or unusable parameters",
-                           d_skipped);
+        const metadata& file = d_opened->file;
+        if (corners.empty())
+            corners.assign(channel().image_area.begin(), channel().image_area.end());
+        std::vector<std::string> all = d_opened->findings;
+        if (skipped_vectors() > 0)
+            all.push_back(fmt::format("skipped {} vector(s) whose SIGNAL is not 1 or "
+                                      "whose parameters are unusable",
+                                      skipped_vectors()));
+        all.push_back(file.area_warning);
+        all.push_back(swath_warning(file, d_opened->sample));
+        all.push_back(dwell_warning(file, times(), corners));
+        if (const auto& center = d_opened->chosen.center)
+            all.push_back(range_rate_warning(file, d_opened->sample, *center, corners));
+        all.erase(std::remove(all.begin(), all.end(), ""), all.end());
+        return all;
     }
 
 private:
+    vector_times times() const
+    {
+        vector_times all;
+        for (const pulse& each : geometry().pulses)
+            all.emplace_back(d_opened->chosen.stored[each.index].number,
+                             each.time - d_opened->chosen.time_offset +
+                                 length(each.boresight) / speed_of_light);
+        return all;
+    }
+
     // Vectors that follow each other in the file take one read.
     void read_stored(size_t first, size_t count, unsigned char* out) const override
     {
+        const std::vector<stored_vector>& vectors = d_opened->chosen.stored;
         const auto bytes = static_cast<int64_t>(pulse_bytes());
         for (const size_t end = first + count; first < end;) {
-            const int64_t number = d_vectors[first].number;
+            const int64_t number = vectors[first].number;
             int64_t run = 1;
-            while (first + run < end && d_vectors[first + run].number == number + run)
+            while (first + run < end && vectors[first + run].number == number + run)
                 ++run;
-            d_in.read({ d_offset + number * bytes, run * bytes }, out);
+            d_opened->in.read(
+                { d_opened->file.offsets.signal + number * bytes, run * bytes }, out);
             first += run;
             out += run * bytes;
         }
     }
 
-    file_bytes d_in;
-    cphd_info d_info;
-    size_t d_channel;
-    int64_t d_skipped;
-    std::vector<stored_vector> d_vectors;
-    int64_t d_offset;
+    std::unique_ptr<const corrected_channel> d_opened;
 };
-
-size_t find_channel(const cphd_info& info, const std::string& wanted)
-{
-    const std::string id = wanted.empty() ? info.reference_channel : printable(wanted);
-    std::string choices;
-    for (size_t n = 0; n < info.channels.size(); ++n) {
-        if (info.channels[n].id == id)
-            return n;
-        choices += (n > 0 ? ", " : "") + info.channels[n].id;
-    }
-    refuse("it has no channel '{}'; use one of {}", id, choices);
-}
 
 } // namespace
 
@@ -96,13 +141,8 @@ cphd_store::sptr open_channel(file_bytes in, const cphd_options& options)
 {
     const path name = in.name();
     return naming_file(name, [&] {
-        const metadata file = read_metadata(in);
-        const int sign = options.phase_sign.value_or(file.info.phase_sign);
-        validate_phase_sign(sign);
-        const size_t channel = find_channel(file.info, options.channel);
-        chosen_vectors chosen = choose_vectors(in, file, channel, options);
         return std::make_shared<signal_store>(
-            std::move(in), file, channel, std::move(chosen), sign);
+            std::make_unique<corrected_channel>(std::move(in), options));
     });
 }
 

@@ -19,14 +19,20 @@ Class bind_channel(Class bound)
                          int64_t first_vector,
                          std::optional<int64_t> end_vector,
                          int64_t stride,
-                         std::optional<double> aperture_angle) {
+                         std::optional<double> aperture_angle,
+                         troposphere delay,
+                         std::optional<vec3> center,
+                         std::optional<std::array<double, 2>> center_llh) {
         return opened::make(path,
                             { channel.value_or(""),
                               phase_sign,
                               first_vector,
                               end_vector,
                               stride,
-                              aperture_angle });
+                              aperture_angle,
+                              delay,
+                              center,
+                              center_llh });
     };
     return bound
         .def(py::init(make),
@@ -37,7 +43,10 @@ Class bind_channel(Class bound)
              "first_vector"_a = 0,
              "end_vector"_a = py::none(),
              "stride"_a = 1,
-             "aperture_angle"_a = py::none())
+             "aperture_angle"_a = py::none(),
+             "troposphere"_a = troposphere::automatic,
+             "center"_a = py::none(),
+             "center_llh"_a = py::none())
         .def("info", &opened::info, "What the file says of itself.")
         .def("channel", &opened::channel, "The one that it reads.")
         .def("skipped_vectors",
@@ -78,10 +87,16 @@ void bind_cphd_source(py::module& m)
         "Streams one channel of a CPHD file, for range_ingest or an imager."));
     bind_channel(py::class_<cphd_store, pulse_store, cphd_store::sptr>(
                      m, "cphd_store", "One channel of a CPHD file, as a pulse_store."))
+        .def("phase_sign", &cphd_store::phase_sign, "As it was given or judged.")
+        .def("removes_troposphere", &cphd_store::removes_troposphere)
         .def(
-            "warning",
-            [](const cphd_store& self) { return as_text(self.warning()); },
-            "What to know of the file, or an empty string.");
+            "warnings",
+            [](const cphd_store& self, const std::vector<vec3>& corners) {
+                return as_texts(self.warnings(corners));
+            },
+            "corners"_a = std::vector<vec3>(),
+            "What to know before imaging the area with these corners, by default the "
+            "image area.");
 }
 
 } // namespace gr::sar::bindings

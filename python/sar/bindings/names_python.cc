@@ -2,6 +2,7 @@
 
 #include "bindings.h"
 #include <gnuradio/sar/backprojection.h>
+#include <gnuradio/sar/cphd.h>
 #include <gnuradio/sar/image_file.h>
 #include <gnuradio/sar/maps.h>
 #include <gnuradio/sar/pulse_framing.h>
@@ -38,6 +39,7 @@ void bind_names(py::module& m)
                  "ramp"_a = choices_of<ramp>(),
                  "resampling_kernel"_a = choices_of<resampling_kernel>(),
                  "sync_edge"_a = choices_of<sync_edge>(),
+                 "troposphere"_a = choices_of<troposphere>(),
                  "vertical_datum"_a = choices_of<vertical_datum>(),
                  "waveform_kind"_a = choices_of<waveform_kind>(),
                  "window"_a = choices_of<window>());

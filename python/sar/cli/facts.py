@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from pathlib import Path
 
 from .. import sar_python
@@ -22,6 +23,8 @@ BYTES_PER_PIXEL = 16  # The image, and the copy that Ctrl-C saves
 def cphd_facts(file: Path, options: Options) -> dict[str, object]:
     """What gr_sar info says of the file, and of the vectors that the options choose."""
     store = cphd.open_store(file, options)
+    for warning in store.warnings():
+        warnings.warn(f"{file}: {warning}", RuntimeWarning, stacklevel=2)
     info, channel, geometry = store.info(), store.channel(), store.geometry()
     domain = "FX" if info.domain == "frequency" else "TOA"
     found: dict[str, object] = {

@@ -27,6 +27,12 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         help="in place of the file's SGN; the wrong one mirrors the image through its centre",
     )
     add(
+        "--troposphere",
+        choices=sar_python.CHOICES["troposphere"],
+        help="whether to remove the file's TDTropoSRP from its samples (default: auto, which "
+        "does where it seems to have been left in)",
+    )
+    add(
         "--pulses",
         type=option_values.index_range,
         metavar="FIRST:END",

@@ -69,13 +69,13 @@ class SyntheticPass:
         records["SIGNAL"] = 1
         return records
 
-    def xml(self) -> str:
-        """The file's description of itself."""
+    def xml(self, record: np.dtype[np.void] = RECORD) -> str:
+        """The file's description of itself, if it has these parameters."""
         centre, (east, north, _) = local_frame(self.origin)
         corner = np.full(2, self.half_side)
         fields = {
             name: {"Offset": offset // 8, "Size": kind.itemsize // 8}
-            for name, (kind, offset, *_) in (RECORD.fields or {}).items()
+            for name, (kind, offset, *_) in (record.fields or {}).items()
         }
         described = {
             "CollectionID": {"CollectorName": "Synthetic", "RadarMode": {"ModeType": "SPOTLIGHT"}},
@@ -94,7 +94,7 @@ class SyntheticPass:
             },
             "Data": {
                 "SignalArrayFormat": self.sample_format,
-                "NumBytesPVP": RECORD.itemsize,
+                "NumBytesPVP": record.itemsize,
                 "Channel": {
                     "Identifier": "VV",
                     "NumVectors": self.vectors,

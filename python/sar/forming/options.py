@@ -36,6 +36,7 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "device": (values.whole, ""),
 }
 NAMED = {
+    "troposphere": "troposphere",
     "dem_datum": "vertical_datum",
     "window": "window",
     "aperture_window": "window",
@@ -57,6 +58,7 @@ class Options:
 
     channel: str | None = None
     phase_sign: int | None = None
+    troposphere: str | None = None
     pulses: tuple[int, int | None] | None = None
     stride: int | None = None
     aperture_angle: float | None = None

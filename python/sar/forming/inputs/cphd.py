@@ -16,7 +16,7 @@ from ...survey import survey
 from ..options import Options
 from .opened import Input, fingerprint, grid_source, phase_history
 
-SELECTION = ("channel", "phase_sign", "pulses", "stride", "aperture_angle")
+SELECTION = ("channel", "phase_sign", "troposphere", "pulses", "stride", "aperture_angle")
 SURFACE = ("center_llh", "height", "dem", "dem_datum", "map_tolerance")
 OPTIONS = (*SELECTION, *SURFACE, "extent")
 MISPLACED = "is for CPHD files; leave it out"
@@ -28,6 +28,7 @@ def open_input(options: Options) -> Input:
     if others:
         raise ValueError(f"{others[0]}: a CPHD file is a whole aperture; give one at a time")
     store = open_store(file, options)
+    corners: list[tuple[float, float, float]] = []
 
     def choose_grid() -> sar_python.grid:
         with naming(grid_source(options)):
@@ -44,13 +45,19 @@ def open_input(options: Options) -> Input:
                 tolerance=options.map_tolerance,
             )
             _warn_of_ghosts(store, options.stride or 1)
+        rows, cols = grid.shape
+        corners[:] = [grid.position(row, col) for row in (0, rows - 1) for col in (0, cols - 1)]
         return grid
 
     def parts(notes: list[str]) -> Iterator[tuple[sar_python.pulse_store, int]]:
-        notes += filter(None, [store.warning()])
+        notes += store.warnings(corners)
         yield store, len(store)
 
     given = {option: getattr(options, option) for option in (*SELECTION, *SURFACE)}
+    # What was judged changes the profiles as much as what was given.
+    if store.phase_sign() != store.info().phase_sign:
+        given["phase_sign"] = store.phase_sign()
+    given["troposphere"] = "remove" if store.removes_troposphere() else None
     settings = "".join(
         f" --{option.replace('_', '-')} {value}"
         for option, value in given.items()
@@ -71,6 +78,9 @@ def open_store(file: Path, options: Options) -> sar_python.cphd_store:
         end_vector=end,
         stride=options.stride or 1,
         aperture_angle=options.aperture_angle,
+        troposphere=options.troposphere or "auto",
+        center=options.center_on(),
+        center_llh=options.center_llh and options.center_llh[:2],
     )
 
 

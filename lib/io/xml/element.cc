@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/cphd/xml.h"
+#include "io/xml/element.h"
 #include "core/require.h"
-#include "io/cphd/text.h"
+#include "io/xml/text.h"
 
 #include <cmath>
 
-namespace gr::sar::io::cphd {
+namespace gr::sar::io {
 namespace {
 
 constexpr auto xml_remedy = "download it again, or report that to its supplier";
@@ -20,7 +20,8 @@ bool is_named(pugi::xml_node node, std::string_view name)
 
 } // namespace
 
-element element::parse(std::string& text, pugi::xml_document& document)
+element
+element::parse(std::string& text, pugi::xml_document& document, std::string_view format)
 {
     const pugi::xml_parse_result result = document.load_buffer_inplace(
         text.data(), text.size(), pugi::parse_default | pugi::parse_doctype);
@@ -28,16 +29,18 @@ element element::parse(std::string& text, pugi::xml_document& document)
     // would be misread.
     for (const pugi::xml_node node : document.children())
         require(node.type() != pugi::node_doctype,
-                "its XML has a DOCTYPE, which could declare entities and which CPHD does "
-                "not use; get the file from a source that you trust");
+                "its XML has a DOCTYPE, which could declare entities and which {} does "
+                "not use; get the file from a source that you trust",
+                format);
     require(static_cast<bool>(result),
             "its XML is malformed at byte {} ({}); {}",
             result.offset,
             result.description(),
             xml_remedy);
-    require(is_named(document.document_element(), "CPHD"),
-            "its XML describes '{}', not CPHD; {}",
+    require(is_named(document.document_element(), format),
+            "its XML describes '{}', not {}; {}",
             printable(document.document_element().name()),
+            format,
             xml_remedy);
     return { document.document_element(), "" };
 }
@@ -87,6 +90,33 @@ double element::real() const
     return value;
 }
 
+double element::real_within(double limit) const
+{
+    const double value = real();
+    if (std::abs(value) > limit)
+        refuse_value(fmt::format("a number from -{0:g} to {0:g}", limit));
+    return value;
+}
+
+vec3 element::xyz(double limit) const
+{
+    return { (*this)["X"].real_within(limit),
+             (*this)["Y"].real_within(limit),
+             (*this)["Z"].real_within(limit) };
+}
+
+int element::attribute(const char* name, int most) const
+{
+    const int value = to_number<int>(d_node.attribute(name).value()).value_or(-1);
+    require(value >= 0 && value <= most,
+            "its XML's {} has no {} from 0 to {}; {}",
+            d_path,
+            name,
+            most,
+            xml_remedy);
+    return value;
+}
+
 int64_t element::integer(int64_t least, int64_t most) const
 {
     const std::optional<int64_t> value = to_number<int64_t>(word());
@@ -100,4 +130,4 @@ void element::refuse_value(const std::string& wanted) const
     refuse("its XML's {} is '{}', not {}; {}", d_path, text(), wanted, xml_remedy);
 }
 
-} // namespace gr::sar::io::cphd
+} // namespace gr::sar::io

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace gr::sar::io::cphd {
+namespace gr::sar::io {
 
 inline std::string_view trimmed(std::string_view text)
 {
@@ -41,4 +41,4 @@ std::optional<Number> to_number(std::string_view text)
     return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-} // namespace gr::sar::io::cphd
+} // namespace gr::sar::io

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/sar/types.h>
+
 #include <pugixml.hpp>
 
 #include <cstdint>
@@ -8,15 +10,17 @@
 #include <string_view>
 #include <vector>
 
-namespace gr::sar::io::cphd {
+namespace gr::sar::io {
 
 //! An XML element, which may be absent. Names match whatever their namespace, and a value
 //! that is missing or unusable is refused by its path.
 class element
 {
 public:
-    //! Parses \p text in place, and gives its root. Both arguments must outlive that.
-    static element parse(std::string& text, pugi::xml_document& document);
+    //! Parses \p text in place, and gives its root, which must be named \p format. The
+    //! text and the document must outlive that.
+    static element
+    parse(std::string& text, pugi::xml_document& document, std::string_view format);
 
     explicit operator bool() const { return !d_node.empty(); }
 
@@ -28,7 +32,14 @@ public:
 
     std::string word() const;
     double real() const;
+    double real_within(double limit) const;
     int64_t integer(int64_t least, int64_t most) const;
+
+    //! Its children X, Y and Z.
+    vec3 xyz(double limit) const;
+
+    //! A whole number from 0 to \p most.
+    int attribute(const char* name, int most) const;
 
     [[noreturn]] void refuse_value(const std::string& wanted) const;
 
@@ -43,4 +54,4 @@ private:
     std::string d_path;
 };
 
-} // namespace gr::sar::io::cphd
+} // namespace gr::sar::io

@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+// Where vendors' files depart from the standard. Each is judged from the samples or from
+// a contradiction in the file, and only failing those from the collector's name.
+
+#include "io/cphd/vectors.h"
+
+namespace gr::sar::io::cphd {
+
+//! Gives the reason to think that SGN is wrong, or an empty string.
+std::string why_sign_is_wrong(const file_bytes& in,
+                              const metadata& file,
+                              const chosen_vectors& chosen,
+                              const vector_sample& sample);
+
+//! Gives the reason to think that the samples still hold TDTropoSRP, or an empty string.
+std::string why_troposphere_is_in(const metadata& file, const vector_sample& sample);
+
+} // namespace gr::sar::io::cphd
