@@ -89,7 +89,7 @@ parameters:
   default: '0'
   hide: ${ 'none' if source not in ('rail', 'arc') or motion == 'speed' else 'all' }
 - id: min_speed
-  label: Least Speed (m/s)
+  label: Minimum Speed (m/s)
   dtype: real
   default: '0'
   hide: ${ 'none' if source not in ('rail', 'arc') else 'all' }
@@ -174,7 +174,7 @@ parameters:
   default: None
   hide: ${ 'part' if source == 'file' else 'all' }
 - id: fix_qualities
-  label: NMEA Fix Qualities
+  label: Fix Qualities
   category: File
   dtype: int_vector
   default: (1, 2, 3, 4, 5, 9)
@@ -297,7 +297,9 @@ templates:
 documentation: |-
   Gives each pulse its position and boresight. It goes between the Pulse Framer and Range Ingest. Positions are metres east, north and up.
 
-  File: a table (CSV), an NMEA log or GPX. Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon', 'height' and 'geoid'. 'roll', 'pitch' and 'yaw' are the attitude, in degrees; {'yaw': None} leaves it out. A minus sign negates a column. A unit may also be typed as its size in metres or seconds, and a Time Scale as a zone such as +09:00.
+  File: a PX4, ArduPilot, telemetry, u-blox, RTKLIB or DJI log, NMEA, GPX or a table (CSV). Columns maps names or numbers (from 1) where the header is not enough: {'time': 2, 'x': 7, 'y': 9, 'z': 8}, or 'lat', 'lon', 'height' and 'geoid'. 'roll', 'pitch' and 'yaw' are the attitude, in degrees; {'yaw': None} leaves it out. A minus sign negates a column. A unit may also be typed as its size in metres or seconds, and a Time Scale as a zone such as +09:00.
+
+  Fix Qualities are those to keep: 1 single, 2 differential, 3 PPP, 4 RTK fixed, 5 RTK float, 9 SBAS.
 
   A warning comes if the file is too coarse for the Wavelength. With 0, that of the pulses' carrier is used.
 
@@ -307,7 +309,7 @@ documentation: |-
 
   A pulse outside the track or in a gap is dropped and counted. Longest Gap: None for five times the track's usual spacing.
 
-  Least Speed leaves out the pulses of a parked radar. Speed and course are means over Motion Window.
+  Minimum Speed leaves out the pulses of a parked radar. Speed and course are means over Motion Window.
 
   Lever Arm: from the tracked point to the antenna, forward, left and up. It and the Look turn with the track's attitude, or with its course if it has none. Look applies where the track has no boresight.
 

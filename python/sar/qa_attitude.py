@@ -113,6 +113,14 @@ class Tables(qa.Case):
         with self.assertRaisesRegex(ValueError, "needs a yaw"):
             self.read("a,b,c", columns={"roll": "a"})
 
+    def test_unmarked_radians_get_a_warning(self):
+        path = self.folder / "track.csv"
+        path.write_text(
+            "t,x,y,z,roll,pitch,yaw\n" + "".join(f"{t},{t},0,9,0,0,1.6\n" for t in range(4))
+        )
+        with self.assertWarnsRegex(RuntimeWarning, "as radians"):
+            sar.read_track(path)
+
     def test_rows_by_pulse_keep_their_turns(self):
         track = self.read("roll,pitch,yaw", columns={"time": None})
         assert_array_equal(track.attitude_times, [0, 2])

@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import argparse
 import cmath
-import io
 import math
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from ..errors import naming
 from ..forming.outputs import check_names
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
 from .describing import describe_point, print_facts
+from .plots import plotting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,26 +65,15 @@ def _describe_cut(cut: Cut) -> str:
 
 
 def _plot(target: PointTarget, path: Path) -> None:
-    kind = path.suffix.lower()[1:]
-    if kind not in ("png", "svg", "pdf"):
-        raise ValueError(f"{path}: unknown kind of plot; end its name in .png, .svg or .pdf")
-    try:
-        from matplotlib.figure import Figure
-    except ImportError:
-        raise RuntimeError("a plot needs Matplotlib; install python3-matplotlib") from None
-
-    figure = Figure(figsize=(11, 4.2), layout="constrained")
-    figure.suptitle(f"Point target at {describe_point(target.position)} m")
-    cuts = {"Range": target.range, "Cross-range": target.cross_range}
-    for axes, (name, cut) in zip(figure.subplots(1, 2, sharey=True), cuts.items(), strict=True):
-        reach = min(cut.offsets[-1], 1.1 * SIDELOBE_REACH * cut.width)
-        axes.plot(cut.offsets, cut.decibels)
-        for level in (-3.01, cut.pslr):
-            axes.axhline(level, color="grey", linestyle=":")
-        axes.set(xlim=(-reach, reach), ylim=(-60, 2), xlabel=f"{name} from the peak (m)")
-        axes.set_title(_describe_cut(cut), fontsize="medium")
-        axes.grid(alpha=0.3)
-    figure.axes[0].set_ylabel("Relative power (dB)")
-    drawn = io.BytesIO()
-    figure.savefig(drawn, format=kind)
-    sar_python._save_bytes(path, drawn.getvalue())
+    with plotting(path, (11, 4.2)) as figure:
+        figure.suptitle(f"Point target at {describe_point(target.position)} m")
+        cuts = {"Range": target.range, "Cross-range": target.cross_range}
+        for axes, (name, cut) in zip(figure.subplots(1, 2, sharey=True), cuts.items(), strict=True):
+            reach = min(cut.offsets[-1], 1.1 * SIDELOBE_REACH * cut.width)
+            axes.plot(cut.offsets, cut.decibels)
+            for level in (-3.01, cut.pslr):
+                axes.axhline(level, color="grey", linestyle=":")
+            axes.set(xlim=(-reach, reach), ylim=(-60, 2), xlabel=f"{name} from the peak (m)")
+            axes.set_title(_describe_cut(cut), fontsize="medium")
+            axes.grid(alpha=0.3)
+        figure.axes[0].set_ylabel("Relative power (dB)")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from ..sar_python import track
 from .axes import Axis
 from .rows import Rows
 from .table import Table
@@ -59,3 +60,17 @@ def _degrees_reader(table: Table, axis: Axis | None) -> Callable[[Rows], Numbers
     unit = 180 / np.pi if RADIANS & {*table.header.label(axis.column)} else 1.0
     numbers = table.number_reader(axis.column)
     return lambda rows: (axis.sign or 1) * unit * rows.read(axis.column, numbers)
+
+
+def looks_like_radians(flown: track) -> bool:
+    """Whether the nose follows the course if the yaws are radians, and not if they are degrees."""
+    if not len(flown.attitude_times) or np.abs(flown.attitude).max() > 2 * np.pi:
+        return False
+    times, yaws = flown.attitude_times, flown.attitude[:, 2]
+    some = np.unique(np.linspace(0, len(times) - 1, 33).astype(int))
+    east, north, _ = np.nan_to_num(np.diff(flown.positions_at(times[some]), axis=0)).T
+    as_radians, as_degrees = (
+        np.sum(east * np.sin(angles) + north * np.cos(angles))
+        for angles in (yaws[some[1:]], np.radians(yaws[some[1:]]))
+    )
+    return bool(as_radians > 0.95 * np.hypot(east, north).sum() > as_degrees)

@@ -9,6 +9,7 @@ from string import digits
 from typing import NamedTuple
 
 from .header import Column, Header
+from .provenance import ELLIPSOID, SEA_LEVEL
 from .table import Table
 from .values import is_blank
 from .vocabulary import ANGLES, METRES, NEUTRAL, NOT_POSITION, UNITS, word_set, words
@@ -206,3 +207,9 @@ def find_geoid(table: Table, height: int) -> Axis | None:
             f"geoid to {column + 1} to add that column to it, or to none"
         )
     return Axis(column)
+
+
+def height_datum(header: Header, height: int) -> str | None:
+    """What the column's name says that it is above."""
+    label = header.label(height)
+    return ELLIPSOID if _is_ellipsoidal(label) else SEA_LEVEL if _SEA_LEVEL & {*label} else None

@@ -112,6 +112,7 @@ class Clock:
             self._stamp(size, day_first)
 
         self._shift = 0
+        self.scale: str | None = None  #: Of the file
         if self.is_dated or self._wraps:
             first = float(self._known(self._as_written(table.sample)).min())
             try:
@@ -190,6 +191,7 @@ class Clock:
             scale
             or time_scales.stated_scale(self._table, columns, is_count=is_count, has_zone=has_zone)
         )
+        self.scale = "utc" if scale[0] in "+-" and is_count else scale
         if scale[0] in "+-" and (is_count or has_zone):
             return
         start = time_scales.GPS_EPOCH if is_count and scale == "gps" else 0

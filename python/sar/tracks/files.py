@@ -4,15 +4,19 @@
 from __future__ import annotations
 
 import re
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 
 from ..errors import naming
 from ..sar_python import track
 from ..text import FileName, text_blocks
+from .attitude import looks_like_radians
 from .csv_file import read_table
 from .gpx import read_gpx
 from .header import Column
-from .nmea import MEASURED, read_nmea
+from .logs import read_binary_log, read_text_log
+from .nmea import read_nmea
+from .provenance import MEASURED
 from .table import Table
 from .time_scales import checked
 from .units import Unit
@@ -33,24 +37,36 @@ def read_track(
     fix_qualities: Collection[int] = MEASURED,
     wavelength: float | None = None,
 ) -> track:
-    """Reads a table (CSV and the like), an NMEA log or a GPX file, known by its content.
+    """Reads a position log, known by its content: PX4 ULog, ArduPilot DataFlash, MAVLink
+    telemetry, u-blox UBX, an RTKLIB solution, DJI subtitles, NMEA, GPX or a table such as CSV.
 
-    For a table, `columns` maps "time" and either "x", "y", "z" or "lat", "lon", "height",
-    "geoid", and perhaps "roll", "pitch", "yaw", to names, or to numbers counted from 1. A minus
-    sign before one negates it, and a yaw of None leaves the attitude out. Usual
-    names are found without it. A table with no time has one row a pulse. Units are those that
-    the file states, or else metres and seconds. up="y" turns a right-handed frame whose y is
-    up. `decimal` ("." or ",") and `day_first` are needed only where the file leaves them open.
+    For a table, `columns` maps "time", either "x", "y", "z" or "lat", "lon", "height", "geoid",
+    and perhaps "roll", "pitch", "yaw" to names, or to numbers counted from 1. A minus sign before
+    one negates it, and a yaw of None leaves the attitude out. Usual names are found without it. A
+    table with no time has one row a pulse. Units are those that the file states, or else metres
+    and seconds. up="y" turns a right-handed frame whose y is up. `decimal` ("." or ",") and
+    `day_first` are needed only where the file leaves them open.
 
-    `time_scale` is "utc", "gps", "tai" or a zone such as "+09:00"; by default the header's, or
-    else UTC. `height` replaces every height, in metres. `geodetic_origin` is the latitude,
-    longitude and height of (0, 0, 0); by default the first fix. `fix_qualities` are the NMEA GGA
-    qualities to keep, such as [4] for RTK fixed. track_tagger warns of a log that is too coarse
-    for the `wavelength` in metres, which is by default that of the pulses' carrier.
+    `time_scale`, for a text file, is "utc", "gps", "tai" or a zone such as "+09:00"; by default
+    the header's, or else UTC. `height` replaces every height, in metres. `geodetic_origin` is the
+    latitude, longitude and height of (0, 0, 0); by default the first fix. `fix_qualities` are
+    those to keep, as NMEA numbers them, such as [4] for RTK fixed. track_tagger warns of a log
+    that is too coarse for the `wavelength` in metres, by default that of the pulses' carrier.
+
+    The track's `provenance` has the file's format, time scale, height datum and fix qualities.
     """
     with naming(path):
         scale = checked(time_scale or "utc")
-        if next(text_blocks(path), "").lstrip().startswith("<") and _has(path, r"<(\w+:)?gpx\b"):
+        log = read_binary_log(path, fix_qualities)
+        opening = "" if log else next(text_blocks(path), "")
+        if not log and not (columns or {}).keys() - {
+            "yaw"
+        }:  # Or it is read as the table it is said to be.
+            log = read_text_log(path, opening, fix_qualities, time_scale)
+        if log:
+            if (columns or {}).get("yaw", "") in (None, "none"):
+                log.attitudes.clear()
+        elif opening.lstrip().startswith("<") and _has(path, r"<(\w+:)?gpx\b"):
             log = read_gpx(path, scale)
         elif _has(path, r"\$(G[A-Z]{4}|[A-Z][A-Z0-9]GGA),"):
             log = read_nmea(path, fix_qualities, scale)
@@ -65,8 +81,13 @@ def read_track(
                 day_first=day_first,
             )
         made = log.to_track(geodetic_origin, height)
-        made.wavelength = wavelength
-        return made
+    if looks_like_radians(made):
+        message = (
+            f"{path}: its yaw follows the course as radians; if so, add (rad) to the angles' names"
+        )
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    made.wavelength = wavelength
+    return made
 
 
 def _has(path: FileName, pattern: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..text import BLOCK_CHARACTERS, FileName, text_blocks
 from .log import Fixes, Log
+from .provenance import SEA_LEVEL, Provenance
 from .receivers import Reports, receiver_log
 from .stamps import read_stamps, unix_time
 from .values import CellReader, Numbers, read_cells, to_numbers
@@ -22,7 +23,10 @@ def read_gpx(path: FileName, time_scale: str) -> Log:
     for text in text_blocks(path):
         most_fixes += text.count("trkpt") // 2 + 1
         has_geoid = has_geoid or "geoidheight" in text
-    return receiver_log(_reports(path, has_geoid), most_fixes, time_scale, "point", has_dates=True)
+    said = Provenance("GPX", height_datum=None if has_geoid else SEA_LEVEL)
+    return receiver_log(
+        _reports(path, has_geoid), most_fixes, said, time_scale, "point", has_dates=True
+    )
 
 
 def _reports(path: FileName, has_geoid: bool) -> Iterator[Reports]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..sar_python import track
 from .clock import since
 from .coarseness import Coarseness
+from .provenance import Provenance
 from .values import Numbers
 
 _FIXES_PER_BLOCK = 4096
@@ -50,11 +51,16 @@ class Log:
     most_fixes: int
     is_geodetic: bool
     is_dated: bool
+    provenance: Provenance
     counting: str = "line"
     #: Rows of roll, pitch and yaw, with their seconds. They may come as the blocks are read.
     attitudes: list[tuple[Numbers, Numbers | None]] = field(default_factory=list)
+    origin: Sequence[float] | None = None  #: If it has a better default than its first fix
 
     def to_track(self, origin: Sequence[float] | None, height: float | None) -> track:
+        origin = self.origin if origin is None else origin
+        if height is not None:
+            self.provenance.height_datum = None
         blocks = _with_heights(self.blocks, height)
         blocks = map(_without_zeros, blocks) if self.is_geodetic else blocks
         first = next(blocks)
@@ -73,6 +79,7 @@ class Log:
 
         made = track._from_blocks(pieces(), self.most_fixes, self.is_geodetic, epoch, origin)
         made.uncertainty = coarseness.uncertainty()
+        made.provenance = self.provenance
         self._turn(made)
         return made
 
@@ -85,7 +92,7 @@ class Log:
             times = np.concatenate(
                 [since(made.epoch, seconds) for _, seconds in self.attitudes if seconds is not None]
             )
-        is_known = ~np.isnan(angles.sum(axis=1) + times)
+        is_known = np.isfinite(angles.sum(axis=1) + times)
         times, firsts = np.unique(times[is_known], return_index=True)
         if len(times) > 1:
             made._set_attitude(angles[is_known][firsts], times)

@@ -17,12 +17,11 @@ from numpy.typing import NDArray
 from ..text import FileName, text_blocks
 from .clock import unpacked
 from .log import Fixes, Log
+from .provenance import Provenance
 from .receivers import Reports, receiver_log
 from .rows import Rows
 from .stamps import DAY, Seconds, past_midnight
 from .values import Numbers
-
-MEASURED = (1, 2, 3, 4, 5, 9)  # Not 0 (no fix), 6 (dead reckoning), 7 (typed) or 8 (simulated)
 
 _SENTENCE = re.compile(r"\$([A-Z][A-Z0-9](?:GGA|RMC|ZDA),[^$*\n]*)(\*[0-9A-Fa-f]{2}|)")
 _CHECKSUMS = {f"*{n:02{case}}": n for n in range(256) for case in "xX"}
@@ -34,16 +33,20 @@ def read_nmea(path: FileName, qualities: Collection[int], time_scale: str) -> Lo
     for text in text_blocks(path):
         most_fixes += text.count("GGA,")
         has_dates = has_dates or "RMC," in text or "ZDA," in text
-    return receiver_log(_reports(path, list(qualities)), most_fixes, time_scale, "line", has_dates)
+    said = Provenance("NMEA log")
+    return receiver_log(
+        _reports(path, list(qualities), said), most_fixes, said, time_scale, "line", has_dates
+    )
 
 
-def _reports(path: FileName, qualities: list[int]) -> Iterator[Reports]:
+def _reports(path: FileName, qualities: list[int], said: Provenance) -> Iterator[Reports]:
     damaged: list[int] = []
     latest: float | None = None
     dates = np.empty((0, 2))  # The line and the Unix time of each that no fix has taken
     for (gga, rmc, zda), broken in _sentences(path):
         dates = np.concatenate((dates[-1:], _dates(rmc, zda)))
         quality = np.nan_to_num(_numbers(gga.column(6)), posinf=-1)
+        said.qualities.update(quality[(quality >= 0) & (quality < 100)].astype(int).tolist())
         wanted = _only(gga, np.isin(quality, qualities))
         fixes, geoid = _fixes(wanted)
         is_sound = np.isfinite(fixes.points[:, 0] + fixes.points[:, 1] + fixes.seconds)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .log import Fixes, Log
-from .time_scales import ahead_of_utc
+from .provenance import ELLIPSOID, SEA_LEVEL, Provenance
+from .time_scales import ahead_of_utc, scale_name
 from .values import Numbers
 
 
@@ -23,9 +24,16 @@ class Reports(NamedTuple):
 
 
 def receiver_log(
-    blocks: Iterator[Reports], most_fixes: int, time_scale: str, counting: str, has_dates: bool
+    blocks: Iterator[Reports],
+    most_fixes: int,
+    said: Provenance,
+    time_scale: str,
+    counting: str,
+    has_dates: bool,
 ) -> Log:
     geoid, blocks = _first_known(blocks, lambda block: block.geoid)
+    said.time_scale = scale_name(time_scale)
+    said.height_datum = said.height_datum or (SEA_LEVEL if geoid is None else ELLIPSOID)
     midnight = None
     if has_dates:  # Or looking ahead would hold the whole log.
         midnight, blocks = _first_known(blocks, lambda block: block.midnight)
@@ -40,7 +48,7 @@ def receiver_log(
             yield Fixes(points, seconds + (midnights - ahead), numbers)
 
     return Log(
-        completed(geoid or 0, midnight or 0), most_fixes, True, midnight is not None, counting
+        completed(geoid or 0, midnight or 0), most_fixes, True, midnight is not None, said, counting
     )
 
 

@@ -85,7 +85,9 @@ def numbered_lines(path: FileName) -> Iterator[tuple[int, list[str]]]:
     first = 1
     for text in text_blocks(path):
         if "\0" in text:
-            raise ValueError("it is not a text file; save it as CSV")
+            raise ValueError(
+                "it is not a text file, nor a PX4, ArduPilot, telemetry or UBX log; save it as CSV"
+            )
         lines = text.removesuffix("\n").split("\n")
         yield first, lines
         first += len(lines)

@@ -6,10 +6,15 @@ from __future__ import annotations
 import re
 from calendar import timegm
 
+import numpy as np
+
+from .stamps import DAY, Seconds
 from .table import Table
+from .values import Numbers
 from .vocabulary import word_set, words
 
 GPS_EPOCH = 315964800  # 1980-01-06
+WEEK = 7 * DAY
 _TAI_AHEAD_OF_GPS = 19
 # The months that began after a leap second, from IERS Bulletin C.
 _LEAPS = [
@@ -94,3 +99,19 @@ def ahead_of_utc(scale: str, time: float | None) -> int:
         )
     fixed = _TAI_AHEAD_OF_GPS if scale == "tai" else 0
     return fixed + sum(time - fixed >= leap + count for count, leap in enumerate(sorted(_LEAPS), 1))
+
+
+def to_utc(seconds: Numbers, scale: str) -> Numbers:
+    """From seconds since 1970. One shift serves them all, so that a leap second tears nothing."""
+    known = seconds[seconds > GPS_EPOCH + WEEK]
+    return seconds - ahead_of_utc(scale, float(np.median(known)) if known.size else 0)
+
+
+def from_weeks(weeks: Numbers, seconds: Numbers, scale: str) -> Numbers:
+    """Unix times in UTC, from GPS weeks and the seconds into each."""
+    return to_utc((GPS_EPOCH + WEEK * weeks).astype(Seconds) + seconds, scale)
+
+
+def scale_name(scale: str) -> str:
+    """For a person."""
+    return "UTC" + scale if scale[0] in "+-" else scale.upper()
