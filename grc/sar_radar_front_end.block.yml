@@ -62,6 +62,6 @@ documentation: |-
 
   Radar Description: a file, or one that comes with gr-sar: fmcw_drone, usrp_pulsed, coffee_can, awr1642_arc or pulson440_rail.
 
-  Track File: a table, NMEA log or GPX file. Leave it empty if the description has a rail or an arc, or with Live Positions.
+  Track File: a flight log, an NMEA log, GPX or a table. Leave it empty if the description has a rail or an arc, or with Live Positions.
 
 file_format: 1

@@ -42,7 +42,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("captures").add_argument
     add("--radar", type=option_values.path, metavar="FILE.yml", help="the radar's description")
-    add("--track", type=option_values.path, metavar="FILE", help="a table, NMEA log or GPX file")
+    add(
+        "--track",
+        type=option_values.path,
+        metavar="FILE",
+        help="a position log, as gr_sar track reads",
+    )
     add(
         "--track-columns",
         type=option_values.columns,
