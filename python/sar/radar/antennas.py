@@ -77,7 +77,7 @@ class Antennas:
         if transmitters > 1:
             framing["kept_transmitters"] = [n in sending for n in range(transmitters)]
         if receivers > 1 or "echo_channels" in framing:
-            channels = self._channels(framing)
+            channels = self.channels(framing)
             framing["echo_channels"] = [channels[n] for n in hearing]
 
         pairs = list(product(sending, hearing))
@@ -109,12 +109,13 @@ class Antennas:
             [n for n, each in enumerate(self.receivers) if each.polarization == name[1:]],
         )
 
-    def _channels(self, framing: dict[str, Any]) -> list[int]:
-        """The capture's channel for each receiver."""
+    def channels(self, framing: dict[str, Any]) -> list[int]:
+        """The capture's channel for each receiver, by the keys of the section `pulses`."""
         count = len(self.receivers)
         free = [n for n in range(count + 1) if n != framing.get("reference_channel")]
-        channels: list[int] = framing.get("echo_channels", free[:count])
-        if len(channels) != count or "echo_channel" in framing:
+        usual = [framing["echo_channel"]] if "echo_channel" in framing else free[:count]
+        channels: list[int] = framing.get("echo_channels", usual)
+        if len(channels) != count:
             raise ValueError(
                 f"antennas has {count} receiver(s), so give as many echo_channels, and no "
                 "echo_channel"

@@ -4,6 +4,8 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,9 @@ from .. import sar_python
 from ..errors import naming
 from ..pulses import describe_pulses
 from ..text import FileName
-from .description import Radar, Settings, load_radar
+from ..tracks.raster import FACING_EAST
+from .antennas import Antennas
+from .description import RIGS, Radar, Settings, load_radar
 from .front_end import track_of
 
 CHIRPS_A_STOP = 6
@@ -25,7 +29,7 @@ MOUNT_KEYS = ("lever_arm", "rx_lever_arm", "look", "depression", "boresight")
 
 def radar_simulator(
     radar: FileName | Radar,
-    targets: ArrayLike,
+    targets: ArrayLike | Mapping[str, ArrayLike],
     *,
     positions: ArrayLike | None = None,
     laps: int = 1,
@@ -33,13 +37,19 @@ def radar_simulator(
 ) -> gr.basic_block:
     """A source of the samples that a described radar would record of (x, y, z[, amplitude]).
 
-    `positions` are the tracked point's, one row a pulse, and default to the description's rail or
-    arc. Further keywords are raw_simulator_source's, such as noise and clutter_count.
+    `positions` are the tracked point's, one row a transmission, and default to the description's
+    rail, arc or raster. `targets` may be a mapping with those of each polarization. Further
+    keywords are raw_simulator_source's, such as noise and clutter_count.
     """
     radar = load_radar(radar)
+    radar.require_sweep()
     with naming(radar.path):
         radio = _radio(radar)
-    antennas = _antennas(radar, _positions(radar, radio) if positions is None else positions)
+    positions = _positions(radar, radio) if positions is None else positions
+    if radar.antennas != Antennas():
+        with naming(radar.path):
+            return _played(*_every_pair(radar, targets, positions, radio | scene), laps)
+    antennas, targets = _antennas(radar, positions), _stretched(radar, targets, "")
     order = _channel_order(radar)
     stops = radar.pulses.get("average_stops", False)
     leaks = radar.pulses["method"] == "direct_path" and len(order) == 1
@@ -64,9 +74,59 @@ def radar_simulator(
         made = _with_silences(made, round(radio["pri"] * radio["sample_rate"]))
     frames = np.zeros((len(made), radar.channels), dtype=np.complex64)
     frames[:, order] = made
+    return _played(frames, tags, laps)
+
+
+def _played(frames: NDArray[np.complex64], tags: list[gr.tag_t], laps: int) -> gr.basic_block:
     if laps == 0:
         return _endless(frames, tags)
     return blocks.vector_source_c(np.tile(frames.ravel(), max(laps, 1)), tags=tags)
+
+
+def _every_pair(
+    radar: Radar, targets: Any, positions: ArrayLike, keywords: Settings
+) -> tuple[NDArray[np.complex64], list[gr.tag_t]]:
+    """One lap of a radar whose transmitters take turns."""
+    if radar.pulses["method"] != "count" or "reference_channel" in radar.pulses:
+        raise ValueError("antennas are simulated only for the method 'count', with no reference")
+    turns, receivers = radar.antennas.shape
+    places = np.asarray(positions)
+    rounds = len(places) // turns
+    frames = np.zeros((rounds, turns, keywords["samples"], radar.channels), dtype=np.complex64)
+    channels = radar.antennas.channels(radar.pulses)
+    errors = np.radians(radar.antennas.phases or np.zeros(turns * receivers))
+    # The pairs share a seed, and so their clutter, but must not share their noise.
+    noise, random = keywords.pop("noise", 0), np.random.default_rng(keywords.get("seed", 0))
+    tx_arm = radar.track.get("lever_arm", (0, 0, 0))
+    rx_arm = radar.track.get("rx_lever_arm", tx_arm)
+    for turn, tx in enumerate(radar.antennas.transmitters):
+        for number, rx in enumerate(radar.antennas.receivers):
+            arms = {
+                "lever_arm": np.add(tx_arm, tx.offset),
+                "rx_lever_arm": np.add(rx_arm, rx.offset),
+            }
+            mounted = replace(radar, track=radar.track | arms)
+            made, tags = _render(
+                targets=_stretched(radar, targets, tx.polarization + rx.polarization),
+                **(_antennas(mounted, places[turn::turns][:rounds]) | keywords),
+            )
+            made *= np.exp(1j * keywords["phase_sign"] * errors[turn * receivers + number])
+            made += noise * random.normal(0, 0.5**0.5, 2 * len(made)).view(complex)
+            frames[:, turn, :, channels[number]] = made.reshape(rounds, -1)
+    return frames.reshape(-1, radar.channels), tags
+
+
+def _slowing(radar: Radar) -> float:
+    """A scene in a medium echoes as one that is so many times larger does in a vacuum."""
+    return float(sar_python.speed_of_light / radar.propagation_speed)
+
+
+def _stretched(radar: Radar, targets: Any, polarization: str) -> Any:
+    if isinstance(targets, Mapping):
+        targets = targets.get(polarization, [])
+    if _slowing(radar) == 1:
+        return targets
+    return [(*np.multiply(target[:3], _slowing(radar)), *target[3:]) for target in targets]
 
 
 def _endless(frames: NDArray[np.complex64], tags: list[gr.tag_t]) -> gr.basic_block:
@@ -106,7 +166,8 @@ def _radio(radar: Radar) -> Settings:
         # A sync's edge lies half way between two samples.
         lag -= skipped + (0.5 / rate if method == "sync" else 0)
     # A lag differs from a bias only by a phase that the whole image shares.
-    bias = radar.processing.get("range_bias", 0) + lag * sar_python.speed_of_light / 2
+    bias = radar.processing.get("range_bias", 0) * _slowing(radar)
+    bias += lag * sar_python.speed_of_light / 2
 
     second = (
         "sync"
@@ -130,30 +191,33 @@ def _radio(radar: Radar) -> Settings:
 
 
 def _positions(radar: Radar, radio: Settings) -> NDArray[np.float64]:
-    if not radar.track.keys() & {"rail", "arc"}:
+    if not radar.track.keys() & set(RIGS):
         raise ValueError(f"{radar.path}: this radar has no rail or arc; give positions")
     track = track_of(radar)
     if track.by_pulse:
-        return np.asarray(track.positions)
+        return np.repeat(track.positions, radar.antennas.shape[0], axis=0)
     interval = radar.pulses.get("pri") or radio["pri"] or radio["samples"] / radio["sample_rate"]
     first = radar.track.get("clock_offset", 0)
-    return np.asarray(track.positions_at(np.arange(first, track.times[-1], interval)))
+    times = np.arange(first, track.times[-1], radar.pulses.get("burst_period", interval))
+    times = np.add.outer(times, interval * np.arange(radar.pulses.get("burst_pulses", 1)))
+    return np.asarray(track.positions_at(times[times < track.times[-1]]))
 
 
 def _antennas(radar: Radar, positions: ArrayLike) -> dict[str, NDArray[Any]]:
     """raw_simulator_source's keywords for where the tagger will put the antennas."""
     mount = {key: value for key, value in radar.track.items() if key in MOUNT_KEYS}
     if not mount:
-        return {"positions": np.asarray(positions)}
+        return {"positions": np.asarray(positions) * _slowing(radar)}
     blank = describe_pulses(positions, samples=2, first=0, step=1, carrier=1)
-    tagger = sar_python.track_tagger(sar_python.track(positions), **mount)
+    attitude = [FACING_EAST] * len(blank) if "raster" in radar.track else None
+    tagger = sar_python.track_tagger(sar_python.track(positions, attitude=attitude), **mount)
     collector = sar_python.pulse_collector(keep=len(blank))
     _run(sar_python.pulse_source(np.zeros((len(blank), 2)), blank), tagger, collector)
     if tagger.dropped_pulses():
         raise ValueError(f"{radar.path}: a lever arm or a look needs positions that keep moving")
     pulses = [each.pulse for each in collector.take_pulses()]
     fields = {"positions": "tx", "rx_positions": "rx", "boresight": "boresight"}
-    return {key: np.array([getattr(each, name) for each in pulses]) for key, name in fields.items()}
+    return {key: _slowing(radar) * np.array([getattr(each, name) for each in pulses]) for key, name in fields.items()}
 
 
 def _channel_order(radar: Radar) -> list[int]:

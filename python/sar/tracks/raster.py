@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 from ..sar_python import track
 from .rigs import MOST_FIXES
 
+FACING_EAST = (0.0, 0.0, 90.0)  #: Roll, pitch and yaw
+
 
 def raster_track(
     start: ArrayLike,
@@ -34,5 +36,5 @@ def raster_track(
         column[1::2] = column[1::2, ::-1]
     steps = np.column_stack((column.ravel(), row.ravel()))
     positions = np.asarray(start) + steps @ np.array([step, row_step])
-    facing_east = np.broadcast_to((0.0, 0.0, 90.0), positions.shape)
-    return track(positions, attitude=facing_east, geodetic_origin=geodetic_origin)
+    attitude = np.broadcast_to(FACING_EAST, positions.shape)
+    return track(positions, attitude=attitude, geodetic_origin=geodetic_origin)
