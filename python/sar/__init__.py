@@ -9,6 +9,7 @@ from .forming import form
 from .imaging import device_image, imager, imager_engine
 from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
+from .polarimetry import pauli_amplitudes, pauli_picture
 from .pulses import circular_track, describe_pulses, straight_track
 from .quality import measure_point_target
 from .radar import capture_reader, load_radar, radar_front_end, radar_simulator, radar_source
@@ -121,6 +122,8 @@ __all__ = [
     "measure_offsets",
     "measure_point_target",
     "packet_layout",
+    "pauli_amplitudes",
+    "pauli_picture",
     "polynomial2d",
     "pulse",
     "pulse_batch",

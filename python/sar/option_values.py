@@ -14,6 +14,7 @@ from .sar_python import grid
 
 FINEST_SPACING, COARSEST_SPACING = 1e-6, 1e9
 FARTHEST = 1e15
+MOST_PLANES = 4096
 
 
 class BadValue(argparse.ArgumentTypeError, ValueError):
@@ -109,6 +110,16 @@ def place(text: str) -> tuple[float, ...]:
             f"'{text}' is not LAT,LON or LAT,LON,HEIGHT in decimal degrees, like 39.78,-84.05"
         )
     return tuple(numbers)
+
+
+def planes(text: str) -> tuple[float, float, int]:
+    """START:END:COUNT, for the heights of evenly spaced planes."""
+    numbers = [] if "," in text else _metres(text.replace(":", ","))
+    if len(numbers) != 3 or not numbers[2].is_integer() or not 2 <= numbers[2] <= MOST_PLANES:
+        raise BadValue(f"'{text}' is not START:END:COUNT of 2 to {MOST_PLANES}, like 0.3:0.36:7")
+    if abs(numbers[1] - numbers[0]) < FINEST_SPACING * (numbers[2] - 1):
+        raise BadValue(f"'{text}' has planes under 1e-6 m apart; move its start or end")
+    return numbers[0], numbers[1], int(numbers[2])
 
 
 def columns(text: str) -> dict[str, str | int]:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from .. import option_values, sar_python
 from ..forming import Interrupted, InterruptedLate, form
+from ..forming.image_set import ImageSet
+from ..forming.options import read_options
 from ..sar_python import CHOICES
 from . import arguments, inputs
 from .describing import describe_grid, print_done
@@ -24,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=option_values.path,
         metavar="INPUT",
-        help="one CPHD file, Gotcha .mat files in order, or with --radar one capture",
+        help="one CPHD file, Gotcha .mat files in order, or with --radar a capture's files",
     )
     add(
         "-o",
@@ -56,6 +58,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--pulse-times", type=option_values.path, metavar="FILE", help="a table of one time a pulse"
+    )
+    add(
+        "--polarization",
+        type=option_values.name,
+        metavar="HV",
+        help="sent and then received (default: an image of each that the radar has)",
+    )
+    add(
+        "--planes",
+        type=option_values.planes,
+        metavar="START:END:COUNT",
+        help="an image at each of these heights, saved beside an overview",
     )
 
     add = parser.add_argument_group(
@@ -136,4 +150,6 @@ def run(options: argparse.Namespace) -> int:
         return INTERRUPTED
     print_done(f"{info.pulses} pulses", time.perf_counter() - started, info.backend, outputs)
     print(f"{describe_grid(info.grid)}, by the {info.method} method")
+    if several := ImageSet.of(read_options(keywords.pop("inputs"), keywords)):
+        print(several.describe())
     return 0

@@ -22,6 +22,7 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "track": (values.path, ""),
     "track_columns": (values.columns, ""),
     "pulse_times": (values.path, ""),
+    "planes": (values.planes, ":"),
     "size": (values.size, "x"),
     "shape": (lambda text: values.size(text)[::-1], "x"),
     "spacing": (values.spacing, ""),
@@ -67,6 +68,8 @@ class Options:
     track: Path | None = None
     track_columns: dict[str, str | int] | None = None
     pulse_times: Path | None = None
+    polarization: str | None = None
+    planes: tuple[float, float, int] | None = None
 
     shape: tuple[int, int] | None = None  #: --size, with the rows first
     spacing: float | None = None

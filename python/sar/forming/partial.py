@@ -30,6 +30,11 @@ def waiting(
     }
 
 
+def has_any(outputs: Sequence[Path]) -> bool:
+    """Whether any run's interrupted image belongs to these outputs."""
+    return bool(_saved(outputs))
+
+
 def save(image: sar_python.image, outputs: Sequence[Path], aside: bool = False) -> tuple[Path, int]:
     """Destroys nothing of worth, and if `aside` makes no output. Returns the file to resume from,
     and its pulses."""

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import warnings
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from ..errors import naming
 from ..imaging import imager_options
 from ..signals import postponed_stops
 from . import partial
+from .image_set import ImageSet
 from .inputs import open_input
 from .inputs.opened import Input, grid_source
 from .options import Options, read_options
@@ -50,7 +52,7 @@ def form(
 ) -> sar_python.image:
     """Does what `gr_sar form` does, and returns the sar.image.
 
-    `inputs` is one CPHD file, Gotcha files in order, one capture with `radar`, or a pulse_store of
+    `inputs` is one CPHD file, Gotcha files in order, a capture's files with `radar`, or a store of
     frequency samples or range profiles. The other keywords are the command's options, as in
     `center_llh` for --center-llh, and each takes numbers or the command's text. So `size` is
     (width, height); `shape` is the same with the rows first. `grid` is any sar.grid, in place of
@@ -59,16 +61,39 @@ def form(
     Nothing is written unless `output` names a file or several. With one, Ctrl-C, SIGTERM and SIGHUP
     first save the image so far, which `resume=True` continues. `progress` is called with how much
     of the input is done, how much there is, and the name of their unit.
+
+    Several polarizations or `planes` make an image each, which is saved beside each output. The
+    outputs and the result are then an overview of their amplitudes.
     """
     chosen = read_options(inputs, options)
     _check(chosen, has_grid=grid is not None)
-    opened = open_input(chosen)
+    show = progress or (lambda *_: None)
+    if several := ImageSet.of(chosen, has_grid=grid is not None):
+        return several.form(grid, functools.partial(_form_member, show))
+    return _form_one(chosen, open_input(chosen), grid, show)
+
+
+def _form_member(
+    show: Progress, chosen: Options, opened: Input, grid: sar_python.grid, before: int, count: int
+) -> sar_python.image:
+    def progress(done: int, total: int, unit: str) -> None:
+        show(before * total + done, count * total, unit)
+
+    try:
+        return _form_one(chosen, opened, grid, progress)
+    except InterruptedLate:  # The set is not finished.
+        raise KeyboardInterrupt from None
+
+
+def _form_one(
+    chosen: Options, opened: Input, grid: sar_python.grid | None, progress: Progress
+) -> sar_python.image:
     check_names(chosen.output, opened.files)
     has_relief = chosen.dem or (grid and grid.surface != "plane")
     grid = grid or opened.choose_grid()
     ground = f", ground {_digest(grid)}" if has_relief and chosen.output else ""
     with postponed_stops() if chosen.output else contextlib.nullcontext([]) as stops:
-        image = Run(chosen, opened, grid, ground, progress or (lambda *_: None), stops).image()
+        image = Run(chosen, opened, grid, ground, progress, stops).image()
     if stops:
         raise InterruptedLate(image)
     return image
@@ -133,7 +158,7 @@ class Run:
             warnings.warn(
                 f"starting again, though {place} holds {pulses} pulses; --resume uses them",
                 RuntimeWarning,
-                stacklevel=4,
+                stacklevel=5,
             )
         return _method(self.options), None
 
@@ -218,7 +243,7 @@ class Run:
     def _warn(self, notes: list[str]) -> None:
         prefix = f"{self.opened.subject}: " if self.opened.subject else ""
         for note in notes:
-            warnings.warn(prefix + note, RuntimeWarning, stacklevel=4)
+            warnings.warn(prefix + note, RuntimeWarning, stacklevel=5)
 
 
 def _digest(grid: sar_python.grid) -> str:

@@ -217,7 +217,10 @@ def _antennas(radar: Radar, positions: ArrayLike) -> dict[str, NDArray[Any]]:
         raise ValueError(f"{radar.path}: a lever arm or a look needs positions that keep moving")
     pulses = [each.pulse for each in collector.take_pulses()]
     fields = {"positions": "tx", "rx_positions": "rx", "boresight": "boresight"}
-    return {key: _slowing(radar) * np.array([getattr(each, name) for each in pulses]) for key, name in fields.items()}
+    return {
+        key: _slowing(radar) * np.array([getattr(each, name) for each in pulses])
+        for key, name in fields.items()
+    }
 
 
 def _channel_order(radar: Radar) -> list[int]:

@@ -17,7 +17,7 @@ from ...survey import surrounding_grid
 from ..options import Options
 from .opened import Input, fingerprint, grid_source
 
-OPTIONS = ("track", "track_columns", "pulse_times")
+OPTIONS = ("track", "track_columns", "pulse_times", "polarization", "planes")
 MISPLACED = "is for captures; add --radar FILE.yml"
 
 
@@ -28,7 +28,11 @@ def open_input(options: Options) -> Input:
         raise ValueError(f"{file}: a capture needs its radar; add --radar FILE.yml")
     radar = _with_options(load_radar(options.radar), options)
     reader = capture_reader(
-        options.inputs, radar, track=options.track, pulse_times=options.pulse_times
+        options.inputs,
+        radar,
+        track=options.track,
+        pulse_times=options.pulse_times,
+        polarization=options.polarization,
     )
     return Input(
         reader.parts,
@@ -47,7 +51,7 @@ def _digest(radar: Radar, options: Options) -> str:
     with np.printoptions(threshold=2**31):
         digest = hashlib.sha256(repr(replace(radar, path=Path(), name="")).encode())
     if radar.antennas != Antennas():
-        digest.update(repr(radar.antennas).encode())
+        digest.update(f"{radar.antennas} {options.polarization}".encode())
     for file in (options.track, options.pulse_times):
         digest.update(file.read_bytes() if file else b"")
     return digest.hexdigest()[:12]
