@@ -50,8 +50,8 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
 def add_area(parser: argparse.ArgumentParser) -> None:
     """Adds the arguments that place the image on the Earth."""
     add = parser.add_argument_group(
-        "area of a CPHD file",
-        "By default, the file's image area at the height of its reference point. "
+        "area on the Earth, for a CPHD file or a capture with a geodetic track",
+        "By default, a CPHD file's image area at the height of its reference point. "
         "Heights are metres above the WGS 84 ellipsoid.",
     ).add_argument
     add(

@@ -13,6 +13,7 @@ from ... import sar_python
 from ...radar.capture import SELF_DESCRIBING
 from ..options import Options
 from . import capture, cphd, gotcha, store
+from .ground import GROUND
 from .opened import Input
 
 
@@ -21,7 +22,8 @@ def kind_of(given: Path | sar_python.pulse_store, options: Options) -> ModuleTyp
     kind = _kind_of_file(given, options) if isinstance(given, Path) else store
     for other in (capture, cphd, gotcha):
         for option in other.OPTIONS if other is not kind else ():
-            if getattr(options, option, None) is not None:
+            is_shared = kind is capture and option in GROUND
+            if not is_shared and getattr(options, option, None) is not None:
                 raise ValueError(f"--{option.replace('_', '-')} {other.MISPLACED}")
     return kind
 

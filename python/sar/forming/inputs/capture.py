@@ -15,6 +15,7 @@ from ...radar import Radar, capture_reader, load_radar
 from ...radar.antennas import Antennas
 from ...survey import surrounding_grid
 from ..options import Options
+from .ground import ground_settings, on_ground
 from .opened import Input, fingerprint, grid_source
 
 OPTIONS = ("track", "track_columns", "pulse_times", "polarization", "planes")
@@ -38,9 +39,10 @@ def open_input(options: Options) -> Input:
         reader.parts,
         reader.frames,
         "samples",
-        lambda: _grid(reader, options),
+        lambda: on_ground(_grid(reader, options), reader.track, options),
         reader.ranging | {"beamwidth": radar.image.get("beamwidth", 360.0)},
-        f"description and track {_digest(radar, options)}, input {fingerprint(reader.files)}",
+        f"description and track {_digest(radar, options)}, input {fingerprint(reader.files)}"
+        + ground_settings(options),
         reader.path,
         (*reader.files, *radar.files),
     )

@@ -14,11 +14,11 @@ from ...errors import naming
 from ...option_values import name
 from ...survey import survey
 from ..options import Options
+from .ground import GROUND, SURFACE
 from .opened import Input, fingerprint, grid_source, phase_history
 
 SELECTION = ("channel", "phase_sign", "troposphere", "pulses", "stride", "aperture_angle")
-SURFACE = ("center_llh", "height", "dem", "dem_datum", "map_tolerance")
-OPTIONS = (*SELECTION, *SURFACE, "extent")
+OPTIONS = (*SELECTION, *GROUND)
 MISPLACED = "is for CPHD files; leave it out"
 
 
