@@ -139,7 +139,10 @@ def _raw_keywords(radar: Radar) -> dict[str, Any]:
 
 
 def _kind_of(file: Path, radar: Radar) -> str:
-    if is_touchstone(file):
+    # Raw files have been named .ts too.
+    if is_touchstone(file) and (
+        file.suffix.lower() != ".ts" or radar.waveform["kind"] == "stepped"
+    ):
         return "Touchstone"
     # A description may step over an array's header itself, as in release 1.
     is_array = is_array_file(file) and not radar.capture.get("header_bytes")
