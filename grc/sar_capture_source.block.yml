@@ -11,8 +11,13 @@ parameters:
   label: Kind
   dtype: enum
   default: described
-  options: [described, raw]
-  option_labels: [SigMF or WAV, Raw]
+  options: [described, raw, radar]
+  option_labels: [SigMF or WAV, Raw, By a radar description]
+- id: radar
+  label: Radar Description
+  dtype: file_open
+  default: ''
+  hide: ${ 'none' if kind == 'radar' else 'all' }
 - id: format
   label: Format
   dtype: string
@@ -38,12 +43,12 @@ parameters:
   label: Sample Rate (Hz)
   dtype: real
   default: '0'
-  hide: ${ 'none' if kind == 'raw' or sample_rate else 'part' }
+  hide: ${ 'all' if kind == 'radar' else 'none' if kind == 'raw' or sample_rate else 'part' }
 - id: frequency
   label: Centre Frequency (Hz)
   dtype: real
   default: '0'
-  hide: ${ 'none' if frequency else 'part' }
+  hide: ${ 'all' if kind == 'radar' else 'none' if frequency else 'part' }
 - id: real_time
   label: Real Time
   dtype: bool
@@ -62,12 +67,16 @@ asserts:
 - ${ header_bytes >= 0 }
 - ${ sample_rate >= 0 }
 - ${ laps >= 0 }
+- ${ kind != 'radar' or radar != '' }
 - ${ sample_rate > 0 or not (real_time and kind == 'raw') }
 - ${ kind != 'raw' or format not in ('dca1000', 'dca1000_2lane') or channels == 1 or chirp_samples >= 2 }
 
 templates:
   imports: from gnuradio import sar
   make: |-
+    % if kind == 'radar':
+    sar.radar_source(${path}, ${radar}, real_time=${real_time}, laps=${laps})
+    % else:
     sar.capture_source(
         ${path},
     % if kind == 'raw':
@@ -80,6 +89,7 @@ templates:
         frequency=(${frequency}) or None,
         real_time=${real_time},
         laps=${laps})
+    % endif
 
 documentation: |-
   Plays a SigMF recording, a WAV file or a raw file as a radio would deliver it, with the rx_time, rx_rate and rx_freq tags of a USRP. Connect it to Pulse Framer.
@@ -87,6 +97,7 @@ documentation: |-
   Integers are scaled so that full scale is 1. Channels come interleaved: a0 b0 a1 b1.
 
   File: for SigMF, either of its two files.
+  Kind: with a radar description, the file may also hold packets, a .npy or MAT array, or a Touchstone sweep, and a pattern such as scan*.bin plays several files in natural order. Give the Radar Front End the same description.
   Format: any SigMF datatype, or the int16 of a DCA1000. dca1000_2lane (xWR16xx, IWR6843) has a chirp of each receiver in turn, as I0 I1 Q0 Q1, so several receivers need Samples a Chirp. dca1000_4lane (xWR12xx, xWR14xx) has every receiver's I and then every Q. dca1000 takes two lanes.
   Sample Rate, Centre Frequency: 0 takes them from the file. The rate is that of one channel.
   Real Time: keep to the sample rate, instead of running at full speed.

@@ -156,6 +156,12 @@ parameters:
   dtype: real
   default: '0'
   hide: ${ 'none' if range_bias else 'part' }
+- id: propagation_speed
+  label: Propagation Speed (m/s)
+  category: Calibration
+  dtype: real
+  default: '299792458'
+  hide: ${ 'none' if propagation_speed != 299792458 else 'part' }
 - id: loopback_delay
   label: Loopback Delay (s)
   category: Calibration
@@ -281,6 +287,7 @@ templates:
         kaiser_beta=${kaiser_beta},
         phase_sign=${phase_sign},
         range_bias=${range_bias},
+        propagation_speed=${propagation_speed},
         loopback_delay=${loopback_delay},
         range_corrections=${range_corrections},
         phase_corrections=${phase_corrections},

@@ -17,6 +17,11 @@ parameters:
   dtype: file_open
   default: ''
   hide: ${ 'none' if pulse_times else 'part' }
+- id: polarization
+  label: Polarization
+  dtype: string
+  default: ''
+  hide: ${ 'none' if polarization else 'part' }
 - id: live
   label: Live Positions
   dtype: bool
@@ -53,6 +58,7 @@ templates:
         ${radar},
         track=${track} or None,
         pulse_times=${pulse_times} or None,
+        polarization=${polarization} or None,
         live=${live},
         device=${ device if backend in ('auto', 'cuda') else 0 },
         backend='${backend}')
@@ -60,8 +66,10 @@ templates:
 documentation: |-
   Turns a radio's samples into range profiles for the Backprojector. It is a Pulse Framer, a Track Tagger and a Range Ingest, set up from the same YAML file that gr_sar form --radar takes.
 
-  Radar Description: a file, or one that comes with gr-sar: fmcw_drone, usrp_pulsed, coffee_can, awr1642_arc or pulson440_rail.
+  Radar Description: a file, or one that comes with gr-sar, such as fmcw_drone, usrp_pulsed, coffee_can or awr1642_mimo. Where it has several antennas, each pair gives its own profiles.
 
-  Track File: a flight log, an NMEA log, GPX or a table. Leave it empty if the description has a rail or an arc, or with Live Positions.
+  Polarization: HH, HV, VH or VV, if the description has several. Use a front end and a Backprojector for each.
+
+  Track File: a flight log, an NMEA log, GPX or a table. Leave it empty if the description has a rail, an arc or a raster, or with Live Positions.
 
 file_format: 1

@@ -60,6 +60,12 @@ parameters:
   dtype: real
   default: '0'
   hide: ${ 'none' if range_bias else 'part' }
+- id: propagation_speed
+  label: Propagation Speed (m/s)
+  category: Calibration
+  dtype: real
+  default: '299792458'
+  hide: ${ 'none' if propagation_speed != 299792458 else 'part' }
 - id: loopback_delay
   label: Loopback Delay (s)
   category: Calibration
@@ -148,6 +154,7 @@ templates:
         kaiser_beta=${kaiser_beta},
         phase_sign=${phase_sign},
         range_bias=${range_bias},
+        propagation_speed=${propagation_speed},
         loopback_delay=${loopback_delay},
         range_corrections=${range_corrections},
         phase_corrections=${phase_corrections},
@@ -176,6 +183,8 @@ documentation: |-
   Phase Sign: the wrong one gives a mirrored or blurred image.
 
   Range Bias: how much too long ranges read, as through a cable. Loopback Delay: how late the radio's samples are. Corrections: None, or one value a pulse, which is added.
+
+  Propagation Speed: in a uniform medium such as soil, the speed of light over the root of its relative permittivity.
 
   Background: None, or the samples of one input pulse of the empty scene. It is subtracted, as is an estimate.
 

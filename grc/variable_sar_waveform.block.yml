@@ -7,18 +7,18 @@ parameters:
   label: Kind
   dtype: enum
   default: chirp
-  options: [chirp, replica, fmcw, impulse]
-  option_labels: [Pulsed chirp, Pulsed replica, FMCW, Impulse]
+  options: [chirp, replica, fmcw, impulse, stepped]
+  option_labels: [Pulsed chirp, Pulsed replica, FMCW, Impulse, Stepped frequency]
 - id: carrier
   label: Carrier (Hz)
   dtype: real
   default: '5.8e9'
-  hide: ${ 'all' if kind == 'fmcw' else 'none' }
+  hide: ${ 'all' if kind in ('fmcw', 'stepped') else 'none' }
 - id: bandwidth
   label: Bandwidth (Hz)
   dtype: real
   default: '40e6'
-  hide: ${ 'all' if kind == 'fmcw' else 'none' }
+  hide: ${ 'all' if kind in ('fmcw', 'stepped') else 'none' }
 - id: duration
   label: Duration (s)
   dtype: real
@@ -40,7 +40,12 @@ parameters:
   label: Start Frequency (Hz)
   dtype: real
   default: '2.26e9'
-  hide: ${ 'none' if kind == 'fmcw' else 'all' }
+  hide: ${ 'none' if kind in ('fmcw', 'stepped') else 'all' }
+- id: frequency_step
+  label: Frequency Step (Hz)
+  dtype: real
+  default: '10e6'
+  hide: ${ 'none' if kind == 'stepped' else 'all' }
 - id: slope
   label: Slope (Hz/s)
   dtype: real
@@ -72,6 +77,8 @@ parameters:
 value: >-
   ${ sar.waveform('fmcw', start_frequency=start_frequency, slope=slope,
   sampling_start=sampling_start, real=str(real) == 'True') if kind == 'fmcw' else
+  sar.waveform('stepped', start_frequency=start_frequency, frequency_step=frequency_step)
+  if kind == 'stepped' else
   sar.waveform('impulse' if kind == 'impulse' else 'pulsed', carrier=carrier, bandwidth=bandwidth,
   **(dict(first_range=first_range, bin_spacing=bin_spacing) if kind == 'impulse' else
   dict(replica=replica) if kind == 'replica' else dict(duration=duration, ramp=str(ramp)))) }
@@ -90,6 +97,10 @@ templates:
         slope=${slope},
         sampling_start=${sampling_start},
         real=${real})
+    % elif kind == 'stepped':
+        'stepped',
+        start_frequency=${start_frequency},
+        frequency_step=${frequency_step})
     % else:
         '${ "impulse" if kind == "impulse" else "pulsed" }',
     % if kind == 'impulse':
@@ -113,5 +124,7 @@ documentation: |-
   FMCW: the beat signal. Slope is negative for a falling ramp. Sampling Start is the time from the ramp's start to the pulse's.
 
   Impulse: real radio-frequency samples, of which the band about the Carrier is kept. A Bin Spacing of 0 takes it from the sample rate.
+
+  Stepped frequency: one sample at each frequency, as from a network analyser. Frequency Step is negative for a falling sweep.
 
 file_format: 1
