@@ -355,6 +355,9 @@ class SteppedFrequency(RecordingCase):
         files = self.touchstone(columns, "pos{}.s1p")
         self.assertFails("'stepped'", files, waveform={"kind": "pulsed", "bandwidth": 1e6},
                          pulses={"method": "count", "samples": SAMPLES})  # fmt: skip
+        self.assertFails("is a folder", self.folder)
+        raw = self.file("a.bin", sweeps().tobytes())
+        self.assertFails("a.bin is not a Touchstone file", raw, **self.LEFT_TO_FILES)
         whole = files[7].read_text()
         for words, text in [
             ("it has 28 points", "\n".join(whole.split("\n")[:30])),

@@ -83,6 +83,8 @@ class Recording:
 def open_recording(path: FileNames, radar: Radar) -> Recording:
     """`path` is a file, several, or a pattern."""
     files = in_natural_order(path)
+    if files[0].is_dir():
+        raise ValueError(f"{files[0]}: this is a folder; name its files, as in {files[0] / '*'}")
     kind = _kind_of(files[0], radar)
     if other := next((file for file in files if _kind_of(file, radar) != kind), None):
         raise ValueError(f"{other}: it is not of the same kind as {files[0]}; give one capture")
@@ -90,7 +92,8 @@ def open_recording(path: FileNames, radar: Radar) -> Recording:
     if kind == "Touchstone":
         _take_sweeps(recording)
         return recording
-    radar.require_sweep()
+    with naming(f"{files[0]} is not a Touchstone file"):
+        radar.require_sweep()
     if kind == "array":
         _take_arrays(recording)
     else:
