@@ -325,6 +325,8 @@ private:
 
     void end_aperture()
     {
+        // A presum's last group cannot join a batch that has been started.
+        d_calls.emplace_back([this] { collect(); });
         d_calls.emplace_back([this] {
             if (std::exchange(d_aperture, {}))
                 collect(d_compressor->end({}));
