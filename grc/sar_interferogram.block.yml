@@ -40,6 +40,6 @@ documentation: |-
 
   Complex coherence has the interferogram's phase, and a magnitude from 0 to 1. Complex to Arg and Complex to Mag separate the two.
 
-  A pixel that is NaN in either image counts as 0 in both.
+  A pixel that is NaN or 0 in either image counts as 0 in both.
 
 file_format: 1

@@ -97,6 +97,13 @@ vec3 grid::position(int row, int col) const
     return d_origin + row * d_row_step + col * d_col_step + lift;
 }
 
+grid grid::with_layout(std::shared_ptr<const map_layout> layout) const
+{
+    grid laid = *this;
+    laid.d_layout = std::move(layout);
+    return laid;
+}
+
 grid grid::plane() const { return { d_origin, d_row_step, d_col_step, d_rows, d_cols }; }
 
 } // namespace gr::sar

@@ -67,5 +67,11 @@ std::unique_ptr<terrain> io::open_dem(const path& name,
     return nullptr;
 }
 
+std::unique_ptr<projection> io::open_projection(const std::string& crs,
+                                                std::array<double, 2> /*center*/)
+{
+    refuse("the CRS {} needs GDAL, but {}", crs, gdal_unavailable_reason());
+}
+
 } // namespace gr::sar
 #endif

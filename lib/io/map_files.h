@@ -28,4 +28,8 @@ void write_envi(const path& name, const image& formed, const save_options& optio
 
 std::unique_ptr<terrain> open_dem(const path& name, std::optional<vertical_datum> datum);
 
+//! \p crs is an EPSG code, or "utm" for the zone of this latitude and longitude.
+std::unique_ptr<projection> open_projection(const std::string& crs,
+                                            std::array<double, 2> center);
+
 } // namespace gr::sar::io

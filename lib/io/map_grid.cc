@@ -6,9 +6,11 @@ namespace gr::sar {
 
 grid map_grid(const map_area& area)
 {
-    if (area.dem.empty())
-        return drape(area, nullptr);
-    return drape(area, io::open_dem(area.dem, area.dem_datum).get());
+    const auto ground =
+        area.dem.empty() ? nullptr : io::open_dem(area.dem, area.dem_datum);
+    const auto chosen =
+        area.crs.empty() ? nullptr : io::open_projection(area.crs, area.center);
+    return drape(area, ground.get(), chosen.get());
 }
 
 } // namespace gr::sar

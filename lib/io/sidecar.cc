@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "io/sidecar.h"
+#include "core/aperture.h"
 #include "core/require.h"
 #include "io/json_file.h"
 
@@ -14,6 +15,9 @@ using nlohmann::json;
 using nlohmann::ordered_json;
 
 constexpr int format_version = 1;
+
+// Not an object, whose braces an ENVI header could not hold
+using attribute_list = std::vector<std::pair<std::string, std::string>>;
 
 ordered_json list_of(vec3 v) { return { v.x, v.y, v.z }; }
 
@@ -62,6 +66,18 @@ image_info info_from(const json& fields)
         info.map = { field<std::string>(fields, "crs"),
                      field<std::array<double, 6>>(fields, "map_transform"),
                      field<double>(fields, "map_error") };
+    if (fields.contains("ground_height"))
+        info.ground_height = field<double>(fields, "ground_height");
+    if (fields.contains("calibration"))
+        info.calibration = field<backscatter_factors>(fields, "calibration");
+    if (fields.contains("aperture"))
+        info.aperture = aperture_of(field<std::vector<double>>(fields, "aperture"),
+                                    fields.contains("epoch")
+                                        ? std::optional(field<int64_t>(fields, "epoch"))
+                                        : std::nullopt);
+    if (fields.contains("attributes"))
+        for (const auto& [key, text] : field<attribute_list>(fields, "attributes"))
+            info.attributes[key] = text;
     require(info.weight > 0 && info.pulses >= 0, "'weight' or 'pulses' is out of range");
     return info;
 }
@@ -96,6 +112,17 @@ std::string to_json(const image_info& info, int indent)
         fields["map_transform"] = info.map->transform;
         fields["map_error"] = info.map->error;
     }
+    if (info.ground_height)
+        fields["ground_height"] = *info.ground_height;
+    if (info.calibration)
+        fields["calibration"] = *info.calibration;
+    if (info.aperture)
+        fields["aperture"] = to_numbers(*info.aperture);
+    if (info.aperture && info.aperture->epoch)
+        fields["epoch"] = *info.aperture->epoch;
+    if (!info.attributes.empty())
+        fields["attributes"] =
+            attribute_list(info.attributes.begin(), info.attributes.end());
     return fields.dump(indent, ' ', false, json::error_handler_t::replace);
 }
 

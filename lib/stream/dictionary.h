@@ -2,11 +2,13 @@
 #pragma once
 
 #include "core/require.h"
+#include <gnuradio/sar/attributes.h>
 #include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/types.h>
 #include <pmt/pmt.h>
 
 #include <optional>
+#include <vector>
 
 namespace gr::sar {
 
@@ -85,6 +87,31 @@ private:
     static pmt::pmt_t encode(const geodetic& field)
     {
         return pmt::init_f64vector(field.size(), field.data());
+    }
+
+    static pmt::pmt_t encode(const std::vector<double>& field)
+    {
+        return pmt::init_f64vector(field.size(), field);
+    }
+
+    static pmt::pmt_t encode(const attributes& field)
+    {
+        pmt::pmt_t all = pmt::make_dict();
+        for (const auto& [key, text] : field)
+            all = pmt::dict_add(all, pmt::mp(key), pmt::mp(text));
+        return all;
+    }
+
+    static void decode(const pmt::pmt_t& value, std::vector<double>& field)
+    {
+        field = pmt::f64vector_elements(value);
+    }
+
+    static void decode(const pmt::pmt_t& value, attributes& field)
+    {
+        for (pmt::pmt_t rest = value; !pmt::is_null(rest); rest = pmt::cdr(rest))
+            field[pmt::symbol_to_string(pmt::caar(rest))] =
+                pmt::symbol_to_string(pmt::cdar(rest));
     }
 
     static void decode(const pmt::pmt_t& value, bool& field)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
+#include "core/aperture.h"
 #include "stream/dictionary.h"
 #include <gnuradio/sar/tags.h>
 
@@ -107,6 +108,8 @@ pmt::pmt_t to_pmt(const collection& described)
         .set("expected_pulses", described.expected_pulses)
         .set("epoch", described.epoch)
         .set("geodetic_origin", described.geodetic_origin);
+    if (!described.attributes.empty())
+        fields.set("attributes", described.attributes);
     return fields.value();
 }
 
@@ -126,6 +129,7 @@ collection to_collection(const pmt::pmt_t& value)
     described.channels = fields.find<int64_t>("channels").value_or(1);
     described.epoch = fields.find<int64_t>("epoch");
     described.geodetic_origin = fields.find<geodetic>("geodetic_origin");
+    described.attributes = fields.find<attributes>("attributes").value_or(attributes());
     validate(described);
     return described;
 }
@@ -154,7 +158,14 @@ grid to_grid(const pmt::pmt_t& value)
 pmt::pmt_t to_pmt(const image_info& info)
 {
     dictionary fields(to_pmt(info.grid), "the grid");
-    fields.set("geodetic_origin", info.geodetic_origin);
+    fields.set("geodetic_origin", info.geodetic_origin)
+        .set("ground_height", info.ground_height)
+        .set("calibration", info.calibration);
+    if (info.aperture)
+        fields.set("aperture", to_numbers(*info.aperture))
+            .set("epoch", info.aperture->epoch);
+    if (!info.attributes.empty())
+        fields.set("attributes", info.attributes);
     if (info.map) {
         const auto& t = info.map->transform;
         fields.set("crs", info.map->crs)
@@ -193,6 +204,11 @@ image_info to_image_info(const pmt::pmt_t& value)
     info.backend = fields.get<std::string>("backend");
     info.method = fields.find<std::string>("method").value_or("");
     info.geodetic_origin = fields.find<geodetic>("geodetic_origin");
+    info.ground_height = fields.find<double>("ground_height");
+    info.calibration = fields.find<backscatter_factors>("calibration");
+    info.attributes = fields.find<attributes>("attributes").value_or(attributes());
+    if (const auto numbers = fields.find<std::vector<double>>("aperture"))
+        info.aperture = aperture_of(*numbers, fields.find<int64_t>("epoch"));
     if (const auto crs = fields.find<std::string>("crs")) {
         const auto east = fields.get<vec3>("map_east");
         const auto north = fields.get<vec3>("map_north");

@@ -23,8 +23,8 @@ def form_interferogram(
     """Returns reference * conj(secondary), averaged over windows of `looks` (rows, columns).
 
     product="coherence" divides each window's sum by sqrt(sum |reference|^2 sum |secondary|^2)
-    instead. Windows do not overlap, and a pixel that is NaN in either image counts as 0 in
-    both. The result is a sar.image if the reference is one, and otherwise an array.
+    instead. Windows do not overlap, and a pixel that is NaN or 0 in either image counts as 0
+    in both. The result is a sar.image if the reference is one, and otherwise an array.
     """
     result = sar_python._form_interferogram(
         *unpack(reference, "reference"), *unpack(secondary, "secondary"), looks, product

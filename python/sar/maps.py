@@ -22,6 +22,7 @@ def map_grid(
     dem: str | os.PathLike[str] | None = None,
     dem_datum: str | None = None,
     tolerance: float = 0.1,
+    crs: str | None = None,
 ) -> grid:
     """A north-up grid on the Earth's surface, for pulses in the frame of `geodetic_origin`.
 
@@ -31,8 +32,11 @@ def map_grid(
 
     Without a `dem` the surface is `height` metres above the ellipsoid, by default as high as
     the origin. With one, which is any raster that GDAL reads, it is `height` (default 0) above
-    the DEM. `dem_datum` says what the DEM's heights are measured from: "ellipsoid", which is
-    assumed unless the file names another, or "egm96" for sea level.
+    the DEM. `dem_datum` says what the DEM's heights are measured from: "ellipsoid", or "egm96" or
+    "egm2008" for sea level. By default it is what the file names, or else the ellipsoid.
+
+    With a `crs`, which is "utm" or as in "EPSG:3035", the pixels lie on that map's own lattice,
+    `spacing` of its metres apart, and the centre moves by up to half a pixel to suit.
 
     Relief far from the origin shifts the fast kernel's pixels on a map. If it would by more
     than `tolerance` pixels, the result is a grid of points: exact, but slower to form.
@@ -54,7 +58,15 @@ def map_grid(
     if height is None:
         height = 0.0 if dem else geodetic_origin[2]
     pixels = _map_grid(
-        geodetic_origin, place[:2], shape, spacing, height, dem or None, dem_datum, tolerance
+        geodetic_origin,
+        place[:2],
+        shape,
+        spacing,
+        height,
+        dem or None,
+        dem_datum,
+        tolerance,
+        crs or "",
     )
     if pixels.surface == "points" and tolerance > 0:
         warnings.warn(

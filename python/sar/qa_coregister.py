@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Coregistration of simulated pairs, whose offsets are known exactly."""
 
+import unittest
+
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
@@ -260,6 +262,43 @@ class Command(Case):
         self.assertSer(product, sar.form_interferogram(reference, aligned, (4, 8)), 120)
         np.testing.assert_allclose(phase[2:-2, 1:-1], 1, atol=0.05)
         np.testing.assert_allclose(coherence[2:-2, 1:-1], 1, atol=0.01)
+
+    def test_windows_without_data_are_no_data(self):
+        reference, secondary = speckle((1.3, -2.4))
+        rows, cols = np.indices(secondary.shape)
+        output = self.folder / "coherence.npy"
+        for fill in (0, np.nan):
+            inputs = self.save(reference, np.where(cols < 30 + rows // 4, fill, secondary))
+            self.assertQuiet(qa.gr_sar("coregister", *inputs, "--coherence", output))
+            coherence = np.load(output)
+            self.assertTrue(np.isnan(coherence[:, :6]).all())
+            self.assertGreater(np.nanmin(coherence), 0.98)
+
+    @unittest.skipIf(sar.gdal_unavailable_reason(), "this build has no GDAL")
+    def test_every_command_takes_a_layer(self):
+        from osgeo import gdal
+
+        reference, secondary = speckle((2.5, -1.25), side=96)
+        target = np.outer(*(np.sinc((np.arange(96) - at) / 2) for at in (40, 70))) + 0j
+        file, plain = self.folder / "several.nc", self.folder / "plain.npy"
+        np.save(plain, reference)
+        stored = gdal.GetDriverByName("netCDF").CreateMultiDimensional(str(file))
+        root = stored.GetRootGroup()
+        sides = [root.CreateDimension(name, "", "", 96) for name in "yx"]
+        for name, pixels in (("HH", reference), ("VV", secondary), ("HV", target)):
+            kind = gdal.ExtendedDataType.Create(gdal.GDT_CFloat32)
+            root.CreateMDArray(name, sides, kind).WriteArray(pixels)
+        del root, sides, stored
+        file = file.rename(file.with_suffix(".h5"))
+        for command, words in (
+            (("info", file, plain, "--layer", "HH"), "96x96"),
+            (("quality", file, "--layer", "HV"), r"position +\((70|69\.9)"),
+            (("coregister", file, file, "--layer", "HH", "--secondary-layer", "VV"), "t: -1.2"),
+            (("coregister", plain, file, "--layer", "VV"), "t: -1.2"),
+            (("resample", plain, "--onto", file, "--layer", "VV", "-o", "out.npy"), "96x96"),
+        ):
+            finished = qa.gr_sar(*command, cwd=self.folder)
+            self.assertRegex(finished.stdout, words, finished.stderr)
 
     def test_refusals_write_nothing(self):
         inputs = self.save(*speckle(coherence=0, side=80))

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Coregistration of real images: an arm's repeat pair (CDOrtona) and an Envisat SLC (ESA)."""
 
+import json
+
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
@@ -33,6 +35,13 @@ class RealImages(qa.Case):
             print(f"coherence at {distance} m: {before:.3f} before and {after:.3f} after")
             self.assertLess(before, 0.5)
             self.assertGreaterEqual(after, 0.95)
+
+    def test_sentinel_1_keeps_its_coherence_and_is_not_called_backprojected(self):
+        folder, output = qa.data("sentinel1_stack"), self.folder / "coherence.npy"
+        self.command("coregister", *sorted(folder.glob("*.npy")), "--coherence", output)
+        expected = json.loads((folder / "expected.json").read_text())["mean_coherence"]["5x5"]
+        print(f"{np.nanmean(np.load(output)):.3f}, and {expected} with no resampling")
+        self.assertAlmostEqual(np.nanmean(np.load(output)), expected, delta=0.015)
 
     def test_a_known_shift_of_the_envisat_scene(self):
         slc = np.load(qa.data("resample/envisat_slc.npy"))

@@ -192,6 +192,17 @@ class Maps(File):
     def test_3_km_out_in_one_wide_grid(self):
         self.check((LATITUDE, LONGITUDE + 0.04, HEIGHT), "--extent", "6400x30", "--db")
 
+    def test_3_km_out_in_one_wide_grid_of_utm(self):
+        self.check((LATITUDE, LONGITUDE + 0.04, HEIGHT), "--extent", "6400x130", "--crs", "utm")
+
+    def test_a_turned_map_still_covers_the_image_area(self):
+        grid = sar.cphd_grid(self.write(), crs="EPSG:3413", spacing=1)
+        steps = np.array([grid.row_step, grid.col_step])[:, :2]
+        corners = np.array([(-50, -50), (-50, 50), (50, 50), (50, -50)])
+        pixels = (corners - grid.origin[:2]) @ np.linalg.inv(steps)
+        np.testing.assert_allclose(pixels.min(axis=0), 1, atol=1.5)
+        np.testing.assert_allclose(grid.shape - pixels.max(axis=0), 2, atol=1.5)
+
     def test_3_km_out_at_another_height(self):
         place = (LATITUDE + 0.02, LONGITUDE - 0.028, HEIGHT + 150)
         self.check(place, "--center-llh", "46.57005,7.95209,1150", "--extent", "50")

@@ -52,6 +52,11 @@ class Function(qa.Case):
             result = sar.form_interferogram(first, second, 2, product=product)
             np.testing.assert_array_equal(result, [[wanted, 0, 0]])
 
+    def test_a_border_of_zeros_is_no_change_of_the_ground(self):
+        second = np.where(np.arange(31) < 3, 0, FIRST[0])
+        result = sar.form_interferogram(FIRST[0], second, 5, product="coherence")
+        self.assertSer(result, np.ones((4, 6)), 120)
+
     def test_an_image_s_pixels_move_to_the_centres_of_their_windows(self):
         info = sar.image_info()
         info.grid = sar.grid((5, 6, 7), (0.1, -0.2, 0), (0.3, 0.1, 0.05), (23, 31))

@@ -5,6 +5,7 @@ Places are checked with the textbook's formulas and with PROJ; gr-sar uses Geogr
 """
 
 import os
+import struct
 import unittest
 
 import numpy as np
@@ -141,11 +142,57 @@ class Dems(DemCase):
         # NGA's own check of EGM96 gives the geoid -31.628 m here.
         origin = (38.628155, 269.779155 - 360, 0)
         dem = self.dem(lambda lat, lon: 0 * lat + 100, "EPSG:4326+5773", origin)
-        with self.assertRaisesRegex(ValueError, "dem.tif: .*EGM96.*give the DEM's datum"):
-            sar.map_grid(origin, (1, 1), 1, dem=dem)
-        for datum, height in (("egm96", 68.372), ("ellipsoid", 100)):
+        for datum, height in ((None, 68.372), ("egm96", 68.372), ("ellipsoid", 100)):
             grid = sar.map_grid(origin, (1, 1), 1, dem=dem, dem_datum=datum)
             self.assertAlmostEqual(grid.origin[2], height, delta=0.05)
+
+    def test_a_datum_and_unit_however_they_are_stated(self):
+        origin = (38.628155, 269.779155 - 360, 0)
+
+        def height_on(dem, **options):
+            return sar.map_grid(origin, (1, 1), 1, dem=dem, **options).origin[2]
+
+        def level(crs, unit=""):
+            return self.dem(lambda lat, lon: 0 * lat + 100, crs, origin, unit)
+
+        old, mosaic = str(self.folder / "old.tif"), str(self.folder / "mosaic.vrt")
+        gdal.Translate(old, str(level("EPSG:32615+5773")), creationOptions=["GEOTIFF_VERSION=1.0"])
+        gdal.BuildVRT(mosaic, [old])
+        srtm = self.folder / "N38W091.hgt"
+        np.full((1201, 1201), 100, ">i2").tofile(srtm)
+        for dem in (old, mosaic, srtm, level("EPSG:4326+5714")):
+            self.assertAlmostEqual(height_on(dem), 68.372, delta=0.05, msg=dem)
+        self.assertAlmostEqual(height_on(level("EPSG:4979")), 100, delta=1e-3)
+        for unit, metres in (("cm", 1), ("Feet above MSL", 30.48), ("m a.s.l.", 100), ("?", 100)):
+            self.assertAlmostEqual(height_on(level("EPSG:4326", unit)), metres, delta=1e-3)
+        for crs, metres in (("EPSG:4326+6360", 120_000 / 3937), ("EPSG:4326+5715", -100)):
+            self.assertAlmostEqual(height_on(level(crs), dem_datum="ellipsoid"), metres, delta=1e-3)
+
+        # A geoid of the user's own, 7 m up, in NOAA's GTX layout
+        geoid = self.folder / "own.gtx"
+        geoid.write_bytes(struct.pack(">4d2i4f", 38, -91, 1, 1, 2, 2, *[7] * 4))
+        own = f"+proj=longlat +datum=WGS84 +geoidgrids={geoid} +vunits=ft"
+        gdal.Translate(mosaic, str(level("EPSG:4326")), outputSRS=own)
+        self.assertAlmostEqual(height_on(mosaic), 37.48, delta=1e-3)
+        with self.assertRaisesRegex(
+            ValueError, "dem.tif: PROJ lacks.*Alicante.*give the DEM's datum"
+        ):
+            height_on(level("EPSG:4326+5782"))
+
+    def test_a_scene_on_the_seam_of_a_global_dem(self):
+        path = self.folder / "world.tif"
+        for west, cols, seam in ((-180, 360, 180), (0, 360, 0), (-180.5, 361, 180)):
+            raster = gdal.GetDriverByName("GTiff").Create(str(path), cols, 4, 1, gdal.GDT_Float32)
+            raster.SetSpatialRef(crs_of("EPSG:4326"))
+            raster.SetGeoTransform((west, 1, 0, -15, 0, -1))
+            past_seam = (west + 0.5 + np.arange(cols) - seam + 180) % 360 - 180
+            raster.WriteArray(np.tile(np.clip(1000 + 500 * past_seam, 0, 2000), (4, 1)))
+            del raster
+            origin = (-17, seam, 1000)
+            _, lon, height = heights_of(sar.map_grid(origin, (3, 2000), 5, dem=path), origin)
+            np.testing.assert_allclose(
+                height, 1000 + 500 * ((lon - seam + 180) % 360 - 180), atol=0.005
+            )
 
     def test_holes_are_refused_only_under_the_grid(self):
         for mark, declared in ((0, 0), (np.nan, None), (-32768, None)):
@@ -261,6 +308,58 @@ class Targets(DemCase):
         said = np.array([t[0] + t[1] * x + t[2] * y, t[3] + t[4] * x + t[5] * y])
         self.assertAlmostEqual(np.hypot(*(true - said)).max(), info.map.error, delta=0.001)
         self.assertAlmostEqual(info.map.error, 0.2 * 3000**2 / 6.39e6 / 2, delta=0.005)
+
+
+class ChosenMaps(DemCase):
+    miss = Targets.miss
+
+    def test_a_target_is_where_proj_puts_it(self):
+        place = (*away(2900, -300), 600)
+        for crs, code, step in (
+            ("utm", "32632", 0.5),
+            ("epsg:32633", "32633", 0.5),
+            ("EPSG:3035", "3035", 0.5),
+            ("EPSG:3413", "3413", 0.5),  # Turned by 56 degrees
+            ("EPSG:4326", "4326", None),
+        ):
+            with self.subTest(crs):
+                grid = sar.map_grid(ORIGIN, (90, 120), 0.5, center_llh=away(2905, -302), crs=crs)
+                self.assertLess(self.miss(grid, 0.5, place), 0.1)
+                raster = gdal.Open(str(self.folder / "map.tif"))
+                self.assertEqual(raster.GetSpatialRef().GetAuthorityCode(None), code)
+                west, across, *turns, down = np.take(raster.GetGeoTransform(), (0, 1, 2, 4, 5))
+                self.assertEqual(turns, [0, 0])
+                if step:
+                    self.assertEqual((west % step, across, down), (0, step, -step))
+
+    def test_on_a_dem_by_either_kernel(self):
+        place = (*away(2900, 5), hillside(*away(2900, 5)))
+        for tolerance, surface in ((0.1, "heights"), (0, "points")):
+            area = {"center_llh": away(2880, 0), "tolerance": tolerance}
+            grid = sar.map_grid(ORIGIN, (100, 200), 0.5, dem=self.dem(), crs="utm", **area)
+            self.assertEqual(grid.surface, surface)
+            self.assertLess(self.miss(grid, 0.5, place), 0.1)
+
+    def test_zones_feet_and_refusals(self):
+        info = sar.image_info()
+        for origin, crs, code in (
+            ((-17, 179.9999, 0), "utm", "EPSG:32760"),
+            ((60, 4, 0), "UTM", "EPSG:32632"),  # Norway's wider zone
+            ((-89, 0, 0), "utm", "EPSG:32761"),
+            ((40.7, -74, 0), "EPSG:2263", "EPSG:2263"),
+        ):
+            grid = sar.map_grid(origin, (50, 50), 2, crs=crs)
+            info.place_on_map(grid, origin)
+            self.assertEqual((info.map.crs, info.map.error < 0.01), (code, True))
+            self.assertAlmostEqual(np.linalg.norm(grid.col_step), 2, delta=0.02)
+        for crs, words in (
+            ("lambert", "utm, or an EPSG code"),
+            ("EPSG:1", "does not know"),
+            ("EPSG:4978", "is no map"),
+            ("EPSG:32647", "outside the CRS"),
+        ):
+            with self.assertRaisesRegex(ValueError, words):
+                sar.map_grid((0, 9, 0), (2, 2), 1, crs=crs)
 
 
 if __name__ == "__main__":

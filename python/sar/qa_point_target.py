@@ -4,6 +4,7 @@
 import numpy as np
 import qa_support as qa
 from gnuradio import sar
+from gnuradio.sar.cphd.synthetic import SyntheticPass
 
 TARGET = (11.37, -7.81, 0.0)
 AMPLITUDE = 0.7 * np.exp(0.9j)
@@ -87,6 +88,31 @@ class Quality(qa.Case):
         for cut, cell in ((target.range, 3), (target.cross_range, 2)):
             self.assertAlmostEqual(cut.width / cell, SINC_WIDTH, delta=0.003)
             self.assertAlmostEqual(cut.pslr, SINC_PSLR, delta=0.05)
+
+    def test_no_data_is_left_out(self):
+        image = two_sincs()
+        image.pixels[:, 150:], image.pixels[0, 0] = np.nan, np.inf
+        target = sar.measure_point_target(image)
+        self.assertAlmostEqual(target.range.pslr, SINC_PSLR, delta=0.05)
+        image.pixels[:, 119:] = np.nan
+        with self.assertRaisesRegex(ValueError, "no data"):
+            sar.measure_point_target(image)
+
+    def test_a_grid_that_follows_the_earth(self):
+        place = qa.east_north_up([(46.55, 8.03, 1000)], SyntheticPass.origin)[0]
+        described = SyntheticPass([place], vectors=48, samples=8192, half_side=4000)
+        file = self.folder / "map.npy"
+        sar.form(described.write(self.folder / "pass.cphd"), extent=(7800, 50), output=file)
+        image = sar.load_image(file)
+        self.assertEqual(image.info.surface, "heights")
+        target = sar.measure_point_target(image)
+        np.testing.assert_allclose(target.position, place, atol=0.005)
+        self.assertAlmostEqual(abs(target.value), 1, delta=0.01)
+        self.assertAlmostEqual(target.range.pslr, -35, delta=1)
+
+        image.info.ground_height = None  # As on a DEM
+        with self.assertWarnsRegex(RuntimeWarning, "terrain"):
+            self.assertTrue(np.isnan(sar.measure_point_target(image).position[2]))
 
     def test_command(self):
         image, plot = self.folder / "targets.npy", self.folder / "plot.png"

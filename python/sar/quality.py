@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import sar_python
-from .arrays import Reals
+from .arrays import Pixels, Reals
 from .carrier import RangeCarrier
 
 SIDELOBE_REACH = 10  # in half-widths of the main lobe, null to peak
@@ -36,7 +36,7 @@ class Cut:
 class PointTarget:
     """A target's peak, and its cuts along the line of sight and across it."""
 
-    position: tuple[float, float, float]
+    position: tuple[float, float, float]  #: z is NaN on terrain
     value: complex
     range: Cut
     cross_range: Cut
@@ -46,8 +46,8 @@ def measure_point_target(
     image: sar_python.image, near: Sequence[float] | None = None
 ) -> PointTarget:
     """Measures the brightest target, or the brightest within a few pixels of (x, y)."""
-    if image.info.surface != "plane":
-        raise ValueError("only images on a plane can be measured")
+    if not np.cross(*_steps(image.info.grid)).any():
+        raise ValueError("its pixels are scattered points, with no rows and columns to cut along")
     if image.type != "complex":
         raise ValueError("its pixels are real; measuring takes the complex image, saved without dB")
     peak = _brightest(image, near)
@@ -65,17 +65,56 @@ def measure_point_target(
             RuntimeWarning,
             stacklevel=2,
         )
-    half = SMALLEST_CHIP
+    tangent = _on_tangent_plane(image.info, peak)
+    if tangent is None:
+        warnings.warn(
+            "the image was formed on terrain, whose heights it does not hold, so the target's z "
+            "and phase are unknown, and widths are as seen from above",
+            RuntimeWarning,
+            stacklevel=2,
+        )
+    largest = _room_about(image, peak)
+    half = min(SMALLEST_CHIP, largest)
     while True:
-        chip = _Chip(image, peak, half)
+        chip = _Chip(image.pixels, tangent or image.info, peak, half)
         place = chip.find_peak()
         cuts = [chip.cut(place, direction) for direction in chip.directions()]
         # A null is a little more than a half-power width from the peak.
         reach_enough = all(c.offsets[-1] >= 1.1 * SIDELOBE_REACH * c.width for c in cuts)
-        if reach_enough or half >= LARGEST_CHIP:
+        if reach_enough or half >= largest:
             x, y, z = chip.position(place)
-            return PointTarget((x, y, z), chip.value(place), *cuts)
-        half *= 2
+            return PointTarget((x, y, z if tangent else math.nan), chip.value(place), *cuts)
+        half = min(2 * half, largest)
+
+
+def _on_tangent_plane(
+    info: sar_python.image_info, pixel: NDArray[np.int64]
+) -> sar_python.image_info | None:
+    """With the plane that touches its surface at this pixel, or None if that is not known."""
+    if info.surface == "plane":
+        return info
+    if info.ground_height is None or info.geodetic_origin is None:
+        return None
+    points = info.grid.origin + (pixel + np.array([(0, 0), (1, 0), (0, 1)])) @ _steps(info.grid)
+    for _ in range(3):
+        heights = sar_python.local_to_geodetic(points, info.geodetic_origin)[:, 2]
+        points[:, 2] += info.ground_height - heights
+    steps = points[1:] - points[0]
+    tangent = sar_python.image_info()
+    tangent.grid = sar_python.grid(points[0] - pixel @ steps, *steps, info.grid.shape)
+    tangent.carrier, tangent.aperture_center = info.carrier, info.aperture_center
+    return tangent
+
+
+def _room_about(image: sar_python.image, peak: NDArray[np.int64]) -> int:
+    """How many pixels a chip may reach each way without holding no-data."""
+    low = np.maximum(peak - LARGEST_CHIP, 0)
+    around = image.pixels[tuple(map(slice, low, peak + LARGEST_CHIP + 1))]
+    distances = np.abs(np.argwhere(~np.isfinite(around)) + low - peak).max(axis=1, initial=0)
+    room = int(distances.min(initial=LARGEST_CHIP + 1)) - 1
+    if room < 4:
+        raise ValueError("the brightest pixel is beside some with no data; choose another target")
+    return room
 
 
 def _knows_the_radar(info: sar_python.image_info) -> bool:
@@ -96,7 +135,8 @@ def _brightest(image: sar_python.image, near: Sequence[float] | None) -> NDArray
             raise ValueError(f"({near[0]:g}, {near[1]:g}) is outside the image")
         corner = np.maximum(pixel.astype(int) - SEARCH_PIXELS, 0)
         end = pixel.astype(int) + SEARCH_PIXELS + 1
-    amplitude = np.nan_to_num(np.abs(image.pixels[corner[0] : end[0], corner[1] : end[1]]))
+    amplitude = np.abs(image.pixels[corner[0] : end[0], corner[1] : end[1]])
+    amplitude[~np.isfinite(amplitude)] = 0
     if not amplitude.any():
         raise ValueError("the image is zero there, so it has no target to measure")
     peak = corner + np.unravel_index(amplitude.argmax(), amplitude.shape)
@@ -108,15 +148,17 @@ def _brightest(image: sar_python.image, near: Sequence[float] | None) -> NDArray
 class _Chip:
     """The pixels about a peak, interpolated by their spectrum. Places are (row, column)."""
 
-    def __init__(self, image: sar_python.image, peak: NDArray[np.int64], half: int) -> None:
-        self._info = image.info
+    def __init__(
+        self, whole: Pixels, info: sar_python.image_info, peak: NDArray[np.int64], half: int
+    ) -> None:
+        self._info = info
         self._peak = peak
-        self._steps = _steps(image.info.grid)
+        self._steps = _steps(info.grid)
         self._low = np.maximum(peak - half, 0)
-        self._high = np.minimum(peak + half, np.array(image.info.grid.shape) - 1)
+        self._high = np.minimum(peak + half, np.array(info.grid.shape) - 1)
         rows, cols = (np.arange(a, b + 1) for a, b in zip(self._low, self._high, strict=True))
         places = np.stack(np.meshgrid(rows, cols, indexing="ij"), axis=-1)
-        pixels = np.nan_to_num(image.pixels[np.ix_(rows, cols)]) / self._carrier(places)
+        pixels = whole[np.ix_(rows, cols)] / self._carrier(places)
         self._spectrum = np.fft.fft2(pixels) / pixels.size
         # What is left of the carrier, as from an uneven aperture, shifts the spectrum.
         power = np.abs(self._spectrum) ** 2

@@ -20,6 +20,7 @@ struct names<surface> {
 };
 
 class height_field;
+struct map_layout;
 
 /*!
  * \brief Where an image's pixels are.
@@ -68,6 +69,10 @@ public:
     const height_field* relief() const { return d_heights.get(); }
     const vec3* points() const { return d_points ? d_points->data() : nullptr; }
 
+    //! What map_grid() knows of the grid's place on Earth, or null.
+    const map_layout* layout() const { return d_layout.get(); }
+    grid with_layout(std::shared_ptr<const map_layout> layout) const;
+
     vec3 position(int row, int col) const;
 
     //! The same grid with no height map or points: the part that tags and files carry.
@@ -83,6 +88,7 @@ private:
     int d_cols = 1;
     std::shared_ptr<const height_field> d_heights;
     std::shared_ptr<const std::vector<vec3>> d_points;
+    std::shared_ptr<const map_layout> d_layout;
 };
 
 } // namespace gr::sar

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include <gnuradio/sar/attributes.h>
 #include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/grid.h>
 
@@ -25,6 +26,20 @@ struct map_placement {
     double error = 0; //!< How many metres relief moves a pixel from there, at worst
 };
 
+//! When and where the pulses were that went into every pixel of an image.
+struct aperture_info {
+    std::optional<int64_t> epoch;  //!< Unix time, in seconds, of time 0
+    std::array<double, 2> times{}; //!< The first and the last, in seconds
+    std::array<double, 2> band{};  //!< The edges' means, in hertz
+    //! The Earth-centred point between the antennas, as the coefficients of a polynomial
+    //! whose variable runs from -1 to 1 over those times. The constant comes first.
+    std::vector<vec3> track;
+};
+
+//! What a pixel's power is multiplied by to give beta, sigma and gamma nought, for level
+//! ground at the scene's reference point.
+using backscatter_factors = std::array<double, 3>;
+
 //! Everything about an image but its pixels: the `sar_image` tag and the JSON sidecar.
 struct image_info {
     sar::grid grid; //!< Without its height map or points, which tags do not carry
@@ -48,6 +63,12 @@ struct image_info {
 
     //! `direct` or `factorized`, or empty if that is not known.
     std::string method;
+
+    //! Above the ellipsoid, if the pixels lie on a level surface of the Earth.
+    std::optional<double> ground_height;
+    std::optional<aperture_info> aperture;
+    std::optional<backscatter_factors> calibration; //!< None if the scale is relative
+    sar::attributes attributes;
 };
 
 //! Pixels are row-major.

@@ -32,7 +32,7 @@ SAR_API void validate(const interferogram_options& options);
  * \brief Multilooks the product of two aligned images, holding one row of sums.
  *
  * Windows do not overlap, and the last rows and columns are left out if they do not fill
- * one. Where either pixel is not finite, both count as 0.
+ * one. Where either pixel has no data, being 0 or not finite, both count as 0.
  */
 class SAR_API interferogram_former
 {

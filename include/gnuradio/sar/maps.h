@@ -8,13 +8,13 @@
 
 namespace gr::sar {
 
-//! What a DEM's heights are measured from: WGS 84, or mean sea level.
-enum class vertical_datum { ellipsoid, egm96 };
+//! What a DEM's heights are measured from: WGS 84, or a geoid.
+enum class vertical_datum { ellipsoid, egm96, egm2008 };
 
 template <>
 struct names<vertical_datum> {
     static constexpr auto what = "vertical datum";
-    static constexpr std::array list{ "ellipsoid", "egm96" };
+    static constexpr std::array list{ "ellipsoid", "egm96", "egm2008" };
 };
 
 //! A piece of the Earth's surface to form an image on.
@@ -26,9 +26,12 @@ struct map_area {
     double spacing = 1;        //!< In metres
     double height = 0;         //!< In metres above the ellipsoid, or above the DEM
     std::filesystem::path dem; //!< Any raster that GDAL reads, or empty
-    //! If not given it is the ellipsoid, and a DEM that names another is refused.
+    //! If not given it is the one that the DEM names, or else the ellipsoid.
     std::optional<vertical_datum> dem_datum;
     double tolerance = 0.1; //!< How many pixels the image may be out by on a map
+    //! "utm" or an EPSG code whose lattice the pixels are to lie on. Empty is for a
+    //! transverse Mercator about the origin.
+    std::string crs = {};
 };
 
 /*!
@@ -44,8 +47,9 @@ SAR_API grid map_grid(const map_area& area);
 /*!
  * \brief Sets the grid, surface, geodetic origin and map of an image formed on \p pixels.
  *
- * The map is a transverse Mercator centred on the origin. An upright grid gets none. A
- * grid of points is described by the lattice that fits it best.
+ * The map is the one that map_grid() was given, or else a transverse Mercator centred on
+ * the origin. An upright grid gets none. A grid of points is described by the lattice
+ * that fits it best.
  */
 SAR_API void place_on_map(image_info& info, const grid& pixels, const geodetic& origin);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnuradio/sar/api.h>
+#include <gnuradio/sar/attributes.h>
 #include <gnuradio/sar/geodesy.h>
 #include <gnuradio/sar/names.h>
 #include <gnuradio/sar/types.h>
@@ -33,6 +34,7 @@ struct collection {
     //! 2 where a raw pulse is its echo and then a reference channel of equal length.
     int64_t channels = 1;
     std::optional<geodetic> geodetic_origin; //!< Of the point (0, 0, 0)
+    sar::attributes attributes = {};
 };
 
 /*!

@@ -74,7 +74,7 @@ std::unique_ptr<accumulator> image_former::make_engine(const grid& pixels) const
 void image_former::begin(const collection& described)
 {
     end({});
-    d_aperture = described;
+    d_aperture = d_source = described;
     d_placer.set_origin(described.geodetic_origin);
     d_order = {};
 }
@@ -301,6 +301,7 @@ image_info image_former::describe_tally() const
     tally counted = d_tally;
     d_earlier.add_to(counted);
     counted.describe(info);
+    counted.describe_aperture(info, d_source);
     return info;
 }
 

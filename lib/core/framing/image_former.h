@@ -109,6 +109,7 @@ private:
     std::vector<complex> d_sum; //!< Kept between frames, as fresh memory is slow to touch
 
     std::optional<collection> d_aperture;
+    collection d_source; //!< The latest aperture, which its last frame outlives
     map_placer d_placer;
     pulse_order d_order;
     int64_t d_since_frame = 0;

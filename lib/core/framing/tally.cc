@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/framing/tally.h"
+#include "core/aperture.h"
 #include "core/beam.h"
 #include "core/portable.h"
 
@@ -27,6 +28,7 @@ tally& tally::operator+=(const tally& other)
     carrier_sum += other.carrier_sum;
     position_sum = position_sum + other.position_sum;
     weight += other.weight;
+    aperture += other.aperture;
     for (size_t i = 0; i < probe_weights.size(); ++i)
         probe_weights[i] += other.probe_weights[i];
     return *this;
@@ -42,6 +44,16 @@ void tally::describe(image_info& info) const
     // A narrow spot can fall between the probes, and then all its pulses count.
     const double best = *std::max_element(probe_weights.begin(), probe_weights.end());
     info.weight = best > 0 ? best : weight > 0 ? weight : 1;
+}
+
+void tally::describe_aperture(image_info& info, const collection& source) const
+{
+    info.attributes = source.attributes;
+    info.geodetic_origin = source.geodetic_origin;
+    const double least = *std::min_element(probe_weights.begin(), probe_weights.end());
+    if (source.geodetic_origin && aperture.pulses() == pulses && least >= 0.999 * weight)
+        info.aperture = aperture.fit(*source.geodetic_origin, source.epoch);
+    info.calibration = calibration_of(info);
 }
 
 probe_lattice::probe_lattice(const grid& pixels, double beamwidth)
@@ -66,6 +78,7 @@ void probe_lattice::count(const pulse& described, tally& into) const
         if (cone.lights(d_probes[i].position - described.tx))
             into.probe_weights[i] += described.weight;
     ++into.pulses;
+    into.aperture.add(described, d_probes[d_probes.size() / 2].position);
     into.carrier_sum += described.carrier;
     into.position_sum = into.position_sum + 0.5 * (described.tx + described.rx);
     into.weight += described.weight;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/framing/aperture_log.h"
+
 #include <gnuradio/sar/image.h>
 #include <gnuradio/sar/pulse.h>
 
@@ -24,6 +26,7 @@ struct tally {
     vec3 position_sum;
     double weight = 0;
     std::array<double, size_t{ probes_a_side } * probes_a_side> probe_weights{};
+    aperture_log aperture = {};
 
     //! As if it had counted the pulses that made \p info.
     static tally of(const image_info& info);
@@ -32,6 +35,9 @@ struct tally {
 
     //! Fills in the counts, the means and the weight.
     void describe(image_info& info) const;
+
+    //! Fills in what the collection says, and the aperture if every pixel had all of it.
+    void describe_aperture(image_info& info, const collection& source) const;
 };
 
 //! The probe pixels of a tally. They stay on the ground as the grid scrolls.

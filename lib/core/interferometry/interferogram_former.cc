@@ -59,6 +59,7 @@ interferogram_former::interferogram_former(const image_info& reference,
             secondary.grid.cols());
     d_info.grid = multilooked(reference.grid, options.looks[0], options.looks[1]);
     d_info.carrier = 0; // The two images' carriers cancel.
+    d_info.calibration.reset();
     d_info.complete = reference.complete && secondary.complete;
     d_sums.resize(d_info.grid.cols());
 }
@@ -92,7 +93,7 @@ void interferogram_former::add_to_row(const complex* reference,
              ++i) {
             const std::complex<double> r = reference[i];
             const std::complex<double> s = secondary[i];
-            if (!std::isfinite(std::norm(r) + std::norm(s)))
+            if (!std::isfinite(std::norm(r) + std::norm(s)) || r == 0.0 || s == 0.0)
                 continue;
             sums.product += r * std::conj(s);
             sums.reference_power += std::norm(r);

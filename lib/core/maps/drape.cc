@@ -2,7 +2,7 @@
 
 #include "core/height_field.h"
 #include "core/maps/local_map.h"
-#include "core/maps/terrain.h"
+#include "core/maps/placement.h"
 #include "core/memory_limit.h"
 #include "core/parallel.h"
 #include "core/require.h"
@@ -20,7 +20,8 @@ enum class rising {
     vertically, //!< The map's easting and northing
 };
 
-//! Lays a lattice on the surface, and owns what the result points to.
+//! Lays a lattice on the surface, and owns what the result points to. One that rises
+//! vertically may be on a \p chosen map.
 class draping
 {
 public:
@@ -28,7 +29,8 @@ public:
             const grid& plane,
             rising way,
             double height,
-            terrain* ground)
+            terrain* ground,
+            const projection* chosen = nullptr)
         : d_ground(ground), d_lattice{ plane.rows(), plane.cols(), nullptr, height, {} }
     {
         const int down = draped_lattice::knots_along(plane.rows());
@@ -41,12 +43,21 @@ public:
         };
 
         d_knots.resize(static_cast<size_t>(down) * across);
-        std::vector<geodetic> places(2 * d_knots.size());
+        std::vector<vec3> at(d_knots.size());
         for_each_knot([&](size_t n, int row, int col) {
-            const vec3 at = plane.position(draped_lattice::pixel_of(row, plane.rows()),
-                                           draped_lattice::pixel_of(col, plane.cols()));
-            places[2 * n] = place_at(map, way, at, lowest_land);
-            places[2 * n + 1] = place_at(map, way, at, highest_land);
+            at[n] = plane.position(draped_lattice::pixel_of(row, plane.rows()),
+                                   draped_lattice::pixel_of(col, plane.cols()));
+        });
+        const std::vector<geodetic> feet =
+            chosen ? chosen->unproject(at) : std::vector<geodetic>();
+        std::vector<geodetic> places(2 * d_knots.size());
+        for_each_knot([&](size_t n, int /*row*/, int /*col*/) {
+            const auto place = [&](double level) {
+                return chosen ? geodetic{ feet[n][0], feet[n][1], level }
+                              : place_at(map, way, at[n], level);
+            };
+            places[2 * n] = place(lowest_land);
+            places[2 * n + 1] = place(highest_land);
         });
         const std::vector<vec3> cells =
             ground ? ground->cover(places) : std::vector<vec3>();
@@ -110,41 +121,113 @@ private:
     draped_lattice d_lattice;
 };
 
-grid of_points(const local_map& map, const map_area& area, terrain* ground)
+//! The ways to put an area's pixels on the ground.
+class area_grids
 {
-    const vec3 centre = map.project({ area.center[0], area.center[1], 0 });
-    const grid lattice = grid::north_up(centre, area.spacing, area.rows, area.cols);
-    require_memory(static_cast<double>(lattice.size()) * sizeof(vec3),
-                   "the grid's points");
-    std::vector<vec3> points(lattice.size());
-    const draping draped(map, lattice, rising::vertically, area.height, ground);
-    parallel_for(lattice.rows(), 0, [&](int row) {
-        for (int col = 0; col < lattice.cols(); ++col)
-            points[static_cast<size_t>(row) * lattice.cols() + col] =
-                draped.checked_position(row, col);
-    });
-    return { std::move(points), area.rows, area.cols };
-}
+public:
+    area_grids(const map_area& area, terrain* ground, const projection* chosen)
+        : d_area(area),
+          d_map(area.origin),
+          d_ground(ground),
+          d_chosen(chosen),
+          d_lattice(lattice_on_map())
+    {
+    }
 
-grid of_heights(const local_map& map, const map_area& area, terrain* ground)
-{
-    map_area one_pixel = area;
-    one_pixel.rows = one_pixel.cols = 1;
-    const vec3 centre = of_points(map, one_pixel, ground).position(0, 0);
-    grid plane = grid::north_up(centre, area.spacing, area.rows, area.cols);
-    require_memory(static_cast<double>(plane.size()) * sizeof(complex),
-                   "an image on this grid");
-    const auto draped =
-        std::make_shared<const draping>(map, plane, rising::along_z, area.height, ground);
-    auto heights = std::make_shared<const height_field>(
-        draped->lattice(), draped, centre.z, [&](int row, int col) {
-            return draped->checked_position(row, col).z - centre.z;
+    grid of_points() const
+    {
+        require_memory(static_cast<double>(d_lattice.size()) * sizeof(vec3),
+                       "the grid's points");
+        std::vector<vec3> points(d_lattice.size());
+        const draping draped = vertical(d_lattice);
+        parallel_for(d_lattice.rows(), 0, [&](int row) {
+            for (int col = 0; col < d_lattice.cols(); ++col)
+                points[static_cast<size_t>(row) * d_lattice.cols() + col] =
+                    draped.checked_position(row, col);
         });
-    const auto [low, high] = heights->extremes();
-    if (std::max(-low, high) < area.spacing / 100)
-        return plane;
-    return { plane, std::move(heights) };
-}
+        return laid_out({ std::move(points), d_area.rows, d_area.cols });
+    }
+
+    grid of_heights() const
+    {
+        const grid middle(
+            d_lattice.position(d_lattice.rows() / 2, d_lattice.cols() / 2), {}, {}, 1, 1);
+        const vec3 centre = vertical(middle).checked_position(0, 0);
+        grid plane = grid::north_up(centre, d_area.spacing, d_area.rows, d_area.cols);
+        require_memory(static_cast<double>(plane.size()) * sizeof(complex),
+                       "an image on this grid");
+        if (d_chosen) {
+            const draping exact = vertical(d_lattice);
+            plane = lattice_through(plane, [&](int row, int col) {
+                return exact.checked_position(row, col);
+            });
+        }
+        const auto draped = std::make_shared<const draping>(
+            d_map, plane, rising::along_z, d_area.height, d_ground);
+        auto heights = std::make_shared<const height_field>(
+            draped->lattice(), draped, centre.z, [&](int row, int col) {
+                return draped->checked_position(row, col).z - centre.z;
+            });
+        const auto [low, high] = heights->extremes();
+        const bool is_flat = std::max(-low, high) < d_area.spacing / 100;
+        return laid_out(is_flat ? plane : grid(plane, std::move(heights)));
+    }
+
+private:
+    //! On a chosen map, pixels' edges are whole steps from its origin, so images line up.
+    grid lattice_on_map() const
+    {
+        const geodetic centre{ d_area.center[0], d_area.center[1], 0 };
+        grid own = grid::north_up(
+            d_map.project(centre), d_area.spacing, d_area.rows, d_area.cols);
+        if (!d_chosen)
+            return own;
+        const auto [east, north] = steps_at(centre);
+        const vec3 at = d_chosen->project(centre);
+        const auto first = [](double place, double step, int64_t before) {
+            return (std::floor(place / step) + 0.5 - static_cast<double>(before)) * step;
+        };
+        return { { first(at.x, east, d_area.cols / 2),
+                   first(at.y, -north, d_area.rows / 2),
+                   0 },
+                 { 0, -north, 0 },
+                 { east, 0, 0 },
+                 d_area.rows,
+                 d_area.cols };
+    }
+
+    std::pair<double, double> steps_at(const geodetic& centre) const
+    {
+        if (const std::optional<double> metres = d_chosen->metres_per_unit())
+            return { d_area.spacing / *metres, d_area.spacing / *metres };
+        // Degrees that make square pixels at the centre
+        const geodetic beside = local_frame(centre).place_of({ 1, 1, 0 });
+        return { d_area.spacing * std::abs(std::remainder(beside[1] - centre[1], 360)),
+                 d_area.spacing * std::abs(beside[0] - centre[0]) };
+    }
+
+    draping vertical(const grid& lattice) const
+    {
+        return { d_map, lattice, rising::vertically, d_area.height, d_ground, d_chosen };
+    }
+
+    grid laid_out(const grid& pixels) const
+    {
+        map_layout layout{ d_ground ? std::nullopt : std::optional(d_area.height) };
+        if (d_chosen)
+            layout = { layout.ground_height,
+                       d_chosen->crs(),
+                       d_lattice,
+                       miss_on_map(pixels, d_area.origin, *d_chosen, d_lattice) };
+        return pixels.with_layout(std::make_shared<const map_layout>(layout));
+    }
+
+    const map_area& d_area;
+    local_map d_map;
+    terrain* d_ground;
+    const projection* d_chosen;
+    grid d_lattice; //!< In the map's units
+};
 
 bool is_true_to_map(const grid& pixels, const map_area& area)
 {
@@ -155,7 +238,7 @@ bool is_true_to_map(const grid& pixels, const map_area& area)
 
 } // namespace
 
-grid drape(const map_area& area, terrain* ground)
+grid drape(const map_area& area, terrain* ground, const projection* chosen)
 {
     require(area.tolerance >= 0,
             "the tolerance must be 0 pixels or more, not {}",
@@ -167,10 +250,10 @@ grid drape(const map_area& area, terrain* ground)
             "the centre is {:.0f} km from the geodetic origin; give its latitude first, "
             "and both in degrees",
             distance / 1000);
-    const local_map map(area.origin);
-    if (grid fast = of_heights(map, area, ground); is_true_to_map(fast, area))
+    const area_grids grids(area, ground, chosen);
+    if (grid fast = grids.of_heights(); is_true_to_map(fast, area))
         return fast;
-    return of_points(map, area, ground);
+    return grids.of_points();
 }
 
 } // namespace gr::sar

@@ -44,9 +44,11 @@ struct fitted_lattice {
 };
 
 //! Evenly spread rows and columns, edges included. Relief needs more of them.
-std::vector<placed_pixel> spread_over(const grid& pixels)
+template <class Position>
+std::vector<placed_pixel>
+spread_over(const grid& pixels, bool has_relief, const Position& position)
 {
-    const int most = pixels.surface() == surface::plane ? 9 : 129;
+    const int most = has_relief ? 129 : 9;
     const auto spread = [most](int64_t side) {
         std::vector<int> chosen(std::min<int64_t>(side, most));
         const auto gaps = static_cast<int64_t>(chosen.size()) - 1;
@@ -58,8 +60,15 @@ std::vector<placed_pixel> spread_over(const grid& pixels)
     const std::vector<int> cols = spread(pixels.cols());
     for (const int row : spread(pixels.rows()))
         for (const int col : cols)
-            samples.push_back({ 1.0 * row, 1.0 * col, pixels.position(row, col) });
+            samples.push_back({ 1.0 * row, 1.0 * col, position(row, col) });
     return samples;
+}
+
+std::vector<placed_pixel> spread_over(const grid& pixels)
+{
+    return spread_over(pixels, pixels.surface() != surface::plane, [&](int row, int col) {
+        return pixels.position(row, col);
+    });
 }
 
 //! By least squares, which in a full table of rows and columns is one axis at a time.
@@ -118,10 +127,40 @@ bool is_same_grid(const grid& a, const grid& b)
 {
     return a.origin() == b.origin() && a.row_step() == b.row_step() &&
            a.col_step() == b.col_step() && a.rows() == b.rows() && a.cols() == b.cols() &&
-           a.relief() == b.relief() && a.points() == b.points();
+           a.relief() == b.relief() && a.points() == b.points() &&
+           a.layout() == b.layout();
 }
 
 } // namespace
+
+grid lattice_through(const grid& nominal,
+                     const std::function<vec3(int row, int col)>& position)
+{
+    fitted_lattice best = fit_lattice(spread_over(nominal, true, position), nominal);
+    best.origin.z = nominal.origin().z;
+    best.row_step.z = best.col_step.z = 0;
+    return { best.origin, best.row_step, best.col_step, nominal.rows(), nominal.cols() };
+}
+
+double miss_on_map(const grid& pixels,
+                   const geodetic& origin,
+                   const projection& map,
+                   const grid& lattice)
+{
+    const std::vector<placed_pixel> samples = spread_over(pixels);
+    std::vector<vec3> wanted(samples.size());
+    std::transform(samples.begin(), samples.end(), wanted.begin(), [&](const auto& each) {
+        return lattice.position(static_cast<int>(each.row), static_cast<int>(each.col));
+    });
+    std::vector<geodetic> places = map.unproject(wanted);
+    const local_frame frame(origin);
+    double worst = 0;
+    for (size_t n = 0; n < samples.size(); ++n) {
+        places[n][2] = frame.place_of(samples[n].at)[2];
+        worst = std::max(worst, length(frame.local_of(places[n]) - samples[n].at));
+    }
+    return worst;
+}
 
 void place_on_map(image_info& info, const grid& pixels, const geodetic& origin)
 {
@@ -142,6 +181,16 @@ void place_on_map(image_info& info, const grid& pixels, const geodetic& origin)
                          nominal.col_step,
                          pixels.rows(),
                          pixels.cols());
+    }
+
+    const map_layout* layout = pixels.layout();
+    info.ground_height = layout ? layout->ground_height : std::nullopt;
+    if (layout && !layout->crs.empty()) {
+        const grid& chosen = layout->lattice;
+        if (const auto transform = transform_between(
+                info.grid, { chosen.origin(), chosen.row_step(), chosen.col_step() }))
+            info.map = { layout->crs, *transform, layout->error };
+        return;
     }
 
     constexpr size_t per_task = 256;
@@ -175,6 +224,7 @@ void map_placer::place(image_info& info, const grid& pixels) const
     info.grid = d_placed.grid;
     info.geodetic_origin = d_origin;
     info.map = d_placed.map;
+    info.ground_height = d_placed.ground_height;
 }
 
 } // namespace gr::sar

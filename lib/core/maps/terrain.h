@@ -28,7 +28,24 @@ public:
     virtual dem_window covered(std::shared_ptr<const void>& owner) const = 0;
 };
 
-//! What map_grid() returns. With no \p ground the surface is level.
-grid drape(const map_area& area, terrain* ground);
+//! A map that the user chose. Points on it have x eastward and y northward, in its units.
+class projection
+{
+public:
+    virtual ~projection() = default;
+
+    virtual std::string crs() const = 0;
+
+    //! None if its units are degrees.
+    virtual std::optional<double> metres_per_unit() const = 0;
+
+    //! These refuse what is off the map. Heights are 0.
+    virtual vec3 project(const geodetic& place) const = 0;
+    virtual std::vector<geodetic> unproject(const std::vector<vec3>& points) const = 0;
+};
+
+//! What map_grid() returns. With no \p ground the surface is level, and with no \p chosen
+//! map it is the origin's own.
+grid drape(const map_area& area, terrain* ground, const projection* chosen);
 
 } // namespace gr::sar

@@ -48,6 +48,7 @@ public:
 
         d_input = d_output = input;
         d_output.domain = domain::range;
+        record_windows(d_options, d_output.attributes);
         d_output.channels = 1;
         d_output.samples = 0;
         d_output.expected_pulses = d_presummer.groups_in(input.expected_pulses);

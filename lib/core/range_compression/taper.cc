@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/range_compression/taper.h"
+#include "core/aperture.h"
 #include "core/require.h"
 
 #include <cmath>
@@ -62,6 +63,42 @@ double taper::operator()(int64_t n, int64_t count) const
     for (size_t m = 0; m < d_cosines.size(); ++m)
         sum += d_cosines[m] * std::cos(2 * pi * static_cast<double>(m) * x);
     return sum;
+}
+
+void record_windows(const range_options& options, attributes& into)
+{
+    for (const auto& [key, kind] :
+         { std::pair("window", options.window),
+           std::pair("aperture_window", options.aperture_window) }) {
+        if (kind == window::none)
+            continue;
+        into[key] = name_of(kind);
+        if (kind == window::taylor)
+            into["taylor_sidelobes"] = fmt::format("{}", options.taylor_sidelobes);
+        if (kind == window::kaiser)
+            into["kaiser_beta"] = fmt::format("{}", options.kaiser_beta);
+
+        constexpr int count = 256;
+        const taper shape(kind, options);
+        double sum = 0;
+        double squares = 0;
+        for (int n = 0; n < count; ++n) {
+            sum += shape(n, count);
+            squares += std::pow(shape(n, count), 2);
+        }
+        into["noise_bandwidth"] = fmt::format("{:.6g}",
+                                              attribute(into, "noise_bandwidth", 1.0) *
+                                                  count * squares / (sum * sum));
+    }
+}
+
+taper recorded_window(const attributes& recorded, const std::string& key)
+{
+    range_options options;
+    options.taylor_sidelobes =
+        attribute(recorded, "taylor_sidelobes", options.taylor_sidelobes);
+    options.kaiser_beta = attribute(recorded, "kaiser_beta", options.kaiser_beta);
+    return { from_name<window>(attribute(recorded, key, "none")), options };
 }
 
 } // namespace gr::sar

@@ -25,4 +25,10 @@ private:
     std::vector<double> d_cosines; //!< Every window but Kaiser's is a cosine series
 };
 
+//! Adds to a collection's attributes the windows that these options apply.
+void record_windows(const range_options& options, attributes& into);
+
+//! The window recorded under \p key, which is "window" or "aperture_window".
+taper recorded_window(const attributes& recorded, const std::string& key);
+
 } // namespace gr::sar

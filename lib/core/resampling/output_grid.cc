@@ -94,6 +94,7 @@ output_grid onto_image(const image_info& input, const image_info& other)
                         measured_along(cross(normal, down)) };
     result.info.grid = other.grid.plane();
     result.info.surface = other.surface;
+    result.info.ground_height = other.ground_height;
     result.info.aperture_center =
         frame_change(input.geodetic_origin, other.geodetic_origin)
             .point(input.aperture_center);

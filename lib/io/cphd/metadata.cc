@@ -168,13 +168,26 @@ void read_channels(const element& root,
     if (ids.count(into.info.reference_channel) == 0)
         reference.refuse_value("one of its channels");
 
+    const auto note = [&](const char* key, const std::string& text) {
+        if (!text.empty())
+            into.attributes[key] = text;
+    };
     into.chosen = find_channel(into.info, wanted);
     into.offsets = offsets[into.chosen];
     if (const auto found = details.find(into.channel().id); found != details.end()) {
         const std::string fixed = found->second["SRPFixed"].text();
         into.reference_point_moves = fixed == "false" || fixed == "0";
         into.dwell = dwell_times::read(root["Dwell"], found->second["DwellTimes"]);
+        // It is for the whole aperture, which a moving beam gives to no point.
+        if (!into.reference_point_moves &&
+            into.info.mode.find("STRIPMAP") == std::string::npos)
+            note("reference_power", found->second["TgtRefLevel"]["PTRef"].text());
     }
+    note("collector", into.info.collector);
+    note("name", root["CollectionID"]["CoreName"].text());
+    note("classification", root["CollectionID"]["Classification"].text());
+    note("mode", into.info.mode);
+    note("polarization", into.channel().polarization);
 }
 
 } // namespace

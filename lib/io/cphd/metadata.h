@@ -61,6 +61,7 @@ struct metadata {
     channel_offsets offsets{};
     bool reference_point_moves = false;
     std::optional<dwell_times> dwell;
+    sar::attributes attributes;
 };
 
 //! With no \p channel it is the file's reference channel.

@@ -168,6 +168,7 @@ choose_vectors(file_bytes& in, const metadata& file, const cphd_options& options
     whole.samples = file.channel().samples;
     whole.expected_pulses = static_cast<int64_t>(pulses.size());
     whole.geodetic_origin = file.surface.frame().origin();
+    whole.attributes = file.attributes;
     if (start)
         whole.epoch = start->seconds;
     return chosen;

@@ -128,6 +128,14 @@ void band_reader::examine_sources(bool with_geotiffs)
     }
 }
 
+bool band_reader::alters_sources() const
+{
+    CSLConstList vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
+    return vrt && *vrt &&
+           (boost::contains(*vrt, "<ScaleRatio") ||
+            boost::contains(*vrt, "<PixelFunctionType"));
+}
+
 // It may have shrunk since it was opened. Sources can be many, so they wait for the end.
 void band_reader::require_still_whole(int rows_read) const
 {

@@ -37,6 +37,15 @@ public:
     const std::optional<geotransform>& placement() const { return d_placement; }
     const std::string& crs() const { return d_crs; }
     std::string unit() const { return api().GDALGetRasterUnitType(d_band); }
+    std::string metadata(const char* key) const
+    {
+        const char* text = api().GDALGetMetadataItem(d_file.get(), key, nullptr);
+        text = text ? text : api().GDALGetMetadataItem(d_band, key, nullptr);
+        return text ? text : "";
+    }
+
+    //! Whether it is a VRT that computes other values from its sources'.
+    bool alters_sources() const;
 
 private:
     std::string layer_named(const std::string& ending) const;

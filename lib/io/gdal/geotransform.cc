@@ -5,6 +5,29 @@
 #include <algorithm>
 
 namespace gr::sar::io::gdal {
+namespace {
+
+//! A north-up lattice comes back through a turned grid with rounding errors, and a GIS
+//! takes the least of those for a turn.
+geotransform without_rounding(geotransform t)
+{
+    if (std::abs(t[2]) > 1e-11 * std::abs(t[1]) ||
+        std::abs(t[4]) > 1e-11 * std::abs(t[5]))
+        return t;
+    t[2] = t[4] = 0;
+    for (const auto& [corner, step] :
+         { std::pair(&t[0], &t[1]), std::pair(&t[3], &t[5]) }) {
+        if (const double round = std::round(*step * 1e6) / 1e6;
+            std::abs(round / *step - 1) < 1e-12)
+            *step = round;
+        if (const double off = std::remainder(*corner, *step);
+            std::abs(off / *step) < 1e-6)
+            *corner = std::round(*corner / *step) * *step;
+    }
+    return t;
+}
+
+} // namespace
 
 std::optional<geotransform> geotransform_of(const image_info& info)
 {
@@ -18,7 +41,8 @@ std::optional<geotransform> geotransform_of(const image_info& info)
         return std::nullopt;
     const vec3 corner =
         vec3{ t[0], t[3], 0 } + turn(info.grid.origin()) - 0.5 * (across + down);
-    return geotransform{ corner.x, across.x, down.x, corner.y, across.y, down.y };
+    const geotransform found{ corner.x, across.x, down.x, corner.y, across.y, down.y };
+    return info.map ? without_rounding(found) : found;
 }
 
 grid grid_of(const geotransform& t, int rows, int cols)

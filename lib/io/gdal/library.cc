@@ -98,6 +98,34 @@ crs_handle parse_crs(std::string text)
     return crs;
 }
 
+std::vector<vec3> convert(std::vector<vec3> points, void* from, void* to, bool may_guess)
+{
+    if (!from || !to)
+        return {};
+    auto* options = api().OCTNewCoordinateTransformationOptions();
+    api().OCTCoordinateTransformationOptionsSetBallparkAllowed(options,
+                                                               may_guess ? 1 : 0);
+    const std::unique_ptr<void, decltype(api().OCTDestroyCoordinateTransformation)> way(
+        api().OCTNewCoordinateTransformationEx(from, to, options),
+        api().OCTDestroyCoordinateTransformation);
+    api().OCTDestroyCoordinateTransformationOptions(options);
+
+    const size_t count = points.size();
+    std::vector<double> x(count);
+    std::vector<double> y(count);
+    std::vector<double> z(count);
+    for (size_t n = 0; n < count; ++n)
+        std::tie(x[n], y[n], z[n]) = std::tie(points[n].x, points[n].y, points[n].z);
+    if (!way ||
+        api().OCTTransform(
+            way.get(), static_cast<int>(count), x.data(), y.data(), z.data()) == 0)
+        return {};
+    for (size_t n = 0; n < count; ++n)
+        points[n] = { x[n], y[n], z[n] };
+    return std::all_of(points.begin(), points.end(), is_finite) ? points
+                                                                : std::vector<vec3>();
+}
+
 } // namespace gr::sar::io::gdal
 
 std::string gr::sar::gdal_unavailable_reason() { return io::gdal::library().failure; }

@@ -6,6 +6,8 @@
 
 #include "io/files.h"
 
+#include <gnuradio/sar/types.h>
+
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <gdal.h>
@@ -28,7 +30,12 @@ namespace gr::sar::io::gdal {
     each(GDALGetCacheMax64) each(GDALSetCacheMax64) \
     each(GDALSetDescription) each(GDALSetGeoTransform) each(GDALSetMetadataItem) \
     each(GDALSetRasterNoDataValue) each(GDALSetSpatialRef) \
-    each(OCTDestroyCoordinateTransformation) each(OCTNewCoordinateTransformation) \
+    each(OCTDestroyCoordinateTransformation) each(OCTNewCoordinateTransformationEx) \
+    each(OCTCoordinateTransformationOptionsSetBallparkAllowed) \
+    each(OCTDestroyCoordinateTransformationOptions) \
+    each(OCTNewCoordinateTransformationOptions) each(OSRDemoteTo2D) each(OSRGetAttrValue) \
+    each(OSRGetAxesCount) each(OSRGetAxis) each(OSRGetLinearUnits) \
+    each(OSRGetAngularUnits) each(OSRGetTargetLinearUnits) \
     each(OCTTransform) each(OSRGetName) each(OSRImportFromProj4) each(OSRImportFromWkt) \
     each(OSRIsCompound) each(OSRIsGeographic) each(OSRIsProjected) \
     each(OSRNewSpatialReference) each(OSRRelease) each(OSRSetAxisMappingStrategy) \
@@ -65,6 +72,22 @@ private:
     std::string d_cause;
 };
 
+//! One of GDAL's configuration options, for this thread and while this lives.
+class scoped_option
+{
+public:
+    scoped_option(const char* key, const char* value) : d_key(key)
+    {
+        api().CPLSetThreadLocalConfigOption(key, value);
+    }
+    ~scoped_option() { api().CPLSetThreadLocalConfigOption(d_key, nullptr); }
+    scoped_option(const scoped_option&) = delete;
+    scoped_option& operator=(const scoped_option&) = delete;
+
+private:
+    const char* d_key;
+};
+
 struct dataset_closer {
     void operator()(void* opened) const { api().GDALClose(opened); }
 };
@@ -77,5 +100,10 @@ using crs_handle = std::unique_ptr<void, crs_releaser>;
 
 //! From a PROJ string, an EPSG code or WKT, with east before north. Null if it is none.
 crs_handle parse_crs(std::string text);
+
+//! From one CRS to another, or nothing if PROJ cannot. Where it lacks a grid, it takes
+//! two datums for the same only if it \p may_guess.
+std::vector<vec3>
+convert(std::vector<vec3> points, void* from, void* to, bool may_guess = true);
 
 } // namespace gr::sar::io::gdal

@@ -128,17 +128,9 @@ private:
         check(api().GDALSetSpatialRef(d_file.get(), crs.get()) == CE_None);
     }
 
-    //! GDAL puts what a format cannot hold in a .aux.xml, which would be left behind.
-    struct no_side_files {
-        no_side_files() { api().CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO"); }
-        ~no_side_files()
-        {
-            api().CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", nullptr);
-        }
-    };
-
     error_trap d_errors;
-    no_side_files d_no_side_files;
+    //! GDAL puts what a format cannot hold in a .aux.xml, which would be left behind.
+    scoped_option d_no_side_files{ "GDAL_PAM_ENABLED", "NO" };
     image_info d_info;
     dataset d_file;
 };

@@ -74,6 +74,12 @@ void bind_image_info(py::module& m)
             [](image_info& info, std::optional<map_placement> map) {
                 info.map = std::move(map);
             })
+        .def_readwrite("ground_height", &image_info::ground_height)
+        .def_readwrite("calibration",
+                       &image_info::calibration,
+                       "Power times these is beta, sigma and gamma nought. None if the "
+                       "scale is relative.")
+        .def_readwrite("attributes", &image_info::attributes)
         .def_readwrite("backend", &image_info::backend)
         .def_readwrite("method", &image_info::method)
         .def_readwrite("values", &image_info::values)

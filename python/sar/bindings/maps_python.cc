@@ -35,7 +35,8 @@ void bind_maps(py::module& m)
            double height,
            const std::optional<std::filesystem::path>& dem,
            std::optional<vertical_datum> datum,
-           double tolerance) {
+           double tolerance,
+           const std::string& crs) {
             return map_grid({ origin,
                               centre,
                               size[0],
@@ -44,7 +45,8 @@ void bind_maps(py::module& m)
                               height,
                               dem.value_or(""),
                               datum,
-                              tolerance });
+                              tolerance,
+                              crs });
         },
         without_gil());
     m.def(

@@ -47,6 +47,7 @@ void bind_pulse(py::module& m)
         .def_readwrite("expected_pulses", &collection::expected_pulses)
         .def_readwrite("channels", &collection::channels)
         .def_readwrite("epoch", &collection::epoch)
+        .def_readwrite("attributes", &collection::attributes)
         .def_readwrite("geodetic_origin", &collection::geodetic_origin)
         .def("to_pmt", py::overload_cast<const collection&>(&tags::to_pmt))
         .def_static("from_pmt", &tags::to_collection, "value"_a);

@@ -6,10 +6,14 @@ from __future__ import annotations
 import argparse
 import os
 import re
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ..option_values import count, whole
 from ..sar_python import CHOICES
+
+LAYERED_SUFFIXES = (".h5", ".hdf5", ".he5", ".hdf", ".nc", ".nc4")
 
 
 class Parser(argparse.ArgumentParser):
@@ -54,3 +58,12 @@ def add_band(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the dataset in an HDF5 or NetCDF file",
     )
+
+
+def choices_in(files: Sequence[Path], options: argparse.Namespace) -> list[dict[str, Any]]:
+    """--band and --layer for each file. If only some can hold layers, the layer is for those."""
+    layered = [file.suffix.lower() in LAYERED_SUFFIXES for file in files]
+    return [
+        {"band": options.band, "layer": options.layer if is_so or not any(layered) else ""}
+        for is_so in layered
+    ]

@@ -5,8 +5,10 @@ from __future__ import annotations
 
 import argparse
 import math
+import os
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import option_values, sar_python
 from ..coregistration import Alignment, coregister
@@ -27,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "secondary", type=option_values.path, metavar="SECONDARY", help="the image to align with it"
     )
+    arguments.add_band(parser)
+    add("--secondary-layer", type=os.fsencode, metavar="NAME", help="if it is not the same")
 
     add = parser.add_argument_group(
         "outputs", "Each is .npy, .png or, with GDAL, a raster. With none it only reports."
@@ -71,7 +75,11 @@ def run(options: argparse.Namespace) -> int:
     check_names(paths.values(), images=[options.reference, options.secondary])
     for path in paths.values():
         sar_python._check_image_path(path)
-    reference, secondary = map(sar_python.load_image, (options.reference, options.secondary))
+    first, second = arguments.choices_in([options.reference, options.secondary], options)
+    if options.secondary_layer is not None:
+        second["layer"] = options.secondary_layer
+    reference = sar_python.load_image(options.reference, **first)
+    secondary = sar_python.load_image(options.secondary, **second)
     with naming(f"{options.reference} and {options.secondary}"):
         aligned, alignment = coregister(
             reference,
@@ -84,12 +92,18 @@ def run(options: argparse.Namespace) -> int:
         )
 
     results = {"output": aligned}
-    if "interferogram" in paths or "phase" in paths:
-        results["interferogram"] = formed = form_interferogram(reference, aligned, options.looks)
-        results["phase"] = sar_python.image(np.angle(formed.pixels), formed.info)
-    if "coherence" in paths:
-        formed = form_interferogram(reference, aligned, options.looks, product="coherence")
-        results["coherence"] = sar_python.image(np.abs(formed.pixels), formed.info)
+    if "interferogram" in paths:
+        results["interferogram"] = form_interferogram(reference, aligned, options.looks)
+    for name, product, part in (
+        ("phase", "interferogram", np.angle),
+        ("coherence", "coherence", np.abs),
+    ):
+        if name in paths:
+            formed = form_interferogram(reference, aligned, options.looks, product=product)
+            blank = _mostly_empty(reference, aligned, options.looks)
+            results[name] = sar_python.image(
+                np.where(blank, np.nan, part(formed.pixels)), formed.info
+            )
     with postponed_stops(), saved_together(list(paths.values())):
         for name, path in paths.items():
             if levels := {"phase": (-math.pi, math.pi), "coherence": (0, 1)}.get(name):
@@ -103,6 +117,17 @@ def run(options: argparse.Namespace) -> int:
     if paths:
         print(f"saved: {', '.join(map(str, paths.values()))}")
     return 0
+
+
+def _mostly_empty(
+    first: sar_python.image, second: sar_python.image, looks: tuple[int, int]
+) -> NDArray[np.bool_]:
+    """The windows in which over half the pixels lack data. So few would read as coherent."""
+    has_data = (first.pixels != 0) & (second.pixels != 0)
+    has_data &= np.isfinite(first.pixels) & np.isfinite(second.pixels)
+    rows, cols = np.floor_divide(has_data.shape, looks)
+    windows = has_data[: rows * looks[0], : cols * looks[1]].reshape(rows, looks[0], cols, looks[1])
+    return np.asarray(windows.mean(axis=(1, 3)) < 0.5)
 
 
 def _report(alignment: Alignment, shape: tuple[int, int]) -> None:

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from .. import option_values, sar_python
 from ..forming.inputs import cphd, gotcha, kind_of
 from ..forming.options import Options
-from . import facts, inputs
+from . import arguments, facts, inputs
 from .describing import describe_grid, describe_origin, describe_size, print_facts
 
-IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png")
+IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png", ".vrt")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=option_values.path,
         metavar="FILE",
-        help="CPHD files, Gotcha .mat files taken as one aperture, captures, "
-        "or .npy, GeoTIFF and ENVI images",
+        help="CPHD files, Gotcha .mat files taken as one aperture, captures, " "or images",
     )
     parser.add_argument(
         "--radar",
@@ -34,35 +34,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.yml",
         help="the description of a raw capture",
     )
+    arguments.add_band(parser)
     inputs.add_selection(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """Prints what the files hold."""
     chosen = {name: getattr(options, name) for name in ("radar", *cphd.SELECTION)}
-    for number, found in enumerate(_facts(Options(options.files, [], **chosen))):
+    parts = dict(zip(options.files, arguments.choices_in(options.files, options), strict=True))
+    for number, found in enumerate(_facts(Options(options.files, [], **chosen), parts)):
         if number > 0:
             print()
         print_facts(found)
     return 0
 
 
-def _facts(options: Options) -> Iterator[dict[str, object]]:
+def _facts(options: Options, parts: dict[Path, dict[str, Any]]) -> Iterator[dict[str, object]]:
     def kind(file: Path) -> ModuleType | None:
-        return None if file.suffix.lower() in IMAGE_SUFFIXES else kind_of(file, options)
+        is_layered = parts[file]["layer"] or file.suffix.lower() in arguments.LAYERED_SUFFIXES
+        is_image = file.suffix.lower() in IMAGE_SUFFIXES or (is_layered and not options.radar)
+        return None if is_image else kind_of(file, options)
 
     for module, files in groupby(options.inputs, kind):
         if module is gotcha:
             yield facts.gotcha_facts(list(files))
         elif module is None:
-            yield from map(_image_facts, files)
+            yield from (_image_facts(file, parts[file]) for file in files)
         else:
             describe = facts.cphd_facts if module is cphd else facts.capture_facts
             yield from (describe(file, options) for file in files)
 
 
-def _image_facts(file: Path) -> dict[str, object]:
-    info = sar_python.load_image_info(file)
+def _image_facts(file: Path, part: dict[str, Any]) -> dict[str, object]:
+    info = sar_python.load_image_info(file, **part)
     if not info.backend:
         return {
             "file": file,

@@ -70,7 +70,14 @@ def add_area(parser: argparse.ArgumentParser) -> None:
     add(
         "--dem-datum",
         choices=sar_python.CHOICES["vertical_datum"],
-        help="what the DEM's heights are above; egm96 is sea level (default: ellipsoid)",
+        help="what the DEM's heights are above; egm96 is sea level (default: what it says, or "
+        "else ellipsoid)",
+    )
+    add(
+        "--crs",
+        metavar="utm|EPSG:N",
+        help="form the image on this map's own pixels (default: a transverse Mercator about the "
+        "scene)",
     )
     add(
         "--map-tolerance",

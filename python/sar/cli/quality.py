@@ -12,6 +12,7 @@ from .. import option_values, sar_python
 from ..errors import naming
 from ..forming.outputs import check_names
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
+from . import arguments
 from .describing import describe_point, print_facts
 from .plots import plotting
 
@@ -19,7 +20,8 @@ from .plots import plotting
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Adds this command's arguments."""
     add = parser.add_argument
-    add("image", type=option_values.path, metavar="IMAGE", help="a .npy image that gr-sar wrote")
+    add("image", type=option_values.path, metavar="IMAGE", help="a complex image")
+    arguments.add_band(parser)
     add(
         "--near",
         type=option_values.point,
@@ -39,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
     """Prints the measurements, and plots them if asked."""
     if options.output:
         check_names([options.output], images=[options.image])
-    image = sar_python.load_image(options.image)
+    image = sar_python.load_image(options.image, band=options.band, layer=options.layer)
     with naming(options.image):
         target = measure_point_target(image, options.near)
     if options.output:

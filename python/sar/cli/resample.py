@@ -86,6 +86,12 @@ def run(options: argparse.Namespace) -> int:
     outputs = [options.output]
     check_names(outputs, [options.settings], [options.input, *rasters])
     where = {"band": options.band, "layer": options.layer}
+    if (
+        isinstance(onto := keywords.get("onto"), Path)
+        and onto.suffix.lower() in arguments.LAYERED_SUFFIXES
+    ):
+        where, other = arguments.choices_in([options.input, onto], options)
+        keywords["onto"] = sar_python.load_image_info(onto, layer=other["layer"])
     source = sar_python.image_source(options.input, type="complex", **where)
     after, saving = [], {}
     if sar_python.image_source(options.input, **where).type() == "float":

@@ -140,12 +140,14 @@ class _Pair:
 
     def doubts(self) -> Iterator[str]:
         """Why the aligned image's phase may be wrong although the offsets are right."""
-        if self.secondary.lacks_its_carrier() or self.reference.lacks_its_carrier():
+        pairs = (self.reference, self.reference_info), (self.secondary, self.secondary_info)
+        if any(each.lacks_its_carrier() and not any(info.aperture_center) for each, info in pairs):
             yield (
                 "an image looks backprojected but has no carrier, so the phase may have false "
                 "fringes; give both images with their sidecars"
             )
-        if self.secondary.carrier and self.secondary_info.surface != "plane":
+        is_level = self.secondary_info.ground_height is not None
+        if self.secondary.carrier and self.secondary_info.surface != "plane" and not is_level:
             yield (
                 "the secondary was formed on terrain, whose slopes spoil resampling; where it is "
                 "steep, form both images on one grid instead"
@@ -157,7 +159,7 @@ class _Pair:
         aligned = sar_python.image(pixels, first)
         aligned.info = second
         aligned.info.settings = ""  # No run can be resumed from these pixels.
-        for name in ("grid", "surface", "geodetic_origin", "map"):
+        for name in ("grid", "surface", "ground_height", "geodetic_origin", "map"):
             setattr(aligned.info, name, getattr(first, name))
         aligned.info.aperture_center = reframed(second.aperture_center, second, first)
         if not self.same_ground:

@@ -52,7 +52,11 @@ class Spectrum:
     def lacks_its_carrier(self) -> bool:
         """Whether the spectrum moves as a backprojected image's does, with nothing to say how."""
         places = lattice(*(np.linspace(0, side, 9) for side in self.pixels.shape))
-        return not self.carrier and bool(np.ptp(self.centre(places), axis=(0, 1)).max() > 0.5)
+        centres = self.centre(places)
+        # A steered beam, as in Sentinel-1's TOPS, sweeps azimuth and leaves range at baseband.
+        has_baseband_axis = np.median(np.abs(centres), axis=(0, 1)).min() < 0.05
+        moves = np.ptp(centres, axis=(0, 1)).max() > 0.5
+        return bool(not self.carrier and moves and not has_baseband_axis)
 
     def baseband(self, first: ArrayLike, size: ArrayLike, about: Reals) -> Pixels:
         """A box of the image, less the phase that cycles() gives."""

@@ -7,7 +7,7 @@ import math
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -57,8 +57,8 @@ def cphd_grid(
     curved Earth at the height of the file's reference point.
 
     `extent` is metres east and north, or one length for both. `center_llh` is a latitude, a
-    longitude and perhaps a WGS 84 height. `height`, `dem`, `dem_datum` and `tolerance` go to
-    map_grid(). `center`, in metres east, north and up, gives a flat grid instead. With either
+    longitude and perhaps a WGS 84 height. `height`, `dem`, `dem_datum`, `tolerance` and `crs`
+    go to map_grid(). `center`, in metres east, north and up, gives a flat grid instead. With either
     centre and no size, the grid is at most 1024 pixels a side.
     """
     opened: Channel = source if isinstance(source, Channel) else cphd_store(source)
@@ -67,7 +67,7 @@ def cphd_grid(
     if center is not None:
         if center_llh is not None or surface:
             raise ValueError(
-                "a centre in metres makes a flat grid, with no latitude, height or DEM; "
+                "a centre in metres makes a flat grid, with no latitude, height, DEM or CRS; "
                 "give the centre only as a latitude and longitude"
             )
         return choose_area(opened, shape, spacing, extent, center).plane()
@@ -77,6 +77,9 @@ def cphd_grid(
     area = choose_area(opened, shape, spacing, extent, center)
     if center_llh is None:
         center_llh = local_to_geodetic(area.center, origin)[:2]
+    if "crs" in surface and center is None and shape is None and extent is None:
+        unit = map_grid(origin, (2, 2), area.spacing, center_llh=center_llh, crs=surface["crs"])
+        area = replace(area, shape=_shape_to_cover(opened, area, unit.row_step, unit.col_step))
     return map_grid(origin, area.shape, area.spacing, center_llh=center_llh, **surface)
 
 
@@ -120,6 +123,16 @@ def choose_area(
         rows, cols = np.clip(np.ceil(down_and_across / spacing - 1e-3), 1, most)
         shape = (int(rows), int(cols))
     return Area(shape, spacing, (x, y, z))
+
+
+def _shape_to_cover(
+    source: Channel, area: Area, row_step: Sequence[float], col_step: Sequence[float]
+) -> tuple[int, int]:
+    """Of a grid with these steps, which may be turned, about the area's centre."""
+    offsets = np.subtract(source.channel().image_area, area.center)[:, :2]
+    pixels = offsets @ np.linalg.inv(np.array([row_step, col_step])[:, :2])
+    rows, cols = np.ceil(2 * np.abs(pixels).max(axis=0)) + 2
+    return int(rows), int(cols)
 
 
 def _check_near(center: Sequence[float], whole: Box) -> None:

@@ -31,6 +31,7 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "extent": (values.extent, "x"),
     "height": (values.number, ""),
     "dem": (values.path, ""),
+    "crs": (values.name, ""),
     "map_tolerance": (values.positive, ""),
     "oversampling": (values.between(1, 64), ""),
     "error_goal": (values.between(20, 70), ""),
@@ -80,6 +81,7 @@ class Options:
     dem: Path | None = None
     dem_datum: str | None = None
     map_tolerance: float | None = None
+    crs: str | None = None
 
     window: str | None = None
     aperture_window: str | None = None

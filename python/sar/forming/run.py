@@ -276,6 +276,6 @@ def _check(options: Options, has_grid: bool) -> None:
         raise ValueError("--error-goal is for --method factorized; add that, or leave it out")
     if options.method == "factorized" and options.precision != "auto":
         raise ValueError("--method factorized needs --precision auto; leave one of them out")
-    for name in ("shape", "spacing", "center", "center_llh", "extent", "height", "dem"):
+    for name in ("shape", "spacing", "center", "center_llh", "extent", "height", "dem", "crs"):
         if has_grid and getattr(options, name) is not None:
             raise ValueError(f"a grid has its own {name}; give one or the other")

@@ -43,6 +43,7 @@ def open_input(options: Options) -> Input:
                 dem=options.dem,
                 dem_datum=options.dem_datum,
                 tolerance=options.map_tolerance,
+                crs=options.crs,
             )
             _warn_of_ghosts(store, options.stride or 1)
         rows, cols = grid.shape

@@ -16,7 +16,7 @@ from ...tracks.provenance import SEA_LEVEL, TAKE_OFF
 from ..options import Options
 from .opened import grid_source
 
-SURFACE = ("center_llh", "height", "dem", "dem_datum", "map_tolerance")
+SURFACE = ("center_llh", "height", "dem", "dem_datum", "map_tolerance", "crs")
 GROUND = (*SURFACE, "extent")
 
 
@@ -66,6 +66,7 @@ def on_ground(plane: sar_python.grid, flown: sar_python.track, options: Options)
             height=level if is_level else options.height,
             dem=options.dem,
             dem_datum=options.dem_datum,
+            crs=options.crs,
             **tolerance,
         )
 
