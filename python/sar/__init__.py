@@ -2,6 +2,7 @@
 """Synthetic aperture radar for GNU Radio: pulses in, focused images out."""
 
 from .backprojection import backproject
+from .checking import check_capture
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
@@ -80,6 +81,7 @@ __all__ = [
     "capture_reader",
     "capture_sink",
     "capture_source",
+    "check_capture",
     "circular_track",
     "collected_pulse",
     "collection",

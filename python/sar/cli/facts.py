@@ -12,8 +12,6 @@ from ..cphd.area import choose_area, image_area
 from ..errors import naming
 from ..forming.inputs import cphd
 from ..forming.options import Options
-from ..radar import load_radar
-from ..radar.capture import capture_keywords
 from ..survey import suggest_grid, survey
 from .describing import describe_bytes, describe_grid, describe_origin, describe_place, survey_facts
 
@@ -58,23 +56,6 @@ def cphd_facts(file: Path, options: Options) -> dict[str, object]:
 def _describe_channel(channel: sar_python.cphd_channel) -> str:
     polarization = f", polarization {channel.polarization}" if channel.polarization else ""
     return f"{channel.id}: {channel.vectors} vectors of {channel.samples} samples{polarization}"
-
-
-def capture_facts(file: Path, options: Options) -> dict[str, object]:
-    """What gr_sar info says of one capture."""
-    keywords = capture_keywords(file, load_radar(options.radar)) if options.radar else {}
-    source = sar_python.capture_source(file, **keywords)
-    rate, frequency = source.sample_rate(), source.frequency()
-    return {
-        "file": file,
-        "format": source.format(),
-        "channels": source.channels(),
-        "samples": f"{source.frames()} a channel"
-        + (f" ({source.frames() / rate:.4g} s)" if rate else ""),
-        "sample rate": f"{rate / 1e6:g} MS/s" if rate else "not stated",
-        "frequency": f"{frequency / 1e9:g} GHz" if frequency else "not stated",
-        "breaks in time": source.breaks(),
-    }
 
 
 def gotcha_facts(files: list[Path]) -> dict[str, object]:

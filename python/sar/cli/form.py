@@ -41,43 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="continue the image that Ctrl-C saved")
 
     inputs.add_selection(parser)
-
-    add = parser.add_argument_group("captures").add_argument
-    add("--radar", type=option_values.path, metavar="FILE.yml", help="the radar's description")
-    add(
-        "--track",
-        type=option_values.path,
-        metavar="FILE",
-        help="a position log, as gr_sar track reads",
-    )
-    add(
-        "--track-columns",
-        type=option_values.columns,
-        metavar="MAP",
-        help="names or numbers from 1, as in time=2,x=7,y=9,z=8",
-    )
-    add(
-        "--pulse-times", type=option_values.path, metavar="FILE", help="a table of one time a pulse"
-    )
-    add(
-        "--polarization",
-        type=option_values.name,
-        metavar="HV",
-        help="sent and then received (default: an image of each that the radar has)",
-    )
-    add(
-        "--planes",
-        type=option_values.planes,
-        metavar="START:END:COUNT",
-        help="an image at each of these heights, saved beside an overview",
-    )
-
-    add = parser.add_argument_group(
-        "grid", "What is left out comes from the radar's description, or else from the data."
-    ).add_argument
-    add("--size", dest="shape", type=option_values.size, metavar="WxH", help="in pixels")
-    add("--spacing", type=option_values.spacing, metavar="M", help="metres between pixels")
-    add("--center", type=option_values.point, metavar="X,Y[,Z]", help="metres east, north and up")
+    inputs.add_capture(parser)
+    inputs.add_grid(parser)
     inputs.add_area(parser)
 
     add = parser.add_argument_group("processing").add_argument

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Describe phase history, a capture, or an image."""
+"""Describe phase history or an image, or check a capture against its radar's description."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from types import ModuleType
 from typing import Any
 
 from .. import option_values, sar_python
-from ..forming.inputs import cphd, gotcha, kind_of
+from ..forming.inputs import capture, cphd, gotcha, kind_of
+from ..forming.inputs.ground import GROUND
 from ..forming.options import Options
 from . import arguments, facts, inputs
+from .capture_facts import capture_facts
 from .describing import describe_grid, describe_origin, describe_size, print_facts
 
 IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png", ".vrt")
+_GRID = ("shape", "spacing", "center", *GROUND)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,23 +29,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=option_values.path,
         metavar="FILE",
-        help="CPHD files, Gotcha .mat files taken as one aperture, captures, " "or images",
+        help="CPHD files, Gotcha .mat files taken as one aperture, captures, or images",
     )
     parser.add_argument(
-        "--radar",
+        "-o",
+        "--output",
         type=option_values.path,
-        metavar="FILE.yml",
-        help="the description of a raw capture",
+        metavar="OUT.png",
+        help="with --radar, a plot of range against pulse",
     )
+    inputs.add_capture(parser)
+    inputs.add_grid(parser)
+    inputs.add_area(parser)
     arguments.add_band(parser)
     inputs.add_selection(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     """Prints what the files hold."""
-    chosen = {name: getattr(options, name) for name in ("radar", *cphd.SELECTION)}
+    names = ("radar", *cphd.SELECTION, *capture.OPTIONS, *_GRID)
+    outputs = [options.output] if options.output else []
+    chosen = Options(options.files, outputs, **{name: getattr(options, name) for name in names})
+    if not options.radar and (
+        outputs or any(getattr(chosen, name) is not None for name in ("track", *_GRID))
+    ):
+        raise ValueError("-o, --track and a grid are for checking a capture; add --radar FILE.yml")
     parts = dict(zip(options.files, arguments.choices_in(options.files, options), strict=True))
-    for number, found in enumerate(_facts(Options(options.files, [], **chosen), parts)):
+    for number, found in enumerate(_facts(chosen, parts)):
         if number > 0:
             print()
         print_facts(found)
@@ -51,6 +64,12 @@ def run(options: argparse.Namespace) -> int:
 
 def _facts(options: Options, parts: dict[Path, dict[str, Any]]) -> Iterator[dict[str, object]]:
     def kind(file: Path) -> ModuleType | None:
+        if (
+            file.suffix.lower() == ".npy"
+            and options.radar
+            and not file.with_suffix(".json").exists()
+        ):
+            return capture  # An image would have a sidecar.
         is_layered = parts[file]["layer"] or file.suffix.lower() in arguments.LAYERED_SUFFIXES
         is_image = file.suffix.lower() in IMAGE_SUFFIXES or (is_layered and not options.radar)
         return None if is_image else kind_of(file, options)
@@ -60,9 +79,10 @@ def _facts(options: Options, parts: dict[Path, dict[str, Any]]) -> Iterator[dict
             yield facts.gotcha_facts(list(files))
         elif module is None:
             yield from (_image_facts(file, parts[file]) for file in files)
+        elif module is capture:
+            yield from capture_facts(list(files), options)
         else:
-            describe = facts.cphd_facts if module is cphd else facts.capture_facts
-            yield from (describe(file, options) for file in files)
+            yield from (facts.cphd_facts(file, options) for file in files)
 
 
 def _image_facts(file: Path, part: dict[str, Any]) -> dict[str, object]:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The arguments that choose part of a CPHD file, and of the ground."""
+"""The arguments that choose a capture's description, part of a CPHD file, and the ground."""
 
 from __future__ import annotations
 
@@ -8,7 +8,13 @@ import argparse
 from .. import option_values, sar_python
 from ..forming.inputs import open_input
 
-__all__ = ["add_area", "add_selection", "open_input"]  # Release 1 had the last here.
+__all__ = [
+    "add_area",
+    "add_capture",
+    "add_grid",
+    "add_selection",
+    "open_input",
+]  # Release 1 had the last here.
 
 
 def add_selection(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +51,49 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         metavar="DEG",
         help="so much azimuth about the middle of those",
     )
+
+
+def add_capture(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments that go with a capture."""
+    add = parser.add_argument_group("captures").add_argument
+    add("--radar", type=option_values.path, metavar="FILE.yml", help="the radar's description")
+    add(
+        "--track",
+        type=option_values.path,
+        metavar="FILE",
+        help="a position log, as gr_sar track reads",
+    )
+    add(
+        "--track-columns",
+        type=option_values.columns,
+        metavar="MAP",
+        help="names or numbers from 1, as in time=2,x=7,y=9,z=8",
+    )
+    add(
+        "--pulse-times", type=option_values.path, metavar="FILE", help="a table of one time a pulse"
+    )
+    add(
+        "--polarization",
+        type=option_values.name,
+        metavar="HV",
+        help="sent and then received (default: an image of each that the radar has)",
+    )
+    add(
+        "--planes",
+        type=option_values.planes,
+        metavar="START:END:COUNT",
+        help="an image at each of these heights, saved beside an overview",
+    )
+
+
+def add_grid(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments that size and place a level image."""
+    add = parser.add_argument_group(
+        "grid", "What is left out comes from the radar's description, or else from the data."
+    ).add_argument
+    add("--size", dest="shape", type=option_values.size, metavar="WxH", help="in pixels")
+    add("--spacing", type=option_values.spacing, metavar="M", help="metres between pixels")
+    add("--center", type=option_values.point, metavar="X,Y[,Z]", help="metres east, north and up")
 
 
 def add_area(parser: argparse.ArgumentParser) -> None:

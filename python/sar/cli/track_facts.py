@@ -121,7 +121,7 @@ def _errors(said: Provenance, coarseness: float) -> dict[str, float]:
         errors[f"as is usual for {QUALITY_NAMES[measured[0]]} fixes"] = _USUAL_ACCURACY[measured[0]]
     elif said.height_datum:
         errors["as is usual without RTK"] = _USUAL_ACCURACY[SINGLE]
-    return {source: error for source, error in errors.items() if error > 0}
+    return {source: error for source, error in errors.items() if error > 1e-5}
 
 
 def _fitness(flown: sar_python.track, wavelength: float | None) -> dict[str, object]:
@@ -137,7 +137,7 @@ def _fitness(flown: sar_python.track, wavelength: float | None) -> dict[str, obj
             if worst > needed
             else f"yes, as far as the log shows: {needs}"
         )
-    elif worst > 1e-5:
+    elif worst:
         facts["good enough"] = (
             f"up to {_describe_carrier(_ERRORS_PER_WAVELENGTH * worst)} without autofocus"
         )

@@ -108,6 +108,10 @@ class capture_reader:
             self._warn(notes)
             yield store
 
+    def source(self) -> sar_python.capture_source:
+        """Its samples as a stream, before they are cut into pulses."""
+        return self._recording.source()
+
     def store(self) -> sar_python.pulse_store:
         """The whole aperture."""
         reader = self._open()

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Whether the other phase_sign focuses much better."""
+
+from __future__ import annotations
+
+import math
+import warnings
+
+import numpy as np
+
+from .. import sar_python
+from ..forming.inputs.opened import Input
+from ..imaging import imager_engine
+
+_MOST_PULSES = 2048
+_MOST_BYTES = 1 << 27
+_BACKPROJECTIONS = 5e8  # For each sign: about a second on one core
+_MUCH_BETTER = 4  # Decibels. The peaks of two images of noise differ by about 1.
+
+
+def sign_doubt(opened: Input, planes: list[sar_python.grid], middle: int) -> str | None:
+    """Forms the pulses about the number `middle` with each sign, and compares the peaks."""
+    pulses = _pulses_about(opened, middle)
+    grids = [_thinned(plane, _BACKPROJECTIONS / len(planes) / len(pulses)) for plane in planes]
+    sign = opened.keywords.get("phase_sign", -1)
+    changes = {"backend": "cpu", "aperture_window": "none"}
+
+    def peak(sign: int) -> float:
+        peaks = [1e-30]
+        for grid in grids:
+            engine = imager_engine(grid, **opened.keywords | changes | {"phase_sign": sign})
+            peaks += [np.abs(image.pixels).max() for image in engine.add(pulses) + engine.finish()]
+        return float(max(peaks))
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They would be of a part of the aperture.
+        gain = 20 * math.log10(peak(-sign) / peak(sign))
+    if gain < _MUCH_BETTER:
+        return None
+    return (
+        f"the other phase_sign focuses much better, with a peak {gain:.0f} dB higher; "
+        f"set phase_sign to {-sign:+d} under processing"
+    )
+
+
+def _pulses_about(opened: Input, middle: int) -> sar_python.pulse_batch:
+    for store, _ in opened.parts([]):
+        if middle < len(store):
+            break
+        middle -= len(store)
+    count = min(len(store), _MOST_PULSES, max(_MOST_BYTES // store.read(0, 1).nbytes, 1))
+    return store.read(min(max(middle - count // 2, 0), len(store) - count), count)
+
+
+def _thinned(grid: sar_python.grid, most_pixels: float) -> sar_python.grid:
+    """On the same ground."""
+    stride = math.ceil(math.sqrt(math.prod(grid.shape) / most_pixels))
+    if stride == 1:
+        return grid
+    shape = [math.ceil(side / stride) for side in grid.shape]
+    if grid.surface == "plane":
+        return sar_python.grid(
+            grid.origin,
+            np.multiply(grid.row_step, stride),
+            np.multiply(grid.col_step, stride),
+            shape,
+        )
+    rows, cols = (range(0, side, stride) for side in grid.shape)
+    return sar_python.grid.from_points([[grid.position(row, col) for col in cols] for row in rows])
