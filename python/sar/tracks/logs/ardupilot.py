@@ -35,7 +35,7 @@ def recognizes(data: Data) -> bool:
 
 
 def recognizes_text(opening: str) -> bool:
-    return bool(re.search(r"^\s*FMT\s*,\s*128\s*,\s*89\s*,\s*FMT", opening, re.M))
+    return bool(re.search(r"\bFMT\s*,\s*128\s*,\s*89\s*,\s*FMT", opening, re.M))
 
 
 def read(data: Data) -> Flight:

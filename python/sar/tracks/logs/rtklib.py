@@ -31,7 +31,7 @@ from .records import Damage
 
 _FORMAT = "RTKLIB solution"
 _NAMES = re.compile(
-    r"^\W*%\W*(GPST|UTC|JST)\W+(latitude\(deg|latitude\(d'|x-ecef|e-baseline)", re.M
+    r"%\W{0,8}(GPST|UTC|JST)\W{1,80}(latitude\(deg|latitude\(d'|x-ecef|e-baseline)", re.M
 )
 # As Emlid's receivers save it: a date, degrees, height, quality and satellites, with no header
 _BARE = re.compile(r"\s*\d{4}/\d\d/\d\d [\d:.]+( +-?\d+\.\d{9}){2} +-?\d+\.\d{4} +\d +\d+ ")
@@ -121,7 +121,7 @@ def _from_sexagesimal(place: Numbers) -> Numbers:
 
 def _place_at_base(flight: Flight, opening: str) -> None:
     """Without the base station's place, a baseline is a local track."""
-    stated = re.search(r"^\W*% *ref pos *:(.*)", opening, re.M)
+    stated = re.search(r"% *ref pos *:(.*)", opening, re.M)
     base = np.array(re.findall(r"-?\d+\.?\d*", stated[1]) if stated else [], float)
     flight.is_geodetic = len(base) in (3, 7) and bool(base.any())
     if flight.is_geodetic:

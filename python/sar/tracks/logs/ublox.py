@@ -92,7 +92,7 @@ def _messages(data: Data, damage: Damage) -> Iterator[Any]:
             yield pyubx2.UBXReader.parse(data[header.start() : end])
         except (pyubx2.UBXParseError, pyubx2.UBXMessageError, pyubx2.UBXTypeError):
             damage.records += 1
-    last = re.search(rb"(?s).*\xb5\x62[\x01\x02].(.[\0-\x0f])", tail := data[-4096:])
+    last = re.match(rb"(?s).*\xb5\x62[\x01\x02].(.[\0-\x0f])", tail := data[-4096:])
     damage.is_cut = len(data) < 8 or bool(
         last and last.end() + struct.unpack("<H", last[1])[0] + 2 > len(tail)
     )
