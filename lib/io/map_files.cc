@@ -48,14 +48,16 @@ std::vector<io::path> io::files_behind(const path& name) { return { name }; }
 
 void io::write_geotiff(const path& name,
                        const image& /*formed*/,
-                       const save_options& /*options*/)
+                       const save_options& /*options*/,
+                       const row_source& /*rows*/)
 {
     require_gdal(name);
 }
 
 void io::write_envi(const path& name,
                     const image& /*formed*/,
-                    const save_options& /*options*/)
+                    const save_options& /*options*/,
+                    const row_source& /*rows*/)
 {
     require_gdal(name);
 }

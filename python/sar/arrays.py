@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -13,6 +13,12 @@ from . import sar_python
 
 Pixels = NDArray[np.complex64]
 Reals = NDArray[np.float64]
+
+
+class Unloaded:
+    """Complex pixels that stay in their file until they are sliced."""
+
+    info: sar_python.image_info
 
 
 def on_gpu(values: Any) -> Any:
@@ -47,6 +53,8 @@ def beside(arrays: Iterable[Any], options: dict[str, Any]) -> dict[str, Any]:
 
 def unpack(image: ArrayLike | sar_python.image, role: str) -> tuple[Pixels, sar_python.image_info]:
     """The pixels of a complex image or array, and its description. An array has no carrier."""
+    if isinstance(image, Unloaded):
+        return cast(Pixels, image), image.info
     described = image if isinstance(image, sar_python.image) else None
     pixels = np.asarray(described.pixels if described else image)
     if pixels.ndim != 2 or pixels.size == 0:

@@ -41,6 +41,7 @@ public:
                   const path& temporary,
                   const image& formed,
                   const save_options& options,
+                  const row_source& source,
                   const char* driver,
                   std::vector<const char*> layout)
         : d_errors(name),
@@ -68,7 +69,9 @@ public:
         std::vector<complex> decibels;
         for (int top = 0; top < rows; top += strip) {
             const int count = std::min(strip, rows - top);
-            const complex* first = &formed.pixels[static_cast<size_t>(top) * cols];
+            const complex* first = source
+                                       ? source(top, count)
+                                       : &formed.pixels[static_cast<size_t>(top) * cols];
             if (options.db) {
                 decibels.resize(static_cast<size_t>(count) * cols);
                 to_levels(
@@ -189,7 +192,10 @@ struct removed_afterwards {
 } // namespace
 } // namespace gdal
 
-void write_geotiff(const path& name, const image& formed, const save_options& options)
+void write_geotiff(const path& name,
+                   const image& formed,
+                   const save_options& options,
+                   const row_source& rows)
 {
     using namespace gdal;
     pending_file out(name);
@@ -197,6 +203,7 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
                        out.temporary(),
                        formed,
                        options,
+                       rows,
                        "GTiff",
                        { "TILED=YES", "BIGTIFF=IF_SAFER" });
     api().GDALSetMetadataItem(
@@ -227,12 +234,16 @@ void write_geotiff(const path& name, const image& formed, const save_options& op
     out.commit();
 }
 
-void write_envi(const path& name, const image& formed, const save_options& options)
+void write_envi(const path& name,
+                const image& formed,
+                const save_options& options,
+                const row_source& rows)
 {
     using namespace gdal;
     pending_file out(name);
     const removed_afterwards draft{ envi_header_of(out.temporary()) };
-    raster_writer envi(name, out.temporary(), formed, options, "ENVI", { "SUFFIX=ADD" });
+    raster_writer envi(
+        name, out.temporary(), formed, options, rows, "ENVI", { "SUFFIX=ADD" });
     api().GDALSetDescription(envi.file(), "gr-sar image"); // Not the temporary name
     envi.close();
     require_placed(name, out.temporary(), envi.info(), "save it as .tif");

@@ -134,6 +134,7 @@ void bind_grid(py::module& m);
 void bind_pulse(py::module& m);
 void bind_image(py::module& m);
 void bind_image_file(py::module& m);
+void bind_image_rows(py::module& m);
 void bind_device_array(py::module& m);
 void bind_pulse_store(py::module& m);
 void bind_backprojection(py::module& m);

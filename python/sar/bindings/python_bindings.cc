@@ -43,6 +43,7 @@ PYBIND11_MODULE(sar_python, m)
     bind_pulse(m);
     bind_image(m);
     bind_image_file(m);
+    bind_image_rows(m);
     bind_device_array(m);
     bind_pulse_store(m);
     bind_backprojection(m);
