@@ -8,6 +8,7 @@ from .cphd import cphd_grid, sample_cphd
 from .display import image_display
 from .forming import form
 from .imaging import device_image, imager, imager_engine
+from .insar import PairProducts, pair_products
 from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .polarimetry import pauli_amplitudes, pauli_picture
@@ -68,12 +69,15 @@ from .sar_python import (
     track_tagger,
     waveform,
 )
+from .stacking import StackedImage, stack
 from .survey import suggest_grid
 from .susan import susan_corners, susan_despeckle, susan_edges, susan_response, susan_smooth
 from .tracks import arc_track, rail_track, raster_track, read_pulse_times, read_track
 
 __all__ = [
     "Alignment",
+    "PairProducts",
+    "StackedImage",
     "__version__",
     "arc_track",
     "backproject",
@@ -124,6 +128,7 @@ __all__ = [
     "measure_offsets",
     "measure_point_target",
     "packet_layout",
+    "pair_products",
     "pauli_amplitudes",
     "pauli_picture",
     "polynomial2d",
@@ -151,6 +156,7 @@ __all__ = [
     "simulator_source",
     "slc_resampler",
     "speed_of_light",
+    "stack",
     "straight_track",
     "stream_block",
     "suggest_grid",

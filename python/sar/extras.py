@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Optional packages that only PyPI has. They are imported on use."""
+"""Optional packages. They are imported on use."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import importlib
 from typing import Any
 
 # What to give pip, where that is not the module's name. A newer NumPy would break GNU Radio.
-_REQUIREMENTS = {"pyulog": "--no-deps pyulog"}
+_REQUIREMENTS = {"pyulog": "--no-deps pyulog", "snaphu": "--no-deps snaphu"}
 
 
 def extra(module: str, purpose: str) -> Any:

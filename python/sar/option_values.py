@@ -52,6 +52,14 @@ def count(text: str) -> int:
     return whole(text, least=1)
 
 
+def devices(text: str) -> tuple[int, ...]:
+    """N[,N...], the numbers of GPUs."""
+    numbers = tuple(map(whole, text.split(",")))
+    if len(set(numbers)) < len(numbers):
+        raise BadValue(f"'{text}' names a GPU twice; --workers puts several workers on one")
+    return numbers
+
+
 def index_range(text: str) -> tuple[int, int | None]:
     """FIRST:END, of which either may be left out."""
     found = re.fullmatch(r"\s*(\d{0,18})\s*:\s*(\d{0,18})\s*", text)

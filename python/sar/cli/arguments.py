@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..option_values import count, whole
+from ..option_values import count, devices, whole
 from ..sar_python import CHOICES
 
 LAYERED_SUFFIXES = (".h5", ".hdf5", ".he5", ".hdf", ".nc", ".nc4")
@@ -45,6 +45,51 @@ def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--device", type=whole, default=0, metavar="N", help="which GPU, from 0 (default: 0)"
     )
+
+
+def add_cluster(parser: argparse.ArgumentParser, share: str) -> None:
+    """Adds --device, --workers and --scheduler. `share` is what each worker does."""
+    add = parser.add_argument_group(
+        "several GPUs and machines", f"Each worker takes {share}. Workers need Dask distributed."
+    ).add_argument
+    add(
+        "--device",
+        type=devices,
+        metavar="N[,N...]",
+        help="which GPU, from 0; several start a worker on each (default: 0, or for workers all)",
+    )
+    add(
+        "--workers",
+        type=count,
+        metavar="N",
+        help="start this many on this machine; they take the GPUs in turn, and share the cores",
+    )
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="use the workers of this Dask scheduler, which must see the same files",
+    )
+
+
+def add_matching(parser: argparse.ArgumentParser) -> None:
+    """Adds the arguments of measuring offsets and applying them."""
+    add = parser.add_argument_group("processing").add_argument
+    add("--chip", type=int, metavar="N", help="pixels a side (default: 64, less in a small image)")
+    add(
+        "--search",
+        type=int,
+        default=24,
+        metavar="N",
+        help="how many pixels an offset may be from the overall shift (default: 24)",
+    )
+    add(
+        "--degree",
+        type=int,
+        choices=range(4),
+        help="of the fit (default: the lowest, up to 2, that explains the chips)",
+    )
+    add("--taps", type=int, default=8, metavar="N", help="of the resampling kernel (default: 8)")
+    add_backend(parser, automatic="is cpu, the fastest at this")
 
 
 def add_band(parser: argparse.ArgumentParser) -> None:

@@ -72,6 +72,13 @@ def warn_if_incomplete(file: Path, info: sar_python.image_info) -> None:
         warn(f"{file}: the image is incomplete: it lacks pulses that it should have")
 
 
+def list_failures(failures: Sequence[tuple[Path, str]]) -> int:
+    """Prints each file that a run went on past, with the cause, and returns the exit status."""
+    for file, cause in failures:
+        print(f"gr_sar: error: {file}: {cause}", file=sys.stderr)
+    return 1 if failures else 0
+
+
 def _report(prefixed: Sequence[tuple[str, gr.basic_block]]) -> None:
     prefixed = [(prefix, block) for prefix, block in prefixed if hasattr(block, "failure")]
     # Each of our blocks is asked, so that none is left to set the exit status.

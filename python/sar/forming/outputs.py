@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +31,22 @@ def check_names(
             which = "it" if clash.name == path.name else f"it would replace {clash}, which"
             raise ValueError(f"{path}: {which} is already an input or an output; use another name")
         taken |= written
+
+
+def distinct_names(files: Sequence[Path]) -> list[str]:
+    """What each file's result is called in one folder: its stem, after its own folder's name
+    where that is all that tells them apart, as in 20230319/slc.npy."""
+    stems = Counter(file.stem for file in files)
+    named: dict[str, Path] = {}
+    for file in files:
+        name = file.stem if stems[file.stem] == 1 else f"{file.absolute().parent.name}_{file.stem}"
+        if name in named:
+            raise ValueError(
+                f"{named[name]} and {file} would both be saved as {name}; give each file once, "
+                "or rename one"
+            )
+        named[name] = file
+    return list(named)
 
 
 @contextmanager

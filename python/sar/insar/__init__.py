@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What is made of two aligned images: phase, coherence, unwrapped phase and displacement."""
+
+from .products import PairProducts, pair_products
+
+__all__ = ["PairProducts", "pair_products"]
