@@ -75,6 +75,14 @@ class Simulated(Described):
         self.fly(speed=50)
         self.assertWarned("undersampled: the antenna moves 100 mm")
 
+    def test_receivers_fill_in_a_fast_flight(self):
+        self.fly(speed=50)
+        np.repeat(np.fromfile(self.capture, "<c8"), 8).tofile(self.capture)
+        for pitch, is_enough in ((0.025, True), (0.005, False)):  # A phase centre is half way.
+            antennas = {"receivers": [[pitch * n, 0, 0] for n in range(8)]}
+            said = " ".join(self.warnings(antennas=antennas))
+            self.assertEqual("undersampled" not in said, is_enough, said)
+
     def test_an_image_that_the_radar_cannot_see(self):
         self.fly()
         self.assertWarned("the image lies outside the swath", image={"center": [0, 300, 0]})

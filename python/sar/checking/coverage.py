@@ -130,7 +130,7 @@ def sampling_doubt(view: View) -> str | None:
     turns = float(np.median(2 * lengths * spreads / wavelength))
     step = float(np.median(lengths))
     # Up to either of these, only the very edges of the image fold onto each other.
-    if turns <= 1.25 or step <= wavelength / 2:
+    if turns <= 1.25 or step <= 0.55 * wavelength:  # A half, as people round it
         return None
     return (
         f"the aperture is undersampled: the antenna moves {1000 * step:.3g} mm between pulses, and "
