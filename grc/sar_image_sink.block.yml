@@ -75,7 +75,7 @@ templates:
         db=${db})
 
 documentation: |-
-  Saves each image in the format that the name's ending says: .png (a grey picture), .npy (with a NAME.json sidecar), .tif (GeoTIFF), or .img or .slc (ENVI). GeoTIFF and ENVI need GDAL.
+  Saves each image in the format that the name's ending says: .png (a grey picture), .npy (with a NAME.json sidecar), .tif (GeoTIFF), .img or .slc (ENVI), or .nitf (SICD). GeoTIFF and ENVI need GDAL. A SICD needs pulses with times and a geodetic origin, and a plane grid such as sar.cphd_grid(FILE, sicd=True).
 
   A picture shows dB, except of linear values. Save as dB makes the other formats hold float dB too, which is what a GIS shows well.
 

@@ -48,7 +48,15 @@ vec3 track_at(const aperture_info& aperture, double part, int derivative)
     return sum;
 }
 
-slant_bandwidths bandwidths_at(const image_info& info, vec3 point)
+double cell_widening(const image_info& info)
+{
+    return 1 + 1 / std::max(static_cast<double>(info.pulses) - 1, 1.0);
+}
+
+namespace {
+
+//! Of the image's spectrum in the slant plane, in square cycles per square metre.
+double spectrum_area(const image_info& info, vec3 point)
 {
     const aperture_info& aperture = info.aperture.value();
     constexpr int steps = 32;
@@ -58,11 +66,12 @@ slant_bandwidths bandwidths_at(const image_info& info, vec3 point)
     double angle = 0;
     for (int step = 0; step < steps; ++step)
         angle += length(look(step + 1) - look(step));
-    // Each pulse stands for the interval about it.
-    angle *= 1 + 1 / std::max(static_cast<double>(info.pulses) - 1, 1.0);
     const auto [low, high] = aperture.band;
-    return { 2 * (high - low) / speed_of_light, (low + high) / speed_of_light * angle };
+    return 2 * (high - low) * (low + high) / (speed_of_light * speed_of_light) * angle *
+           cell_widening(info);
 }
+
+} // namespace
 
 // A point of 1 square metre has the reference power, and ground has that of all the
 // points in one resolution cell, as the windows widen it.
@@ -73,12 +82,11 @@ std::optional<backscatter_factors> calibration_of(const image_info& info)
         return {};
     const local_frame frame(*info.geodetic_origin);
     const vec3 origin = frame.to_earth_centred({});
-    const vec3 up = frame.to_earth_centred({ 0, 0, 1 }) - origin;
+    const vec3 up = frame.turned_out({ 0, 0, 1 });
     const vec3 look = unit(track_at(*info.aperture, 0) - origin);
     const double cos_slope =
         std::abs(dot(up, unit(cross(look, track_at(*info.aperture, 0, 1)))));
-    const auto [range, cross_range] = bandwidths_at(info, origin);
-    const double beta = range * cross_range /
+    const double beta = spectrum_area(info, origin) /
                         (reference * attribute(info.attributes, "noise_bandwidth", 1.0));
     const double gamma = beta * cos_slope / dot(up, look);
     if (!(gamma > 0 && std::isfinite(gamma)))

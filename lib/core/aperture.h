@@ -16,14 +16,9 @@ aperture_info aperture_of(const std::vector<double>& numbers,
 //! -1 to 1 over the aperture.
 vec3 track_at(const aperture_info& aperture, double part, int derivative = 0);
 
-//! The extents of an image's spectrum in the slant plane, in cycles a metre.
-struct slant_bandwidths {
-    double range;
-    double cross_range;
-};
-
-//! \p point is Earth-centred. The image must have an aperture.
-slant_bandwidths bandwidths_at(const image_info& info, vec3 point);
+//! Each pulse stands for the interval about it, so an aperture is this many times as long
+//! as from its first pulse to its last.
+double cell_widening(const image_info& info);
 
 //! None unless the attributes give a reference power, and the aperture is known.
 std::optional<backscatter_factors> calibration_of(const image_info& info);

@@ -48,7 +48,7 @@ public:
         return direction_from(other, point) + from_earth_centred(other.d_centre);
     }
 
-private:
+    //! A direction, from Earth-centred axes to these, and back.
     vec3 turned_in(vec3 v) const
     {
         return { dot(v, d_east), dot(v, d_north), dot(v, d_up) };
@@ -56,6 +56,7 @@ private:
 
     vec3 turned_out(vec3 v) const { return v.x * d_east + v.y * d_north + v.z * d_up; }
 
+private:
     geodetic d_origin;
     vec3 d_centre;
     vec3 d_east;

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "io/files.h"
+#include "io/sicd/sicd.h"
 #include <gnuradio/sar/image_file.h>
 
 namespace gr::sar {
 
 void check_disk_room(const io::path& path, const grid& pixels, item_type stored)
 {
+    if (io::sicd::has_its_ending(path))
+        io::naming_file(path, [&] { io::sicd::require_plane(pixels.surface()); });
     if (io::extension_of(path) == ".png") // Its size is not known beforehand.
         return;
     std::error_code unknown;

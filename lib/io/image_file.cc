@@ -6,6 +6,7 @@
 #include "io/map_files.h"
 #include "io/npy.h"
 #include "io/picture.h"
+#include "io/sicd/sicd.h"
 #include "io/sidecar.h"
 
 #include <gnuradio/sar/output_group.h>
@@ -15,7 +16,7 @@
 namespace gr::sar {
 namespace {
 
-enum class image_format { npy, png, geotiff, envi };
+enum class image_format { npy, png, geotiff, envi, sicd };
 
 std::optional<image_format> known_format_of(const io::path& path)
 {
@@ -28,6 +29,8 @@ std::optional<image_format> known_format_of(const io::path& path)
         return image_format::geotiff;
     if (extension == ".img" || extension == ".slc")
         return image_format::envi;
+    if (io::sicd::has_its_ending(path))
+        return image_format::sicd;
     return std::nullopt;
 }
 
@@ -36,7 +39,7 @@ image_format image_format_of(const io::path& path)
     const std::optional<image_format> format = known_format_of(path);
     if (!format)
         refuse("{}: unknown kind of output; end its name in .npy, .png, .tif (GeoTIFF), "
-               "or .img or .slc (ENVI)",
+               ".img or .slc (ENVI), or .nitf (SICD)",
                path.string());
     if (format == image_format::geotiff || format == image_format::envi)
         io::require_gdal(path);
@@ -56,6 +59,13 @@ void check_save_options(const save_options& options, std::optional<pixel_values>
                 (*levels)[1]);
     require(!options.db || values != pixel_values::linear,
             "linear values have no dB; leave out db, or say what else they are");
+}
+
+void check_format(const io::path& path, image_format format, const save_options& options)
+{
+    require(format != image_format::sicd || !options.db,
+            "{}: a SICD is complex; leave out db",
+            path.string());
 }
 
 image in_decibels(const image& formed, pixel_values values)
@@ -82,6 +92,7 @@ void check_image_path(const io::path& path, const save_options& options)
 {
     const image_format format = image_format_of(path);
     check_save_options(options, options.values);
+    check_format(path, format, options);
     const io::pending_file trial(path);
     for (const io::path& name : io::names_of(path)) {
         if (format == image_format::npy)
@@ -93,7 +104,8 @@ void check_image_path(const io::path& path, const save_options& options)
 
 std::vector<io::path> files_read(const io::path& image)
 {
-    if (known_format_of(image) == image_format::npy)
+    const std::optional<image_format> format = known_format_of(image);
+    if (format == image_format::npy || format == image_format::sicd)
         return files_written(image);
     return io::files_behind(image);
 }
@@ -127,6 +139,7 @@ void save_image(const io::path& path,
     const image_format format = image_format_of(path);
     const pixel_values values = io::values_of(formed, options);
     check_save_options(options, values);
+    check_format(path, format, options);
     require(formed.type == item_type::float32 || values == pixel_values::amplitude,
             "{}: complex pixels are amplitudes; values '{}' is for a float image",
             path.string(),
@@ -145,6 +158,8 @@ void save_image(const io::path& path,
         io::write_geotiff(path, formed, options);
     } else if (format == image_format::envi) {
         io::write_envi(path, formed, options);
+    } else if (format == image_format::sicd) {
+        io::sicd::write(path, formed);
     } else {
         io::save_npy(path, in_decibels(formed, values), options, {});
     }

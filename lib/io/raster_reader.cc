@@ -4,6 +4,7 @@
 #include "core/require.h"
 #include "io/map_files.h"
 #include "io/npy.h"
+#include "io/sicd/sicd.h"
 
 #include <algorithm>
 
@@ -41,12 +42,15 @@ void raster_reader::read_pixels(int first, int rows, complex* out, double subtra
 
 std::unique_ptr<raster_reader> open_raster(const path& name, const load_options& options)
 {
-    if (extension_of(name) != ".npy")
+    const bool is_npy = extension_of(name) == ".npy";
+    std::unique_ptr<raster_reader> nitf = is_npy ? nullptr : sicd::open(name);
+    if (!is_npy && !nitf)
         return open_with_gdal(name, options);
     require(options.band == 1 && options.layer.empty(),
-            "{}: a .npy file holds one image; leave out the band and the layer",
-            name.string());
-    return open_npy(name);
+            "{}: a {} holds one image; leave out the band and the layer",
+            name.string(),
+            is_npy ? ".npy file" : "SICD");
+    return is_npy ? open_npy(name) : std::move(nitf);
 }
 
 } // namespace gr::sar::io

@@ -53,6 +53,7 @@ SAR_API void check_image_path(const std::filesystem::path& path,
  * - `.png`: a grey picture
  * - `.tif`, `.tiff`: GeoTIFF
  * - `.img`, `.slc`: ENVI, with the header NAME.img.hdr or NAME.slc.hdr
+ * - `.nitf`, `.ntf`: SICD, of a complex image on a plane whose aperture is known
  *
  * Files appear whole or not at all, and a failure leaves existing ones as they were.
  * \p wait is for an image whose pixels are still arriving.
@@ -70,7 +71,7 @@ check_disk_room(const std::filesystem::path& path, const grid& pixels, item_type
 SAR_API void save_bytes(const std::filesystem::path& path, std::string_view contents);
 
 /*!
- * \brief Reads a two-dimensional .npy of any numeric type, or any raster that GDAL reads.
+ * \brief Reads a two-dimensional .npy of any numeric type, a SICD, or any GDAL raster.
  *
  * Real values give a float image, with NaN for no-data. A file that does not say where
  * its pixels are gets pixel (r, c) at (c, -r, 0).

@@ -80,7 +80,7 @@ void bind_image_file(py::module& m)
         "values"_a = usual.values,
         "db"_a = usual.db,
         without_gil(),
-        "Writes .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc), "
+        "Writes .npy, .png, GeoTIFF (.tif), ENVI (.img, .slc) or SICD (.nitf), "
         "with image_sink's options.");
     bind_image_loader(m,
                       "load_image",

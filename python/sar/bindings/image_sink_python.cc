@@ -20,7 +20,8 @@ void bind_image_sink(py::module& m)
     py::class_<image_sink, stream_block, image_sink::sptr>(
         m,
         "image_sink",
-        "Saves images as .npy, .png, GeoTIFF (.tif) or ENVI (.img, .slc).\n\n"
+        "Saves images as .npy, .png, GeoTIFF (.tif), ENVI (.img, .slc) or SICD "
+        "(.nitf).\n\n"
         "A picture's grey runs between the percentiles `black` and `white`, "
         "or between two `levels`. "
         "`values` says what a float image holds: "

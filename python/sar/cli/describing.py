@@ -48,6 +48,14 @@ def describe_grid(grid: sar_python.grid) -> str:
     return f"{describe_size(grid)} of {spacing} m, centred on {describe_point(centre)}"
 
 
+def describe_scale(info: sar_python.image_info) -> str:
+    """What turns an image's power into backscatter, if anything does."""
+    if info.calibration is None:
+        return "relative, as the data give no calibration"
+    beta, sigma, gamma = 10 * np.log10(info.calibration)
+    return f"add {beta:+.2f} dB for beta0, {sigma:+.2f} dB for sigma0, {gamma:+.2f} dB for gamma0"
+
+
 def survey_facts(seen: Survey) -> dict[str, object]:
     """An aperture's band, geometry and resolution."""
     low, high = seen.band

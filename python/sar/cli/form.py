@@ -14,7 +14,7 @@ from ..forming.image_set import ImageSet
 from ..forming.options import read_options
 from ..sar_python import CHOICES
 from . import arguments, inputs
-from .describing import describe_grid, print_done
+from .describing import describe_grid, describe_scale, print_done
 from .running import INTERRUPTED, progress_bar
 
 
@@ -34,8 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=option_values.path,
         metavar="OUT",
-        help="NAME.png, NAME.tif (GeoTIFF), NAME.img (ENVI), or NAME.npy with its sidecar "
-        "NAME.json; may be repeated (default: the first input's name with .png, in this folder)",
+        help="NAME.png, NAME.tif (GeoTIFF), NAME.img (ENVI), NAME.nitf (SICD), or NAME.npy with "
+        "its sidecar NAME.json; may be repeated (default: the first input's name with .png, in "
+        "this folder)",
     )
     add("--db", action="store_true", help="write GeoTIFF and ENVI as dB for a GIS, not as complex")
     add("--resume", action="store_true", help="continue the image that Ctrl-C saved")
@@ -115,6 +116,8 @@ def run(options: argparse.Namespace) -> int:
         return INTERRUPTED
     print_done(f"{info.pulses} pulses", time.perf_counter() - started, info.backend, outputs)
     print(f"{describe_grid(info.grid)}, by the {info.method} method")
+    if "collector" in info.attributes:  # A vendor's, whose users expect backscatter
+        print(f"scale: {describe_scale(info)}")
     if several := ImageSet.of(read_options(keywords.pop("inputs"), keywords)):
         print(several.describe())
     return 0

@@ -14,9 +14,10 @@ from .. import option_values, sar_python
 from ..forming.inputs import capture, cphd, gotcha, kind_of
 from ..forming.inputs.ground import GROUND
 from ..forming.options import Options
+from ..sicd import is_sicd
 from . import arguments, facts, inputs
 from .capture_facts import capture_facts
-from .describing import describe_grid, describe_origin, describe_size, print_facts
+from .describing import describe_grid, describe_origin, describe_scale, describe_size, print_facts
 
 IMAGE_SUFFIXES = (".npy", ".tif", ".tiff", ".img", ".slc", ".png", ".vrt")
 _GRID = ("shape", "spacing", "center", *GROUND)
@@ -71,7 +72,11 @@ def _facts(options: Options, parts: dict[Path, dict[str, Any]]) -> Iterator[dict
         ):
             return capture  # An image would have a sidecar.
         is_layered = parts[file]["layer"] or file.suffix.lower() in arguments.LAYERED_SUFFIXES
-        is_image = file.suffix.lower() in IMAGE_SUFFIXES or (is_layered and not options.radar)
+        is_image = (
+            file.suffix.lower() in IMAGE_SUFFIXES
+            or is_sicd(file)
+            or (is_layered and not options.radar)
+        )
         return None if is_image else kind_of(file, options)
 
     for module, files in groupby(options.inputs, kind):
@@ -87,6 +92,18 @@ def _facts(options: Options, parts: dict[Path, dict[str, Any]]) -> Iterator[dict
 
 def _image_facts(file: Path, part: dict[str, Any]) -> dict[str, object]:
     info = sar_python.load_image_info(file, **part)
+    told = info.attributes
+    collection = ", ".join(filter(None, map(told.get, ("collector", "mode", "polarization"))))
+    source = {"collection": collection, "scale": describe_scale(info)} if collection else {}
+    if told.get("format") == "SICD":
+        return {
+            "file": file,
+            "format": "SICD" if is_sicd(file) else "image from a SICD",
+            "grid": describe_grid(info.grid),
+            "origin": describe_origin(info.geodetic_origin),
+            **source,
+            **({} if info.complete else {"complete": "no"}),
+        }
     if not info.backend:
         return {
             "file": file,
@@ -100,6 +117,7 @@ def _image_facts(file: Path, part: dict[str, Any]) -> dict[str, object]:
         "format": "gr-sar image",
         "grid": describe_grid(info.grid),
         **origin,
+        **source,
         "pulses": f"{info.pulses}, and {info.dropped_pulses} dropped",
         "complete": "yes" if info.complete else "no",
         "carrier": f"{info.carrier / 1e9:.3f} GHz",

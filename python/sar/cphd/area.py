@@ -14,6 +14,7 @@ import numpy as np
 
 from ..maps import geodetic_to_local, local_to_geodetic, map_grid
 from ..sar_python import cphd_source, cphd_store, grid
+from ..sicd import facing_the_radar, level_axes, plane_about
 from ..survey import survey
 
 CHIP_SIDE = 1024  # pixels
@@ -49,6 +50,7 @@ def cphd_grid(
     extent: float | Sequence[float] | None = None,
     center: Sequence[float] | None = None,
     center_llh: Sequence[float] | None = None,
+    sicd: bool = False,
     **surface: Any,
 ) -> grid:
     """A north-up grid for a cphd_source or cphd_store, or for a file's reference channel.
@@ -60,27 +62,49 @@ def cphd_grid(
     longitude and perhaps a WGS 84 height. `height`, `dem`, `dem_datum`, `tolerance` and `crs`
     go to map_grid(). `center`, in metres east, north and up, gives a flat grid instead. With either
     centre and no size, the grid is at most 1024 pixels a side.
+
+    With `sicd` it is the plane that is level at its centre, as a SICD must be. Unless a shape or
+    spacing is given, its rows then lead away from the radar, and its pixels need not be square.
     """
     opened: Channel = source if isinstance(source, Channel) else cphd_store(source)
     origin = opened.geometry().collection.geodetic_origin
     surface = {name: value for name, value in surface.items() if value is not None}
-    if center is not None:
-        if center_llh is not None or surface:
-            raise ValueError(
-                "a centre in metres makes a flat grid, with no latitude, height, DEM or CRS; "
-                "give the centre only as a latitude and longitude"
-            )
-        return choose_area(opened, shape, spacing, extent, center).plane()
+    is_flat = center is not None
+    if is_flat and (center_llh is not None or surface):
+        raise ValueError(
+            "a centre in metres makes a flat grid, with no latitude, height, DEM or CRS; "
+            "give the centre only as a latitude and longitude"
+        )
+    if sicd and {"dem", "crs"} & set(surface):
+        raise ValueError("a SICD holds a plane; leave out the DEM and the CRS, or the SICD")
 
     if center_llh is not None:
         center = geodetic_to_local((*center_llh[:2], origin[2]), origin)
     area = choose_area(opened, shape, spacing, extent, center)
+    if is_flat and not sicd:
+        return area.plane()
     if center_llh is None:
         center_llh = local_to_geodetic(area.center, origin)[:2]
+    if sicd:
+        if not is_flat:
+            middle = map_grid(origin, (1, 1), area.spacing, center_llh=center_llh, **surface)
+            area = replace(area, center=middle.position(0, 0))
+        axes = level_axes((0, 0, 0) if is_flat else area.center, origin)
+        if shape is not None or spacing is not None:
+            return plane_about(area.center, area.spacing * axes, area.shape)
+        is_whole = center is None and extent is None
+        corners = opened.channel().image_area if is_whole else corners_of(area.plane())
+        return facing_the_radar(opened.geometry(), area.center, axes, corners)
     if "crs" in surface and center is None and shape is None and extent is None:
         unit = map_grid(origin, (2, 2), area.spacing, center_llh=center_llh, crs=surface["crs"])
         area = replace(area, shape=_shape_to_cover(opened, area, unit.row_step, unit.col_step))
     return map_grid(origin, area.shape, area.spacing, center_llh=center_llh, **surface)
+
+
+def corners_of(pixels: grid) -> list[tuple[float, float, float]]:
+    """The positions of its four outermost pixels."""
+    rows, cols = pixels.shape
+    return [pixels.position(row, col) for row in (0, rows - 1) for col in (0, cols - 1)]
 
 
 def image_area(source: Channel) -> Box:

@@ -15,6 +15,7 @@ from typing import Any
 from .. import sar_python
 from ..errors import naming
 from ..imaging import imager_options
+from ..sicd import is_sicd
 from ..signals import postponed_stops
 from . import partial
 from .image_set import ImageSet
@@ -144,8 +145,8 @@ class Run:
         return image
 
     def _is_in_db(self, output: Path) -> bool:
-        """--db is for maps: a .npy file stays complex."""
-        return self.options.db and output.suffix.lower() != ".npy"
+        """--db is for maps: a .npy file and a SICD stay complex."""
+        return self.options.db and output.suffix.lower() != ".npy" and not is_sicd(output)
 
     def _start(self, earlier: dict[Path, int]) -> tuple[str, sar_python.image | None]:
         """The method, and the interrupted image to go on from, which keeps its own."""
@@ -262,7 +263,9 @@ def _method(options: Options) -> str:
 def _check(options: Options, has_grid: bool) -> None:
     """Refuses what is wrong before any input is read."""
     outputs = options.output
-    if options.db and all(path.suffix.lower() in (".npy", ".png") for path in outputs):
+    if options.db and all(
+        path.suffix.lower() in (".npy", ".png") or is_sicd(path) for path in outputs
+    ):
         raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
     if options.resume and not outputs:
         raise ValueError("resume needs the output of the run that was interrupted")

@@ -9,9 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ... import sar_python
-from ...cphd.area import cphd_grid, image_area
+from ...cphd.area import corners_of, cphd_grid, image_area
 from ...errors import naming
 from ...option_values import name
+from ...sicd import is_sicd
 from ...survey import survey
 from ..options import Options
 from .ground import GROUND, SURFACE
@@ -44,10 +45,10 @@ def open_input(options: Options) -> Input:
                 dem_datum=options.dem_datum,
                 tolerance=options.map_tolerance,
                 crs=options.crs,
+                sicd=any(map(is_sicd, options.output)),
             )
             _warn_of_ghosts(store, options.stride or 1)
-        rows, cols = grid.shape
-        corners[:] = [grid.position(row, col) for row in (0, rows - 1) for col in (0, cols - 1)]
+        corners[:] = corners_of(grid)
         return grid
 
     def parts(notes: list[str]) -> Iterator[tuple[sar_python.pulse_store, int]]:

@@ -8,6 +8,7 @@ import warnings
 import numpy as np
 
 from ... import sar_python
+from ...sicd import is_sicd
 from ..options import Options
 from .opened import Input, fingerprint
 from .store import on_a_plane
@@ -18,6 +19,8 @@ MISPLACED = "is for Gotcha files; leave it out"
 
 def open_input(options: Options) -> Input:
     """The files' pulses."""
+    for output in filter(is_sicd, options.output):
+        raise ValueError(f"{output}: a SICD needs times and a place, which Gotcha files lack")
     autofocus = bool(options.autofocus)
     store = sar_python.pulse_store.gotcha(options.inputs, autofocus=autofocus)
     if len(store) == 0:
