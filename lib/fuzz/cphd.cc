@@ -4,6 +4,15 @@
 
 #include "fuzz/cphd_target.h"
 
+#include <gnuradio/sar/output_group.h>
+
+// files.cc refers to this, and the real one would bring in every image format.
+std::vector<std::filesystem::path>
+gr::sar::files_written(const std::filesystem::path& output)
+{
+    return { output };
+}
+
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)

@@ -28,8 +28,8 @@ private:
     };
 
     std::vector<fix> d_fixes;
-    fix d_first{ INFINITY, {} };
-    fix d_last{ -INFINITY, {} };
+    fix d_first{ HUGE_VAL, {} };
+    fix d_last{ -HUGE_VAL, {} };
     int64_t d_pulses = 0;
     int64_t d_stride = 1;
     std::array<double, 2> d_band_sums{};

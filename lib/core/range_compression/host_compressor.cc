@@ -21,7 +21,7 @@ public:
 
     collection begin(const collection& input) override
     {
-        const collection output = d_compressor->begin(input);
+        collection output = d_compressor->begin(input);
         d_batch.geometry.collection = input;
         d_samples =
             d_queue->allocate_on_host(d_compressor->capacity() * d_batch.pulse_bytes());

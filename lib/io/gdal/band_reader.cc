@@ -131,9 +131,9 @@ void band_reader::examine_sources(bool with_geotiffs)
 bool band_reader::alters_sources() const
 {
     CSLConstList vrt = api().GDALGetMetadata(d_file.get(), "xml:VRT");
-    return vrt && *vrt &&
-           (boost::contains(*vrt, "<ScaleRatio") ||
-            boost::contains(*vrt, "<PixelFunctionType"));
+    const std::string_view text = vrt && *vrt ? *vrt : "";
+    return boost::contains(text, "<ScaleRatio") ||
+           boost::contains(text, "<PixelFunctionType");
 }
 
 // It may have shrunk since it was opened. Sources can be many, so they wait for the end.

@@ -16,7 +16,7 @@ geotransform without_rounding(geotransform t)
         return t;
     t[2] = t[4] = 0;
     for (const auto& [corner, step] :
-         { std::pair(&t[0], &t[1]), std::pair(&t[3], &t[5]) }) {
+         { std::pair(t.data(), &t[1]), std::pair(&t[3], &t[5]) }) {
         if (const double round = std::round(*step * 1e6) / 1e6;
             std::abs(round / *step - 1) < 1e-12)
             *step = round;

@@ -142,7 +142,7 @@ void describe_spectrum(const image_info& info, const image_plane& plane, image_a
 
     describe_response(info, plane.scp, axis);
     auto& [low, high] = axis.support;
-    axis.support = { INFINITY, -INFINITY };
+    axis.support = { HUGE_VAL, -HUGE_VAL };
     for (const auto& corner : plane.corners()) {
         low = std::min(low, value_of(axis.frequency_offset, corner) - axis.bandwidth / 2);
         high =
