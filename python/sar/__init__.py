@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Synthetic aperture radar for GNU Radio: pulses in, focused images out."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from .backprojection import backproject
 from .checking import check_capture
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
-from .forming import form
+from .forming import Scene, batch, form
 from .imaging import device_image, imager, imager_engine
-from .insar import PairProducts, pair_products
 from .interferometry import form_interferogram
 from .maps import geodetic_to_local, local_to_geodetic, map_grid
 from .polarimetry import pauli_amplitudes, pauli_picture
@@ -69,19 +71,39 @@ from .sar_python import (
     track_tagger,
     waveform,
 )
-from .stacking import StackedImage, stack
 from .survey import suggest_grid
 from .susan import susan_corners, susan_despeckle, susan_edges, susan_response, susan_smooth
 from .tracks import arc_track, rail_track, raster_track, read_pulse_times, read_track
 
+if TYPE_CHECKING:
+    from .insar import PairProducts, pair_products
+    from .stacking import StackedImage, stack
+
+# Imported on use, so that forming an image does not wait for them.
+_LATER = {
+    "PairProducts": "insar",
+    "pair_products": "insar",
+    "StackedImage": "stacking",
+    "stack": "stacking",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_LATER[name]}", __name__), name)
+
+
 __all__ = [
     "Alignment",
     "PairProducts",
+    "Scene",
     "StackedImage",
     "__version__",
     "arc_track",
     "backproject",
     "backprojector",
+    "batch",
     "capture_reader",
     "capture_sink",
     "capture_source",

@@ -12,14 +12,38 @@ from gnuradio import gr
 from ..forming import partial
 from ..sar_python import __version__
 from ..signals import all_as_ctrl_c
-from . import coregister, demo, form, info, interferogram, quality, resample, stack, susan, track
+from . import (
+    batch,
+    coregister,
+    demo,
+    form,
+    info,
+    interferogram,
+    quality,
+    resample,
+    stack,
+    susan,
+    track,
+)
 from .arguments import Parser
 from .printing import check_results_arrived, lenient_streams
 from .running import INTERRUPTED, warn
 
 __all__ = ["main", "partial"]  # Release 1 had the second here.
 
-COMMANDS = (demo, info, track, form, quality, resample, coregister, stack, interferogram, susan)
+COMMANDS = (
+    demo,
+    info,
+    track,
+    form,
+    batch,
+    quality,
+    resample,
+    coregister,
+    stack,
+    interferogram,
+    susan,
+)
 
 
 @lenient_streams()

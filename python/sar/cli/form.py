@@ -38,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "its sidecar NAME.json; may be repeated (default: the first input's name with .png, in "
         "this folder)",
     )
+    add_options(parser)
+    arguments.add_cluster(parser, "a band of the image's rows")
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Adds those that gr_sar batch has too."""
+    add = parser.add_argument
     add("--db", action="store_true", help="write GeoTIFF and ENVI as dB for a GIS, not as complex")
     add("--resume", action="store_true", help="continue the image that Ctrl-C saved")
 
@@ -94,7 +101,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the signal-to-error ratio that --method factorized keeps (default: 50)",
     )
     arguments.add_backend(parser)
-    arguments.add_device(parser)
 
 
 def run(options: argparse.Namespace) -> int:

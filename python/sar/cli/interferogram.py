@@ -10,7 +10,6 @@ from .. import option_values, sar_python
 from ..errors import naming
 from ..forming.outputs import check_names
 from ..image_rows import ImageFile
-from ..insar.products import NAMES, NO_WAVELENGTH, UNWRAPPED, pair_products, wavelength_of
 from . import arguments
 from .describing import describe_size
 from .running import warn_if_incomplete
@@ -72,6 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Makes the products, saves those that were asked for and reports."""
+    from ..insar.products import NAMES, NO_WAVELENGTH, UNWRAPPED, pair_products, wavelength_of
+
     files = [options.reference, options.secondary]
     paths = {name: path for name in NAMES if (path := getattr(options, name))}
     check_names(paths.values(), images=files)

@@ -6,8 +6,6 @@ from __future__ import annotations
 import argparse
 
 from .. import option_values
-from ..stacking import report, stack
-from ..stacking.run import FORMATS
 from . import arguments
 from .running import list_failures, progress_bar
 
@@ -22,11 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         type=option_values.path,
         metavar="FOLDER",
-        help=f"gets each image under its own name, with {report.TABLE} and {report.PICTURE}",
+        help="gets each image under its own name, with offsets.csv and offsets.png",
     )
     add(
         "--format",
-        choices=FORMATS,
+        choices=("npy", "tif", "slc"),
         help="tif is GeoTIFF and slc is ENVI (default: npy for a .npy file, and otherwise tif)",
     )
     add(
@@ -43,6 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Calls sar.stack, and prints its table."""
+    from ..stacking import stack
+
     keywords = {name: value for name, value in vars(options).items() if name != "run"}
     with progress_bar() as show:
         dates = stack(**keywords, progress=show)

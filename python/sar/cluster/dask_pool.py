@@ -10,14 +10,14 @@ import queue
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..extras import extra
 from .local_workers import LOOPBACK, LocalWorkers, environments
-from .pool import Pool
+from .pool import Job, Pool
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 60  #: With no worker at all
@@ -36,68 +36,74 @@ class DaskPool(Pool):
 
     is_cluster = True
 
-    def size(self) -> int:
+    def size(self, stops: Sized = ()) -> int:
         """For a cluster that is joined, the workers that it has now. It waits for the first."""
-        if self.local:
-            self.local.replace_dead()
+        return self.started or self._wait_for_workers(stops)
+
+    def path(self, path: Path) -> Path:
+        """Only local workers share the present folder."""
+        return path if self.local else path.absolute()
+
+    def run(self, jobs: Sequence[Job], stops: Sized = ()) -> Iterator[tuple[int, Any]]:
+        """Jobs are given out as workers fall free, so that a death is held against only one."""
+        finished: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+        running: dict[int, Any] = {}
+        given = 0
+        try:
+            while given < len(jobs) or running:
+                free = self._wait_for_workers(stops) - len(running)
+                for index in range(given, min(given + free, len(jobs))):
+                    # As bytes, so that a job's files are opened on its own thread.
+                    running[index] = self.client.submit(
+                        _work, pickle.dumps(jobs[index]), pure=False
+                    )
+                    arguments = running[index], index, finished
+                    threading.Thread(target=_fetch, args=arguments, daemon=True).start()
+                    given += 1
+                try:
+                    index, outcome = finished.get(timeout=TICK_SECONDS)
+                except queue.Empty:
+                    continue
+                running.pop(index).release()
+                if isinstance(outcome, BaseException):
+                    raise outcome
+                result, notes = outcome
+                for note in notes:
+                    warnings.warn(note, RuntimeWarning, stacklevel=2)
+                yield index, result
+        finally:
+            for future in running.values():
+                future.release()
+
+    def _wait_for_workers(self, stops: Sized) -> int:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (count := self._count_workers()):
+        while True:
+            if stops:
+                raise KeyboardInterrupt
+            if self.local:
+                self.local.replace_dead()
+            if self.client.status != "running":
+                raise RuntimeError("the cluster's scheduler has gone")
+            if count := len(self.client.nthreads()):
+                return count
             if time.monotonic() > deadline:
                 raise RuntimeError(
                     f"the cluster has had no worker for {PATIENCE_SECONDS} s; start some with "
                     f"'dask worker {self.client.scheduler.address}'"
                 )
             time.sleep(TICK_SECONDS)
-            if self.local:
-                self.local.replace_dead()
-        return self.started or count
 
-    def path(self, path: Path) -> Path:
-        """Only local workers share the present folder."""
-        return path if self.local else path.absolute()
 
-    def run(self, jobs: Sequence[Callable[[], Any]]) -> Iterator[tuple[int, Any]]:
-        """Jobs are given out as workers fall free, so that a death is held against only one."""
-        killed_worker = _distributed().KilledWorker
-        finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        running: dict[Any, int] = {}
-        given = 0
-        try:
-            while given < len(jobs) or running:
-                self.size()
-                free = self._count_workers() - len(running)
-                for index in range(given, min(given + free, len(jobs))):
-                    # As bytes, so that a job's files are opened on its own thread.
-                    future = self.client.submit(_work, pickle.dumps(jobs[index]), pure=False)
-                    future.add_done_callback(finished.put)
-                    running[future], given = index, index + 1
-                try:
-                    future = finished.get(timeout=TICK_SECONDS)
-                except queue.Empty:
-                    continue
-                if future.cancelled():
-                    raise RuntimeError("the cluster's scheduler has gone, or has cancelled a job")
-                try:
-                    result, notes = future.result(timeout=PATIENCE_SECONDS)
-                except killed_worker:
-                    cause = "it ended every worker that tried it, which may have run out of memory"
-                    result, notes = RuntimeError(cause), []
-                except _distributed().TimeoutError:  # Its worker died while it held the result.
-                    future.add_done_callback(finished.put)
-                    continue
-                for note in notes:
-                    warnings.warn(note, RuntimeWarning, stacklevel=2)
-                index = running.pop(future)
-                future.release()
-                yield index, result
-        finally:
-            for future in running:
-                future.release()
-
-    def _count_workers(self) -> int:
-        if self.client.status != "running":
-            raise RuntimeError("the cluster's scheduler has gone")
-        return len(self.client.nthreads())
+def _fetch(future: Any, index: int, finished: queue.SimpleQueue[tuple[int, Any]]) -> None:
+    """On a thread of its own: a result can die with its worker, and then waits for a new one."""
+    outcome: Any
+    try:
+        outcome = future.result()
+    except _distributed().KilledWorker:
+        outcome = RuntimeError("it ended every worker that tried it; it may not fit in memory"), []
+    except BaseException as error:  # A cancellation is no Exception.
+        outcome = RuntimeError(f"the cluster lost a job, as when its scheduler goes: {error!r}")
+    finished.put((index, outcome))
 
 
 def _work(pickled: bytes) -> tuple[Any, list[str]]:
@@ -111,9 +117,11 @@ def _work(pickled: bytes) -> tuple[Any, list[str]]:
 @contextlib.contextmanager
 def local(count: int, devices: Sequence[int], backend: str) -> Iterator[DaskPool]:
     """A cluster on this machine, which nothing else can reach."""
-    settings = environments(count, devices, backend)
-    distributed = _distributed()
     with contextlib.ExitStack() as stack:
+        workers = LocalWorkers(environments(count, devices, backend))
+        stack.callback(workers.close)
+        workers.start()
+        distributed = _distributed()
         stack.enter_context(_quiet())
         cluster = distributed.LocalCluster(
             n_workers=0,
@@ -122,14 +130,12 @@ def local(count: int, devices: Sequence[int], backend: str) -> Iterator[DaskPool
             protocol="tcp://",
             scheduler_port=0,
             dashboard_address=f"{LOOPBACK}:0",
-            scheduler_kwargs={"dashboard": False},
+            scheduler_kwargs={"dashboard": False, "scheduler_file": workers.scheduler_file},
             silence_logs=False,
         )
         stack.enter_context(cluster)
-        workers = LocalWorkers(cluster.scheduler_address, settings)
         client = stack.enter_context(distributed.Client(cluster, set_as_default=False))
-        stack.callback(workers.close)
-        workers.start()
+        stack.callback(workers.end)
         yield DaskPool(0, client, workers, count)
 
 
@@ -155,7 +161,11 @@ def _distributed() -> Any:
 @contextlib.contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs each connection, and each death that it has made good."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
+    loggers = [
+        logging.getLogger(name)
+        for name in ("distributed", "distributed.client", "tornado", "asyncio")
+    ]
+    logging.getLogger("asyncio").addFilter(_is_not_abandoned_wait)
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.CRITICAL + 1)
@@ -164,3 +174,8 @@ def _quiet() -> Iterator[None]:
     finally:
         for logger, level in zip(loggers, levels, strict=True):
             logger.setLevel(level)
+
+
+def _is_not_abandoned_wait(record: logging.LogRecord) -> bool:
+    """Closing a connection can leave a timer, which complains whenever it is collected."""
+    return "never retrieved\nfuture: <Future finished exception=TimeoutError" not in str(record.msg)

@@ -26,6 +26,7 @@ def environments(count: int, devices: Sequence[int], backend: str) -> list[dict[
     cores = len(os.sched_getaffinity(0))
     shared = {
         "OMP_NUM_THREADS": str(max(cores // count, 1)),
+        "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",  # It is for a dashboard.
         **os.environ,
         "PYTHONPATH": os.pathsep.join(os.path.abspath(each) for each in sys.path),
     }
@@ -48,10 +49,12 @@ def _count_gpus() -> int:
 class LocalWorkers:
     """Starts them, replaces those that die, and ends them."""
 
-    def __init__(self, address: str, environments: Sequence[dict[str, str]]) -> None:
-        self._address, self._environments = address, environments
+    def __init__(self, environments: Sequence[dict[str, str]]) -> None:
+        self._environments = environments
         self._folder = tempfile.TemporaryDirectory(prefix="gr-sar-")
         self._log = Path(self._folder.name, "log")
+        #: They wait for the scheduler to write this, and so can start while it does.
+        self.scheduler_file = os.path.join(self._folder.name, "scheduler.json")
         self._processes: list[subprocess.Popen[bytes]] = []
 
     def start(self) -> None:
@@ -69,7 +72,7 @@ class LocalWorkers:
                 raise RuntimeError(f"a worker ended with status {status}: {last}")
             self._processes[index] = self._start(self._environments[index])
 
-    def close(self) -> None:
+    def end(self) -> None:
         """At once, as a job cannot be interrupted. What they were writing is removed."""
         for process in self._processes:
             unfinished = []
@@ -82,10 +85,15 @@ class LocalWorkers:
                     file.unlink(missing_ok=True)
         for process in self._processes:
             process.wait()
+
+    def close(self) -> None:
+        """Ends them, and removes their folder."""
+        self.end()
         self._folder.cleanup()
 
     def _start(self, environment: dict[str, str]) -> subprocess.Popen[bytes]:
-        words = [sys.executable, "-m", "distributed.cli.dask_worker", self._address]
+        words = [sys.executable, "-m", "distributed.cli.dask_worker"]
+        words += ["--scheduler-file", self.scheduler_file]
         words += ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
         words += ["--no-nanny", "--nthreads", "1", "--memory-limit", "0", "--death-timeout", "60"]
         words += ["--local-directory", self._folder.name]

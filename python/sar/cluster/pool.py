@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from typing import Any
 MOST_WORKERS = 256
 #: What bad input raises. A job that raises one of these has failed, and the others go on.
 JOB_FAILURES = (ValueError, RuntimeError, OSError, MemoryError)
+
+Job = Callable[[], Any]
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Pool:
 
     is_cluster = False
 
-    def size(self) -> int:
+    def size(self, stops: Sized = ()) -> int:
         """How many jobs run at once."""
         return 1
 
@@ -31,8 +33,11 @@ class Pool:
         """The name by which a job finds this file."""
         return path
 
-    def run(self, jobs: Sequence[Callable[[], Any]]) -> Iterator[tuple[int, Any]]:
-        """Each job's index with its result or its failure, as they finish."""
+    def run(self, jobs: Sequence[Job], stops: Sized = ()) -> Iterator[tuple[int, Any]]:
+        """Each job's index with its result or its failure, as they finish.
+
+        `stops` lists any signals that the caller has postponed, which end the wait for a worker.
+        """
         for index, job in enumerate(jobs):
             try:
                 result = job()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import option_values as values
+from ..cluster import Pool
 from ..errors import naming
 from ..sar_python import CHOICES
 
@@ -35,7 +36,8 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "map_tolerance": (values.positive, ""),
     "oversampling": (values.between(1, 64), ""),
     "error_goal": (values.between(20, 70), ""),
-    "device": (values.whole, ""),
+    "device": (values.devices, ","),
+    "workers": (values.count, ""),
 }
 NAMED = {
     "troposphere": "troposphere",
@@ -92,7 +94,10 @@ class Options:
     method: str = "auto"
     error_goal: float | None = None
     backend: str = "auto"
-    device: int = 0
+    device: int = 0  #: The first of `devices`
+    devices: tuple[int, ...] = ()
+    workers: int | None = None
+    scheduler: str | None = None
 
     def center_on(self, ground: float = 0.0) -> tuple[float, ...] | None:
         """--center, at this height if it gives none."""
@@ -101,7 +106,7 @@ class Options:
 
 def read_options(inputs: Any, keywords: Mapping[str, Any]) -> Options:
     """Checks each value as the command line's is, whether it is text or numbers."""
-    known = ["size", *(field.name for field in fields(Options)[1:])]
+    known = ["size", *(field.name for field in fields(Options)[1:] if field.name != "devices")]
     if unknown := [name for name in keywords if name not in known]:
         raise TypeError(f"unknown keyword '{unknown[0]}'; use {', '.join(known)}")
     given = {name: _read(name, value) for name, value in keywords.items() if value is not None}
@@ -109,11 +114,23 @@ def read_options(inputs: Any, keywords: Mapping[str, Any]) -> Options:
         if "shape" in given:
             raise ValueError("size is (width, height) and shape is (rows, columns); give only one")
         given["shape"] = given.pop("size")
+    given["devices"] = given.get("device", ())
+    given["device"] = (*given["devices"], 0)[0]
     given["autofocus"] = given.get("autofocus") or None
     given["output"] = _listed(given.get("output", []))
     if not (listed := _listed(inputs)):
         raise ValueError("there is no input; name a file")
     return Options(listed, **given)
+
+
+def seen_by(pool: Pool, options: Options) -> Options:
+    """With the names by which its workers find the files. A shipped radar's is not a file's."""
+
+    def found(value: Any) -> Any:
+        return pool.path(value) if isinstance(value, Path) and value.exists() else value
+
+    changed = {name: found(value) for name, value in vars(options).items()}
+    return Options(**changed | {"inputs": [*map(found, options.inputs)]})
 
 
 def _listed(items: Any) -> list[Any]:

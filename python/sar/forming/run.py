@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .. import sar_python
+from ..cluster import Pool, open_pool
 from ..errors import naming
 from ..imaging import imager_options
 from ..sicd import is_sicd
@@ -21,7 +22,7 @@ from . import partial
 from .image_set import ImageSet
 from .inputs import open_input
 from .inputs.opened import Input, grid_source
-from .options import Options, read_options
+from .options import Options, read_options, seen_by
 from .outputs import check_names, saved_together
 
 #: Gets how much of the input is done, how much there is, and the name of their unit.
@@ -63,38 +64,58 @@ def form(
     first save the image so far, which `resume=True` continues. `progress` is called with how much
     of the input is done, how much there is, and the name of their unit.
 
+    `workers`, `scheduler` or several numbers for `device` share the image's rows among the
+    processes of a Dask cluster. Ctrl-C then saves nothing.
+
     Several polarizations or `planes` make an image each, which is saved beside each output. The
     outputs and the result are then an overview of their amplitudes.
     """
     chosen = read_options(inputs, options)
-    _check(chosen, has_grid=grid is not None)
-    show = progress or (lambda *_: None)
-    if several := ImageSet.of(chosen, has_grid=grid is not None):
-        return several.form(grid, functools.partial(_form_member, show))
-    return _form_one(chosen, open_input(chosen), grid, show)
+    check_options(chosen, has_grid=grid is not None)
+    with open_pool(chosen.workers, chosen.scheduler, chosen.devices, chosen.backend) as pool:
+        if pool.is_cluster and chosen.resume:
+            raise ValueError("--resume needs one process; leave out the workers")
+        chosen, show = seen_by(pool, chosen), progress or (lambda *_: None)
+        if several := ImageSet.of(chosen, has_grid=grid is not None):
+            return several.form(grid, functools.partial(_form_member, pool, show))
+        return _form_one(chosen, open_input(chosen), grid, show, pool)
 
 
 def _form_member(
-    show: Progress, chosen: Options, opened: Input, grid: sar_python.grid, before: int, count: int
+    pool: Pool,
+    show: Progress,
+    chosen: Options,
+    opened: Input,
+    grid: sar_python.grid,
+    before: int,
+    count: int,
 ) -> sar_python.image:
     def progress(done: int, total: int, unit: str) -> None:
         show(before * total + done, count * total, unit)
 
     try:
-        return _form_one(chosen, opened, grid, progress)
+        return _form_one(chosen, opened, grid, progress, pool)
     except InterruptedLate:  # The set is not finished.
         raise KeyboardInterrupt from None
 
 
 def _form_one(
-    chosen: Options, opened: Input, grid: sar_python.grid | None, progress: Progress
+    chosen: Options, opened: Input, grid: sar_python.grid | None, progress: Progress, pool: Pool
 ) -> sar_python.image:
     check_names(chosen.output, opened.files)
     has_relief = chosen.dem or (grid and grid.surface != "plane")
+    is_own_grid = grid is None
     grid = grid or opened.choose_grid()
     ground = f", ground {_digest(grid)}" if has_relief and chosen.output else ""
     with postponed_stops() if chosen.output else contextlib.nullcontext([]) as stops:
-        image = Run(chosen, opened, grid, ground, progress, stops).image()
+        if pool.is_cluster:
+            from .split import SplitRun
+
+            image = SplitRun(
+                chosen, opened, grid, ground, progress, stops, pool, is_own_grid
+            ).image()
+        else:
+            image = Run(chosen, opened, grid, ground, progress, stops).image()
     if stops:
         raise InterruptedLate(image)
     return image
@@ -260,7 +281,7 @@ def _method(options: Options) -> str:
     return "direct" if options.method == "auto" and is_tuned else options.method
 
 
-def _check(options: Options, has_grid: bool) -> None:
+def check_options(options: Options, has_grid: bool) -> None:
     """Refuses what is wrong before any input is read."""
     outputs = options.output
     if options.db and all(

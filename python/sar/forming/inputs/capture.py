@@ -16,12 +16,13 @@ from ...radar.antennas import Antennas
 from ...survey import surrounding_grid
 from ..options import Options
 from .ground import ground_settings, on_ground
-from .opened import Input, fingerprint, grid_source
+from .opened import Input, fingerprint, grid_source, repeatable
 
 OPTIONS = ("track", "track_columns", "pulse_times", "polarization", "planes")
 MISPLACED = "is for captures; add --radar FILE.yml"
 
 
+@repeatable
 def open_input(options: Options) -> Input:
     """The capture's pulses."""
     file = options.inputs[0]

@@ -16,13 +16,14 @@ from ...sicd import is_sicd
 from ...survey import survey
 from ..options import Options
 from .ground import GROUND, SURFACE
-from .opened import Input, fingerprint, grid_source, phase_history
+from .opened import Input, fingerprint, grid_source, phase_history, repeatable
 
 SELECTION = ("channel", "phase_sign", "troposphere", "pulses", "stride", "aperture_angle")
 OPTIONS = (*SELECTION, *GROUND)
 MISPLACED = "is for CPHD files; leave it out"
 
 
+@repeatable
 def open_input(options: Options) -> Input:
     """The channel's pulses."""
     file, *others = options.inputs

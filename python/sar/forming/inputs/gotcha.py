@@ -10,13 +10,14 @@ import numpy as np
 from ... import sar_python
 from ...sicd import is_sicd
 from ..options import Options
-from .opened import Input, fingerprint
+from .opened import Input, fingerprint, repeatable
 from .store import on_a_plane
 
 OPTIONS = ("autofocus",)
 MISPLACED = "is for Gotcha files; leave it out"
 
 
+@repeatable
 def open_input(options: Options) -> Input:
     """The files' pulses."""
     for output in filter(is_sicd, options.output):

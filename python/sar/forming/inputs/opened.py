@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
 from ... import sar_python
 from ..options import Options
@@ -28,6 +29,29 @@ class Input:
     settings: str  #: Whatever changes the profiles, for --resume to compare
     subject: Path | None = None  #: The file that errors and warnings are about, if there is one
     files: tuple[Path, ...] = ()  #: What it reads that the options do not name
+    #: What repeatable() notes. replace() drops it, so that a changed input cannot pass as the old.
+    recipe: list[Callable[[], Input]] = field(default_factory=list, init=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets the steps that made it, and opens the files for itself."""
+        if not self.recipe:
+            raise ValueError("workers cannot read this input for themselves; give them files")
+        return self.recipe[0], ()
+
+
+Arguments = ParamSpec("Arguments")
+
+
+def repeatable(make: Callable[Arguments, Input]) -> Callable[Arguments, Input]:
+    """Lets a worker make the same input, by the same call."""
+
+    @functools.wraps(make)
+    def remembering(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Input:
+        made = make(*arguments, **keywords)
+        made.recipe[:] = [functools.partial(remembering, *arguments, **keywords)]
+        return made
+
+    return remembering
 
 
 def fingerprint(files: Iterable[Path]) -> str:
