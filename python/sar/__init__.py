@@ -78,20 +78,19 @@ from .tracks import arc_track, rail_track, raster_track, read_pulse_times, read_
 if TYPE_CHECKING:
     from .insar import PairProducts, pair_products
     from .stacking import StackedImage, stack
+else:
+    # Imported on use, so that forming an image does not wait for them.
+    _LATER = {
+        "PairProducts": "insar",
+        "pair_products": "insar",
+        "StackedImage": "stacking",
+        "stack": "stacking",
+    }
 
-# Imported on use, so that forming an image does not wait for them.
-_LATER = {
-    "PairProducts": "insar",
-    "pair_products": "insar",
-    "StackedImage": "stacking",
-    "stack": "stacking",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LATER:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f".{_LATER[name]}", __name__), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _LATER:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f".{_LATER[name]}", __name__), name)
 
 
 __all__ = [
