@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # The engines. They do not link GNU Radio.
 find_package(Boost REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
@@ -14,6 +15,7 @@ sar_add_source_tree(sar_core)
 target_include_directories(sar_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(sar_core PUBLIC Boost::headers fmt::fmt OpenMP::OpenMP_CXX sar_highway
                                       PkgConfig::geographiclib PkgConfig::fftw ${FFTW_THREADS})
+target_link_libraries(sar_core PRIVATE Eigen3::Eigen)
 
 # These let square roots and selections vectorise. Neither changes a result.
 target_compile_options(sar_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math>")

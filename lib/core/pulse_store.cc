@@ -43,6 +43,41 @@ pulse_store::sptr pulse_store::of(pulse_batch whole, std::shared_ptr<const void>
     return std::make_shared<resident_store>(std::move(whole), std::move(owner));
 }
 
+pulse_store::sptr pulse_store::moved(const sptr& store,
+                                     const std::vector<vec3>& offsets,
+                                     const attributes& added)
+{
+    class moved_store final : public pulse_store
+    {
+    public:
+        moved_store(pulse_batch whole, sptr source)
+            : pulse_store(std::move(whole)), d_source(std::move(source))
+        {
+        }
+
+        bool reads_in_parallel() const override { return d_source->reads_in_parallel(); }
+
+    private:
+        void read_stored(size_t first, size_t count, unsigned char* out) const override
+        {
+            d_source->read_stored(first, count, out);
+        }
+
+        sptr d_source;
+    };
+
+    require(offsets.size() == store->size(),
+            "there are {} positions for {} pulses",
+            offsets.size(),
+            store->size());
+    pulse_batch whole = store->d_whole;
+    for (size_t n = 0; n < offsets.size(); ++n)
+        whole.geometry.pulses[n] = sar::moved(whole.geometry.pulses[n], offsets[n]);
+    for (const auto& [key, text] : added)
+        whole.geometry.collection.attributes[key] = text;
+    return std::make_shared<moved_store>(std::move(whole), store);
+}
+
 pulse_store::pulse_store(pulse_batch whole) : d_whole(std::move(whole))
 {
     validate(d_whole.geometry);

@@ -27,6 +27,12 @@ public:
     static sptr gotcha(const std::vector<std::filesystem::path>& files,
                        bool autofocus = false);
 
+    //! The same samples, with each pulse's antennas moved by its own offset, and
+    //! \p added among the collection's attributes.
+    static sptr moved(const sptr& store,
+                      const std::vector<vec3>& offsets,
+                      const attributes& added = {});
+
     virtual ~pulse_store() = default;
 
     const sar::geometry& geometry() const { return d_whole.geometry; }
@@ -55,6 +61,14 @@ private:
 
     pulse_batch d_whole;
 };
+
+//! The same pulse, with both antennas \p offset metres away.
+inline pulse moved(pulse described, vec3 offset)
+{
+    described.tx = described.tx + offset;
+    described.rx = described.rx + offset;
+    return described;
+}
 
 //! The pulse count of an aperture whose last pulse is that of \p described.
 SAR_API int64_t final_count_of(const geometry& described);
