@@ -10,6 +10,7 @@
   - sar_raw_simulator_source
   - sar_simulator_source
 - Processing:
+  - sar_autofocus
   - sar_backprojector
   - sar_imager
   - sar_interferogram

@@ -71,6 +71,11 @@ parameters:
   dtype: int
   default: '1'
   hide: ${ 'part' if view == 'profiles' else 'all' }
+- id: estimate
+  label: Plot Autofocus Estimate
+  dtype: bool
+  default: 'False'
+  hide: ${ 'none' if estimate else 'part' }
 - id: update_rate
   label: Update Rate (Hz)
   dtype: real
@@ -83,6 +88,7 @@ parameters:
 
 inputs:
 - {label: in, domain: stream, dtype: '${ type if view == "image" else "complex" }'}
+- {id: estimate, domain: message, optional: true, hide: '${ not estimate }'}
 
 asserts:
 - ${ len(levels) == 2 and levels[0] < levels[1] }
@@ -112,6 +118,7 @@ templates:
         rows=${rows},
         every=${every},
     % endif
+        estimate=${estimate},
         update_rate=${update_rate})
     ${win} = self.${id}.qwidget()
     ${gui_hint() % win}
@@ -126,6 +133,8 @@ documentation: |-
   Values Are: what a float image holds. Linear values, and their levels, are shown as they are; the others in dB.
 
   Levels: automatic ones follow two percentiles of the non-zero pixels, and lie at most Widest Range apart. A unit point target reads 0 dB.
+
+  Plot Autofocus Estimate: adds a port for the Autofocus block's estimate, and draws the latest 4,096 pulses' corrections under the image.
 
   History: a row shows one pulse in as many as it takes for the rows to span about this long. For pulses with no times, set Least Pulses a Row instead.
 

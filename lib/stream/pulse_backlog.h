@@ -72,9 +72,17 @@ public:
     {
         for (auto each = d_entries.rbegin();
              each != d_entries.rend() && each->borrowed != nullptr;
-             ++each)
+             ++each) {
+            if (!d_spares.empty()) {
+                each->kept = std::move(d_spares.back());
+                d_spares.pop_back();
+            }
             each->keep();
+        }
     }
+
+    //! Takes back the memory of one that was popped, as fresh memory is slow to fill.
+    void recycle(entry used) { d_spares.push_back(std::move(used.kept)); }
 
     bool empty() const { return d_entries.empty(); }
     bool is_full() const { return d_bytes >= size_t{ 512 } << 20; }
@@ -87,6 +95,7 @@ private:
     }
 
     std::deque<entry> d_entries;
+    std::vector<std::vector<complex>> d_spares;
     size_t d_bytes = 0;
     std::optional<collection> d_opens;
     size_t d_length = 0;

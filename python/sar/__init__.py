@@ -9,6 +9,7 @@ from .checking import check_capture
 from .coregistration import Alignment, coregister, measure_offsets
 from .cphd import cphd_grid, sample_cphd
 from .display import image_display
+from .focusing import Estimate, autofocus, estimate_focus
 from .forming import Scene, batch, form
 from .imaging import device_image, imager, imager_engine
 from .interferometry import form_interferogram
@@ -34,6 +35,7 @@ from .sar_python import (
     cuda_unavailable_reason,
     device_array,
     end_key,
+    focus_report,
     gdal_unavailable_reason,
     geometry,
     gotcha_source,
@@ -95,11 +97,13 @@ else:
 
 __all__ = [
     "Alignment",
+    "Estimate",
     "PairProducts",
     "Scene",
     "StackedImage",
     "__version__",
     "arc_track",
+    "autofocus",
     "backproject",
     "backprojector",
     "batch",
@@ -122,6 +126,8 @@ __all__ = [
     "device_array",
     "device_image",
     "end_key",
+    "estimate_focus",
+    "focus_report",
     "form",
     "form_interferogram",
     "gdal_unavailable_reason",

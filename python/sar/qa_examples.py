@@ -126,6 +126,11 @@ class Examples(qa.Case):
             self.image_from_window("capture_replay", "replay.npy").pixels, live.pixels, 100
         )
 
+    def test_autofocus(self):
+        image = self.image_from_window("autofocus", "autofocus.npy")
+        # The ring's centre has an amplitude of 2, and a stream may leave it between pixels.
+        self.assertGreater(np.abs(image.pixels).max(), 1.7)
+
     def test_usrp_radar_on_simulated_samples(self):
         image = self.image_from_window("usrp_simulated", "usrp.npy")
         self.assertTargets(image, (0, 400, 1), (60, 480, 1))

@@ -165,6 +165,7 @@ void bind_track(py::module& m);
 void bind_track_tagger(py::module& m);
 void bind_capture_reader(py::module& m);
 void bind_imager(py::module& m);
+void bind_autofocus(py::module& m);
 
 } // namespace gr::sar::bindings
 

@@ -65,6 +65,7 @@ PYBIND11_MODULE(sar_python, m)
     bind_track_tagger(m);
     bind_capture_reader(m);
     bind_imager(m);
+    bind_autofocus(m);
     bind_image_source(m);
     bind_maps(m);
     bind_cphd_source(m);

@@ -11,6 +11,7 @@ from gnuradio import gr
 
 from ..errors import Fallible, unnoticed
 from ..sar_python import CHOICES, stream_block
+from .estimate_feed import EstimateFeed
 from .feed import Feed, State
 from .image_feed import ImageFeed
 from .profile_feed import ProfileFeed
@@ -38,6 +39,8 @@ class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
     With type="float", `values` says what the images hold: "amplitude", "intensity", "db", or
     "linear" for what is shown as it is, such as coherence. Its levels are then linear too.
 
+    With `estimate`, a port of that name takes an autofocus's corrections, and plots them.
+
     Make a QApplication first, and put qwidget() in a layout or show() it.
     """
 
@@ -57,6 +60,7 @@ class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
         every: int = 1,
         history: float = 10.0,
         parent: QWidget | None = None,
+        estimate: bool = False,
     ) -> None:
         size = gr.sizeof_float if type == "float" else gr.sizeof_gr_complex
         super().__init__("image_display", gr.io_signature(1, 1, size), gr.io_signature(0, 0, 0))
@@ -79,6 +83,10 @@ class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
         self._period = 1 / update_rate
         self._failure = ""
         self.connect(self, self._feed.collector)
+        self._estimates = EstimateFeed() if estimate else None
+        if estimate:
+            self.message_port_register_hier_in("estimate")
+            self.msg_connect(self, "estimate", self._estimates, "estimate")
 
         try:
             from .window import Window
@@ -87,6 +95,7 @@ class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
                 f"image_display needs {error.name}; install python3-pyqt5 and python3-pyqtgraph"
             ) from None
         self._window = Window(title, stretch, colormap or self._feed.colormap, parent)
+        self._window.estimate.setVisible(estimate)
         self._window.show_counts(self._feed.counts(), self._feed.state())
         self._window.timer.timeout.connect(self._tick)
         self._window.timer.start()
@@ -127,6 +136,8 @@ class image_display(Fallible, gr.hier_block2):  # type: ignore[misc]
         try:
             if picture := self._feed.poll():
                 self._window.canvas.show_picture(picture)
+            if self._estimates and (estimate := self._estimates.poll()):
+                self._window.estimate.show_corrections(*estimate)
         except (ValueError, MemoryError) as error:
             cause = "out of memory" if isinstance(error, MemoryError) else str(error)
             gr.logger("image_display").error(cause)

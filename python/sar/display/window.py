@@ -6,6 +6,7 @@ from __future__ import annotations
 from PyQt5 import QtCore, QtGui, QtWidgets
 
 from .canvas import ALARM, BACKGROUND, FOREGROUND, Canvas
+from .estimate_plot import EstimatePlot
 from .feed import State
 from .shading import Levels, Stretch
 
@@ -58,6 +59,7 @@ class Window(QtWidgets.QFrame):
 
         self.canvas = Canvas(stretch, colormap)
         self.canvas.setMinimumSize(420, 280)
+        self.estimate = EstimatePlot()
         self.automatic = QtWidgets.QCheckBox("Auto levels")
         self.low = _level_box("Darkest level", stretch.linear)
         self.high = _level_box("Brightest level", stretch.linear)
@@ -74,6 +76,7 @@ class Window(QtWidgets.QFrame):
         layout.addLayout(_row(heading, self.automatic, self.low, self.high, self.fit))
         layout.addWidget(self.failure)
         layout.addWidget(self.canvas, 1)
+        layout.addWidget(self.estimate)
         layout.addLayout(_row(self.read_out))
         layout.addLayout(_row(self.counts, self.state))
 
