@@ -10,7 +10,7 @@ from .sar_python import collection, geometry
 
 # Some columns of the table that describe_pulses() writes, which is quick to read where a list of
 # pulses is not.
-ANTENNAS, STEP, BAND = slice(2, 8), 13, slice(15, 17)
+INDEX, TIME, ANTENNAS, STEP, BAND = 0, 1, slice(2, 8), 13, slice(15, 17)
 
 
 def describe_pulses(

@@ -15,10 +15,10 @@ from ..checking.capture import CaptureCheck, check
 from ..checking.profiles import Profiles
 from ..forming.options import Options
 from ..forming.outputs import check_names
+from ..plots import plotting
 from ..radar import load_radar
 from ..radar.recording import open_recording
 from .describing import describe_grid
-from .plots import plotting
 from .running import warn
 
 _SHADES = " .:-=+*#@"

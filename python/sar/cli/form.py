@@ -9,12 +9,13 @@ import time
 from pathlib import Path
 
 from .. import option_values, sar_python
-from ..forming import Interrupted, InterruptedLate, form
+from ..forming import Interrupted, InterruptedLate, focus, form
 from ..forming.image_set import ImageSet
 from ..forming.options import read_options
 from ..sar_python import CHOICES
 from . import arguments, inputs
 from .describing import describe_grid, describe_scale, print_done
+from .focus_report import describe_focus
 from .running import INTERRUPTED, progress_bar
 
 
@@ -52,6 +53,27 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     inputs.add_capture(parser)
     inputs.add_grid(parser)
     inputs.add_area(parser)
+
+    add = parser.add_argument_group("autofocus").add_argument
+    add(
+        "--focus",
+        choices=focus.CHOICES,
+        default="none",
+        help="estimate from the echoes: each pulse's range and phase, the track in three "
+        "dimensions, or a rig's clock offset and range bias; auto chooses (default: none)",
+    )
+    add(
+        "--save-track",
+        type=option_values.path,
+        metavar="FILE.csv",
+        help="write the corrected track, which --track takes",
+    )
+    add(
+        "--focus-plot",
+        type=option_values.path,
+        metavar="FILE.png",
+        help="draw the estimate, as .png, .svg or .pdf",
+    )
 
     add = parser.add_argument_group("processing").add_argument
     add(
@@ -126,4 +148,6 @@ def run(options: argparse.Namespace) -> int:
         print(f"scale: {describe_scale(info)}")
     if several := ImageSet.of(read_options(keywords.pop("inputs"), keywords)):
         print(several.describe())
+    if options.focus != "none":
+        print(describe_focus(info.attributes))
     return 0

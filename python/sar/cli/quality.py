@@ -11,10 +11,10 @@ from pathlib import Path
 from .. import option_values, sar_python
 from ..errors import naming
 from ..forming.outputs import check_names
+from ..plots import plotting
 from ..quality import SIDELOBE_REACH, Cut, PointTarget, measure_point_target
 from . import arguments
 from .describing import describe_point, print_facts
-from .plots import plotting
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,12 +11,12 @@ import numpy as np
 from .. import option_values, sar_python
 from ..arrays import Reals
 from ..forming.outputs import check_names
+from ..plots import PLOT_SUFFIXES, plotting
 from ..radar import load_radar
 from ..tracks import read_track
 from ..tracks.export import to_csv
 from ..tracks.provenance import ELLIPSOID
 from .describing import print_facts
-from .plots import PLOT_SUFFIXES, plotting
 from .running import warn
 from .track_facts import DATUMS, gaps_in, track_facts
 

@@ -133,7 +133,7 @@ def _fitness(flown: sar_python.track, wavelength: float | None) -> dict[str, obj
         needed = wavelength / _ERRORS_PER_WAVELENGTH
         needs = f"{_describe_carrier(wavelength)} needs {1000 * needed:.3g} mm"
         facts["good enough"] = (
-            f"no: {needs}, so expect blur without autofocus"
+            f"no: {needs}, so expect blur without --focus"
             if worst > needed
             else f"yes, as far as the log shows: {needs}"
         )

@@ -18,7 +18,7 @@ from .. import option_values, sar_python
 from ..errors import naming
 from ..polarimetry import has_pauli_basis, pauli_amplitudes, pauli_picture
 from ..radar import load_radar
-from . import partial
+from . import focus, partial
 from .inputs import capture, kind_of
 from .inputs.opened import Input
 from .options import Options
@@ -69,8 +69,14 @@ class ImageSet:
         opened = {name: capture.open_input(options) for name, options in chosen.items()}
         first = opened[self.polarizations[0]]
         outputs = [*self.options.output, *(path for each in self._all_outputs() for path in each)]
+        outputs += focus.files_of(self.options)
         check_names(outputs, [*first.files, self.options.track, self.options.pulse_times])
         grid = grid or first.choose_grid()
+        found = None
+        if self.options.focus != "none":  # One estimate keeps the images aligned.
+            middle = _at_height(grid, self.heights[len(self.heights) // 2])
+            found = focus.find(self.options, first, middle, lambda: None)
+            opened = {name: found.applied_to(each) for name, each in opened.items()}
 
         overview, done = _Overview(), 0
         for height in self.heights:
@@ -78,12 +84,15 @@ class ImageSet:
             for name, options in chosen.items():
                 own = self._outputs(name, height)
                 resume = options.resume and (not own or partial.has_any(own))
-                member = replace(options, output=own, resume=resume)
+                member = replace(options, output=own, resume=resume, **focus.UNASKED)
                 count = len(chosen) * len(self.heights)
                 images[name or ""] = form_member(member, opened[name], plane, done, count)
                 done += 1
             overview.add(images)
-        return overview.save(self.options)
+        saved = overview.save(self.options)
+        if found:
+            found.save(self.options)
+        return saved
 
     def _all_outputs(self) -> list[list[Path]]:
         return [self._outputs(*each) for each in product(self.polarizations, self.heights)]

@@ -36,6 +36,8 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "map_tolerance": (values.positive, ""),
     "oversampling": (values.between(1, 64), ""),
     "error_goal": (values.between(20, 70), ""),
+    "save_track": (values.path, ""),
+    "focus_plot": (values.path, ""),
     "device": (values.devices, ","),
     "workers": (values.count, ""),
 }
@@ -90,6 +92,9 @@ class Options:
     interp: str | None = None
     oversampling: float | None = None
     autofocus: bool | None = None
+    focus: str = "none"
+    save_track: Path | None = None
+    focus_plot: Path | None = None
     precision: str = "auto"
     method: str = "auto"
     error_goal: float | None = None

@@ -8,7 +8,7 @@ import functools
 import hashlib
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from ..errors import naming
 from ..imaging import imager_options
 from ..sicd import is_sicd
 from ..signals import postponed_stops
-from . import partial
+from . import focus, partial
 from .image_set import ImageSet
 from .inputs import open_input
 from .inputs.opened import Input, grid_source
@@ -78,7 +78,11 @@ def form(
         chosen, show = seen_by(pool, chosen), progress or (lambda *_: None)
         if several := ImageSet.of(chosen, has_grid=grid is not None):
             return several.form(grid, functools.partial(_form_member, pool, show))
-        return _form_one(chosen, open_input(chosen), grid, show, pool)
+        if chosen.track and focus.takes_saved_track(chosen):
+            opened = focus.on_saved_track(open_input(replace(chosen, track=None)), chosen.track)
+        else:
+            opened = open_input(chosen)
+        return _form_one(chosen, opened, grid, show, pool)
 
 
 def _form_member(
@@ -102,11 +106,15 @@ def _form_member(
 def _form_one(
     chosen: Options, opened: Input, grid: sar_python.grid | None, progress: Progress, pool: Pool
 ) -> sar_python.image:
-    check_names(chosen.output, opened.files)
+    check_names([*chosen.output, *focus.files_of(chosen)], opened.files)
     has_relief = chosen.dem or (grid and grid.surface != "plane")
     is_own_grid = grid is None
     grid = grid or opened.choose_grid()
     ground = f", ground {_digest(grid)}" if has_relief and chosen.output else ""
+    found = None
+    if chosen.focus != "none":
+        found = focus.find(chosen, opened, grid, lambda: progress(0, opened.total, opened.unit))
+        opened = found.applied()
     with postponed_stops() if chosen.output else contextlib.nullcontext([]) as stops:
         if pool.is_cluster:
             from .split import SplitRun
@@ -116,6 +124,8 @@ def _form_one(
             ).image()
         else:
             image = Run(chosen, opened, grid, ground, progress, stops).image()
+        if found:
+            found.save(chosen)
     if stops:
         raise InterruptedLate(image)
     return image
@@ -290,9 +300,10 @@ def check_options(options: Options, has_grid: bool) -> None:
         raise ValueError("--db is for GeoTIFF and ENVI; add -o NAME.tif, or leave it out")
     if options.resume and not outputs:
         raise ValueError("resume needs the output of the run that was interrupted")
-    if outputs:
+    focus.check(options)
+    if written := [*outputs, *focus.files_of(options)]:
         named = (*options.inputs, options.track, options.pulse_times)
-        check_names(outputs, [each for each in named if isinstance(each, Path)], [options.dem])
+        check_names(written, [each for each in named if isinstance(each, Path)], [options.dem])
     for path in outputs:
         sar_python._check_image_path(path)
 

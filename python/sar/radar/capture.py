@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import warnings
 from collections.abc import Iterator
@@ -65,7 +66,7 @@ class capture_reader:
 
     The arguments are radar_source's and radar_front_end's. Iterating gives consecutive
     pulse_stores, so that a long capture needs little memory, and `store()` gives one of them all.
-    `ranging` is the keywords with which an imager compresses them.
+    `placing` is track_tagger's keywords, and `ranging` those with which an imager compresses them.
     """
 
     def __init__(
@@ -92,7 +93,7 @@ class capture_reader:
         self.radar = replace(radar, capture=radar.capture | {"channels": source.channels()})
         settings = settings_of(self.radar, track, pulse_times, polarization=polarization)
         self.track: sar_python.track = settings.track
-        _, self._framing, self._placing, self.ranging = settings
+        _, self._framing, self.placing, self.ranging = settings
         self._open()  # A bad setting is refused now.
         with naming(radar.path):
             sar_python._range_options(**self.ranging).validate()
@@ -101,6 +102,22 @@ class capture_reader:
         period = max(self._framing["samples"], (self._framing.get("pri") or 0) * rate)
         transmissions = max(PULSES_PER_STORE // len(radar.antennas.receivers), 1)
         self._frames_per_store = int(min(transmissions * period, 1 << 28))
+
+    def changed(
+        self,
+        *,
+        track: sar_python.track | None = None,
+        placing: dict[str, Any] | None = None,
+        ranging: dict[str, Any] | None = None,
+    ) -> capture_reader:
+        """The same capture, on another track or with other values for some keywords."""
+        other = copy.copy(self)
+        other.track = self.track if track is None else track
+        other.placing, other.ranging = (
+            self.placing | (placing or {}),
+            self.ranging | (ranging or {}),
+        )
+        return other
 
     def __iter__(self) -> Iterator[sar_python.pulse_store]:
         notes: list[str] = []
@@ -134,7 +151,7 @@ class capture_reader:
                 self._recording.played,
                 sar_python._pulse_framing(**self._framing),
                 self.track,
-                sar_python._track_options(**self._placing),
+                sar_python._track_options(**self.placing),
                 **self._recording.keywords,
             )
 

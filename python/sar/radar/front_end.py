@@ -11,6 +11,7 @@ from .. import sar_python
 from ..errors import Fallible, naming
 from ..text import FileName
 from ..tracks import arc_track, rail_track, raster_track, read_pulse_times, read_track
+from ..tracks.saved import is_saved, saved_origin
 from .description import RIGS, Radar, load_radar
 
 
@@ -20,6 +21,9 @@ def track_of(radar: Radar, file: FileName | None = None) -> sar_python.track:
     origin = settings.get("geodetic_origin")
     if file is not None:
         how = settings.get("file", {})
+        with naming(file):
+            if is_saved(file):
+                how, origin = {}, saved_origin(file)
         return read_track(file, geodetic_origin=origin, wavelength=radar.wavelength, **how)
     with naming(radar.path):
         if "rail" in settings:

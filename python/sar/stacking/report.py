@@ -59,7 +59,7 @@ def _cell(value: object) -> str:
 
 def save_picture(path: Path, dates: Sequence[StackedImage]) -> None:
     """The table's numbers against the dates, with those that failed shaded."""
-    from ..cli.plots import plotting
+    from ..plots import plotting
 
     panels = {
         "Offset (pixels)": {"row_offset": "Row", "column_offset": "Column"},

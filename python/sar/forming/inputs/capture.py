@@ -46,6 +46,7 @@ def open_input(options: Options) -> Input:
         + ground_settings(options),
         reader.path,
         (*reader.files, *radar.files),
+        reader,
     )
 
 

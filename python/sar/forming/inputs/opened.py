@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, ParamSpec
 
 from ... import sar_python
+from ...radar import capture_reader
 from ..options import Options
 
 #: Gives each store with how much of the input is done after it, and adds any warnings to a list.
@@ -29,6 +30,7 @@ class Input:
     settings: str  #: Whatever changes the profiles, for --resume to compare
     subject: Path | None = None  #: The file that errors and warnings are about, if there is one
     files: tuple[Path, ...] = ()  #: What it reads that the options do not name
+    reader: capture_reader | None = None  #: Of a capture
     #: What repeatable() notes. replace() drops it, so that a changed input cannot pass as the old.
     recipe: list[Callable[[], Input]] = field(default_factory=list, init=False, repr=False)
 

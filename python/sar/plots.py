@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The commands' plots, which are saved whole or not at all."""
+"""Plots, which are saved whole or not at all."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .. import sar_python
+from . import sar_python
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
