@@ -2,4 +2,13 @@
 """gr-sar's benchmarks: speed, always beside accuracy and a peer. Run them with ./dev bench."""
 
 # Besides `direct`. Each is a module with a main().
-OTHER_BENCHMARKS = ("command", "batch", "live", "factorized", "cphd", "resample", "susan")
+OTHER_BENCHMARKS = (
+    "command",
+    "batch",
+    "live",
+    "autofocus",
+    "factorized",
+    "cphd",
+    "resample",
+    "susan",
+)

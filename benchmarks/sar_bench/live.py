@@ -12,11 +12,13 @@ from pathlib import Path
 
 import numpy as np
 from gnuradio import blocks, gr, sar
+from numpy.typing import ArrayLike
 
 from . import harness
 
 SAMPLES = 8192
 LAP = 256  # Pulses in the capture, which repeats
+FOCUS_SIDE = 512  # Pixels of the image's middle, which an autofocus looks at
 TARGET = (30.0, -20.0, 0.0)
 
 
@@ -31,6 +33,7 @@ def main(arguments: list[str]) -> None:
     add("--sliding", action="store_true", help="form a sliding window, not a running image")
     add("--gate", action="store_true", help="keep only the ranges that the image spans")
     add("--method", choices=("auto", "direct", "factorized"), default="auto")
+    add("--focus", type=int, metavar="LAG", help="blur the track, and add an autofocus of this lag")
     harness.add_backend(parser)
     harness.add_json(parser)
     asked = parser.parse_args(arguments)
@@ -58,13 +61,19 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
     ranges = np.linalg.norm(grid.positions()[::16, ::16] - positions[0], axis=-1)
     kept = {"min_range": ranges.min() - 64 * cell, "max_range": ranges.max() + 64 * cell}
 
-    def placed(capture: Path, count: int, paced: bool) -> list[gr.basic_block]:
+    # Radians of height error, in whole cycles a lap.
+    wobble = 4 * np.sin(np.linspace(0, 6 * np.pi, LAP, endpoint=False)) if asked.focus else 0
+    logged = positions + np.outer(wobble, (0, 0, sar.speed_of_light / 5.8e9 / 4 / np.pi / 0.6))
+
+    def placed(
+        capture: Path, count: int, paced: bool, track: ArrayLike = logged
+    ) -> list[gr.basic_block]:
         return [
             sar.capture_source(
                 capture, format="cf32_le", sample_rate=rate, laps=count, real_time=paced
             ),
             sar.pulse_framer("pri", SAMPLES, pri=pri),
-            sar.track_tagger(sar.track(np.tile(positions, (count, 1)))),
+            sar.track_tagger(sar.track(np.tile(track, (count, 1)))),
         ]
 
     ranging = {"waveform": chirp, "window": "taylor", **(kept if asked.gate else {})}
@@ -79,7 +88,7 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         truth = sar.image_collector()
         middle = sar.grid.north_up((64, 64), cell, TARGET)
         harness.chain(
-            *placed(capture, 1, False),
+            *placed(capture, 1, False, positions),
             sar.range_ingest(backend="cpu", **ranging),
             sar.backprojector(middle, backend="reference", interpolation="cubic"),
             truth,
@@ -89,14 +98,20 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         how = ranging | {"mode": "sliding" if asked.sliding else "running", "every": every}
         how |= {"window_pulses": LAP, "method": asked.method, "backend": backend}
 
+        def focusing() -> list[gr.basic_block]:
+            if not asked.focus:
+                return []
+            patch = sar.grid.north_up((min(side, FOCUS_SIDE),) * 2, cell, TARGET)
+            return [sar.autofocus(patch, lag=asked.focus, backend=backend, **ranging)]
+
         # CUDA loads each kernel at its first use, which takes longer than a radio can wait.
-        warming = [*placed(capture, math.ceil(every / LAP), False), sar.imager(grid, **how)]
-        harness.chain(*warming, blocks.null_sink(8)).run()
+        warming = [*placed(capture, math.ceil(every / LAP), False), *focusing()]
+        harness.chain(*warming, sar.imager(grid, **how), blocks.null_sink(8)).run()
         del warming
 
         accumulator = sar.imager(grid, **how)
         collector = sar.image_collector(keep=1, reserve=side**2)
-        line = [*placed(capture, laps, True), accumulator, collector]
+        line = [*placed(capture, laps, True), *focusing(), accumulator, collector]
         last, arrivals, memory, backlog = _watch(line, pri, every, laps * LAP)
 
     counts, times = np.array(arrivals).T
@@ -104,6 +119,13 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
     latencies = 1e3 * (times[np.searchsorted(counts, indices, side="right")] - pri * indices)
 
     chip = slice(side // 2 - 32, side // 2 + 32)
+    true_chip = truth.take_images()[0].pixels
+    # An autofocus may slide the image, so then only its peak can be compared.
+    accuracy = (
+        {"peak, dB": 20 * np.log10(np.abs(last.pixels).max() / np.abs(true_chip).max())}
+        if asked.focus
+        else {"dB": harness.ser(last.pixels[chip, chip], true_chip)}
+    )
     settled = memory[len(memory) // 10 :]
     return {
         "MS/s": rate / 1e6,
@@ -121,7 +143,7 @@ def live(asked: argparse.Namespace) -> dict[str, float]:
         "between frames, ms": 1e3 * every * pri,
         "memory in the first half, MiB": max(settled[: len(settled) // 2 + 1]),
         "memory in the second half, MiB": max(settled[len(settled) // 2 :]),
-        "dB": harness.ser(last.pixels[chip, chip], truth.take_images()[0].pixels),
+        **accuracy,
     }
 
 
