@@ -142,6 +142,12 @@ class Stack(qa.Case):
         ):
             with self.assertRaisesRegex(ValueError, words):
                 sar.stack(images, self.folder / folder)
+        for align in (
+            sar.coregister,
+            lambda *_, **how: sar.stack(files, self.folder / "out", **how),
+        ):
+            with self.assertRaisesRegex(ValueError, "device 99 is not available"):
+                align(*map(np.load, files), device=99)
         self.assertEqual(qa.contents(self.folder), before)
 
 

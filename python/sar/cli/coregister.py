@@ -50,23 +50,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the pixels averaged into one of those three (default: 5x5)",
     )
 
-    add = parser.add_argument_group("processing").add_argument
-    add("--chip", type=int, metavar="N", help="pixels a side (default: 64, less in a small image)")
-    add(
-        "--search",
-        type=int,
-        default=24,
-        metavar="N",
-        help="how many pixels an offset may be from the overall shift (default: 24)",
-    )
-    add(
-        "--degree",
-        type=int,
-        choices=range(4),
-        help="of the fit (default: the lowest, up to 2, that explains the chips)",
-    )
-    add("--taps", type=int, default=8, metavar="N", help="of the resampling kernel (default: 8)")
-    arguments.add_backend(parser, automatic="is cpu, the fastest at this")
+    arguments.add_matching(parser)
+    arguments.add_device(parser)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -89,6 +74,7 @@ def run(options: argparse.Namespace) -> int:
             degree=options.degree,
             taps=options.taps,
             backend=options.backend,
+            device=options.device,
         )
 
     results = {"output": aligned}

@@ -63,6 +63,7 @@ def measure_offsets(
     search: int = 24,
     degree: int | None = None,
     backend: str = "auto",
+    device: int = 0,
 ) -> Alignment:
     """Fits a polynomial to the offsets of chips. Raises ValueError if the images do not match.
 
@@ -71,7 +72,7 @@ def measure_offsets(
     default it is the lowest, up to 2, that explains the chips. Give backprojected images as
     sar.image, whose description holds their grid and carrier.
     """
-    return _Pair(reference, secondary, backend).measure(chip, search, degree)
+    return _Pair(reference, secondary, backend, device).measure(chip, search, degree)
 
 
 def coregister(
@@ -83,22 +84,23 @@ def coregister(
     degree: int | None = None,
     taps: int = 8,
     backend: str = "auto",
+    device: int = 0,
 ) -> tuple[Any, Alignment]:
     """Returns the secondary on the reference's pixels, and what measure_offsets() found.
 
     The result is a sar.image if the secondary is one. It is 0 where the secondary has no data.
     """
     _require_whole("taps", taps, 4, TAPS)
-    pair = _Pair(reference, secondary, backend)
+    pair = _Pair(reference, secondary, backend, device)
     alignment = pair.measure(chip, search, degree)
     for doubt in pair.doubts():
         warnings.warn(doubt, RuntimeWarning, stacklevel=2)
-    pixels = Warp(pair.secondary, alignment._offsets, taps, backend).whole(pair.same_ground)
+    pixels = Warp(pair.secondary, alignment._offsets, taps, backend, device).whole(pair.same_ground)
     return pair.described(pixels) if isinstance(secondary, sar_python.image) else pixels, alignment
 
 
 class _Pair:
-    def __init__(self, reference: Any, secondary: Any, backend: str) -> None:
+    def __init__(self, reference: Any, secondary: Any, backend: str, device: int) -> None:
         first, self.reference_info = unpack(reference, "reference")
         second, self.secondary_info = unpack(secondary, "secondary")
         self.shortest_side = min(*first.shape, *second.shape)
@@ -110,7 +112,10 @@ class _Pair:
         self.reference = Spectrum.of(first, self.reference_info)
         self.secondary = Spectrum.of(second, self.secondary_info)
         # The boxes that are resampled are too small to repay a trip to the GPU.
-        self.backend = "cpu" if backend == "auto" else backend
+        self.backend = sar_python._resolve(
+            "cpu" if backend == "auto" and not device else backend, device
+        )
+        self.device = device
         self.same_ground = None
         if self.reference.carrier and self.secondary.carrier:
             self.same_ground = offsets_of_grids(self.reference_info, self.secondary_info)
@@ -206,7 +211,7 @@ class _Pair:
     def _match(
         self, offsets: Field, corners: Integers, side: int, search: int
     ) -> tuple[NDArray[np.void], Reals]:
-        warp = Warp(self.secondary, offsets, TAPS, self.backend)
+        warp = Warp(self.secondary, offsets, TAPS, self.backend, self.device)
         chips, weights = [], []
         for corner in corners:
             place = corner + (side - 1) / 2

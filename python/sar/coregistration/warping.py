@@ -26,6 +26,7 @@ class Warp:
     offsets: Field
     taps: int
     backend: str
+    device: int = 0
 
     def baseband(self, first: ArrayLike, size: ArrayLike) -> Pixels:
         """A box of the output, with its spectrum centred on 0."""
@@ -59,7 +60,12 @@ class Warp:
         box[holes_in(box)] = np.nan
         rows, cols = axes_of(first, places.shape[1:])
         result = resample(
-            box, places[0] - rows, places[1] - cols, taps=self.taps, backend=self.backend
+            box,
+            places[0] - rows,
+            places[1] - cols,
+            taps=self.taps,
+            backend=self.backend,
+            device=self.device,
         )
         return np.where(np.isfinite(result), result, 0)
 

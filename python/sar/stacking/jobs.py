@@ -49,16 +49,22 @@ def copy(source: Source, output: Path) -> None:
 
 
 def align(
-    first: Source, second: Source, offsets: Field, output: Path, taps: int, backend: str
+    first: Source,
+    second: Source,
+    offsets: Field,
+    output: Path,
+    taps: int,
+    backend: str,
+    device: int,
 ) -> None:
     """Resamples the second date onto the first."""
-    pair = _Pair(first.open(), second.open(), backend)
+    pair = _Pair(first.open(), second.open(), backend, device)
     for doubt in pair.doubts():
         warnings.warn(doubt, RuntimeWarning, stacklevel=1)
 
     def rows(strip: slice) -> Pixels:
         same_ground = pair.same_ground and _over_strip(pair.same_ground, strip)
-        warp = Warp(pair.secondary, _over_strip(offsets, strip), taps, pair.backend)
+        warp = Warp(pair.secondary, _over_strip(offsets, strip), taps, pair.backend, device)
         return warp.whole(same_ground)
 
     _save(output, _aligned_info(pair), rows)

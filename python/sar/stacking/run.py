@@ -83,17 +83,14 @@ def stack(
         backend = "cpu"  # Its boxes are too small to repay a trip to a GPU.
     if not scheduler:
         backend = sar_python._resolve(backend, max(devices, default=0))
-    if backend == "cuda" and any(devices):  # Jobs use their process's first GPU.
-        workers = workers or len(devices)
     with open_pool(workers, scheduler, devices, backend) as pool:
         sources = [replace(source, path=pool.path(source.path)) for source in sources]
+        where = {"backend": backend, "device": pool.device}
         run = _Run(pool, sources, dates, progress or (lambda *_: None))
-        offsets = run.find_offsets(
-            first.shape, chip=chip, search=search, degree=degree, backend=backend
-        )
+        offsets = run.find_offsets(first.shape, chip=chip, search=search, degree=degree, **where)
         folder.mkdir(parents=True, exist_ok=True)
         sar_python._check_image_path(outputs[0])
-        run.write(offsets, outputs, taps=taps, backend=backend)
+        run.write(offsets, outputs, taps=taps, **where)
         run.measure_coherence((down, across))
     report.save_table(folder / report.TABLE, dates)
     report.save_picture(folder / report.PICTURE, dates)
