@@ -165,6 +165,10 @@ class JoinedCluster(qa.Case):
         for tolerance in (100, 1e-6):
             self.assertSplitsWell(file, shape=(150, 90), dem=dem, map_tolerance=tolerance)
 
+    def test_workers_apply_the_one_estimate_of_focus(self):
+        file = write_scene(self.folder / "a.cphd")
+        self.assertSplitsWell(file, shape=(150, 90), focus="phase")
+
     def test_errors_come_back_and_a_store_is_refused(self):
         file = write_scene(self.folder / "a.cphd")
         with self.assertRaisesRegex(ValueError, "give them files"):

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from .. import option_values, sar_python
+from ..plots import plotting
 
 TABLE, PICTURE = "offsets.csv", "offsets.png"
 MOST_LABELS = 30
@@ -59,8 +60,6 @@ def _cell(value: object) -> str:
 
 def save_picture(path: Path, dates: Sequence[StackedImage]) -> None:
     """The table's numbers against the dates, with those that failed shaded."""
-    from ..plots import plotting
-
     panels = {
         "Offset (pixels)": {"row_offset": "Row", "column_offset": "Column"},
         "Misfit (pixels)": {"residual": "Chips' residual", "closure": "Network's closure"},
