@@ -182,6 +182,10 @@ private:
 
     void advance()
     {
+        // Every later pulse goes by the first ones, whose short aperture shows points
+        // least well.
+        if (d_pulses->settled() == 0)
+            estimate();
         estimate();
         release(d_pulses->size() - d_lag / 2);
     }

@@ -11,8 +11,9 @@ namespace {
 constexpr size_t sharpened_pixels = 2048;
 constexpr int matched_pixels = 256;
 constexpr int phase_iterations = 15;
-constexpr int smooth_reach = 3; // Pulses
-constexpr int max_rounds = 8;
+constexpr int smooth_reach = 3;    // Pulses
+constexpr double converged = 1.03; // A round that sharpens less is the last
+constexpr int max_rounds = 16;
 constexpr int max_unproven_rounds = 3;
 constexpr double trials_per_cell = 2.5;
 
@@ -316,7 +317,8 @@ bool range_estimator::focus(aperture& pulses, survey& image, bool is_start)
         if (is_proven && (is_start || pulses.settled() > 0))
             break;
         // The first round with every strip must come, however little the last one gained.
-        if (image.sharpness() < proof * last && !(is_proven && used == strips::fitted))
+        if (image.sharpness() < (is_proven ? converged : proof) * last &&
+            !(is_proven && used == strips::fitted))
             break;
     }
     if (is_proven && image.sharpness() > whole)

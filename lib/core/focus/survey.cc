@@ -12,7 +12,7 @@ namespace {
 // A large scene has points to spare, so its survey may miss the peaks of some.
 constexpr size_t large_scene = 1 << 22;
 constexpr double pixels_per_cell = 1.4;
-constexpr double pixels_per_cell_if_large = 0.7;
+constexpr double pixels_per_cell_if_large = 0.5;
 constexpr double max_tiles = 1 << 14;
 constexpr double strip_cells = 14;
 // Of a strip, at each edge of those held out, where an invented point's sidelobes reach.
