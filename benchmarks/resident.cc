@@ -58,7 +58,7 @@ private:
             d_factorizer->add(
                 kept.block, kept.pulses.data(), samples, d_long_past, d_image);
         else
-            d_image.add(kept.block, kept.pulses.data(), samples, kept.weights.data());
+            d_image.add(kept.block, kept.pulses.data(), samples, kept.weights.data(), {});
     }
 
     sample* open_block(size_t capacity) override
@@ -77,9 +77,9 @@ private:
 
     factorized::factorizer* factorizer() const override { return d_factorizer.get(); }
 
-    const complex* present_sum() override
+    complex* present_sum() override
     {
-        const complex* pixels = d_image.merged();
+        complex* pixels = d_image.merged();
         d_image.stream().synchronize();
         return pixels;
     }

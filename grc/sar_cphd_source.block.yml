@@ -26,6 +26,13 @@ parameters:
   options: [auto, remove, keep]
   option_labels: [Judge from the file, Remove, Keep]
   hide: ${ 'part' if troposphere == 'auto' else 'none' }
+- id: illumination
+  label: Illumination
+  dtype: enum
+  default: full
+  options: [full, dwell, none]
+  option_labels: [Dwell and antenna pattern, Dwell only, Every vector in every pixel]
+  hide: ${ 'part' if illumination == 'full' else 'none' }
 - id: center
   label: Centre (m)
   dtype: real_vector
@@ -74,6 +81,7 @@ templates:
         channel=${channel},
         phase_sign=${phase_sign},
         troposphere="${troposphere}",
+        illumination="${illumination}",
         center=list(${center}) or None,
         first_vector=${first_vector},
         end_vector=(${end_vector}) or None,

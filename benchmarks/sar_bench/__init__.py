@@ -9,6 +9,7 @@ OTHER_BENCHMARKS = (
     "autofocus",
     "factorized",
     "cphd",
+    "stripmap",
     "resample",
     "susan",
 )

@@ -7,6 +7,8 @@
 
 namespace gr::sar {
 
+class illumination;
+
 //! A backprojection_engine whose profiles and sum can stay in a queue's memory.
 class accumulator : public backprojection_engine
 {
@@ -23,6 +25,11 @@ public:
     virtual void gather() {}
     //! Starts on every pulse so far, without waiting for a full block.
     virtual void flush() {}
+
+    //! Weights the pulses that follow as \p light has it at \p pixels, which must be
+    //! where the engine's are. Null ends that.
+    virtual void illuminate(const grid& pixels,
+                            const std::shared_ptr<const illumination>& light) = 0;
 
     //! Lets the method `automatic` choose now, by some profiles that are to come. With
     //! none it will choose by the next that do.

@@ -209,42 +209,5 @@ class Area(File):
         self.assertFinds(self.write(records=records), "2.26 times the period.* 63.96 m")
 
 
-class Dwell(File):
-    SPAN = PASS.parameters()["TxTime"][-1]
-
-    def with_dwell(self, share, slide):
-        """The centre of dwell moves by `slide` of the collection for each 100 m north."""
-
-        def polynomial(kind, *terms):
-            listed = "".join(
-                f'<Coef exponent1="0" exponent2="{n}">{self.SPAN * term}</Coef>'
-                for n, term in enumerate(terms)
-            )
-            return f"<{kind}><Identifier>A</Identifier><{kind}Poly>{listed}</{kind}Poly></{kind}>"
-
-        ids = "<DwellTimes><CODId>A</CODId><DwellId>A</DwellId></DwellTimes>"
-        both = polynomial("CODTime", 0.5, slide / 100) + polynomial("DwellTime", share)
-        return self.write(
-            PASS,
-            ("</RefChId>", f"</RefChId><Parameters><Identifier>VV</Identifier>{ids}</Parameters>"),
-            ("<PVP>", f"<Dwell>{both}</Dwell><PVP>"),
-        )
-
-    def test_a_staring_spotlight_is_quiet(self):
-        for share in (1, 0.9, 0):
-            self.assertFinds(self.with_dwell(share, 0))
-
-    def test_a_sliding_spotlight_warns(self):
-        self.assertFinds(self.with_dwell(0.9, 0.05), "dwell times .* 8[89]%")
-
-    def test_a_stripmap_names_the_vectors_that_end_the_warning(self):
-        file = self.with_dwell(0.4, 0.6)
-        chip = (file, "-o", self.folder / "out.npy", "--center", "0,25", "--size", 2)
-        self.assertIn("dwell times", *sar.cphd_source(file).warnings())
-        # From 0.45 to 0.85 of the way through 64 vectors
-        self.assertRegex(qa.gr_sar("form", *chip).stderr, "39%.*--pulses 29:54")
-        self.assertQuiet(qa.gr_sar("form", *chip, "--pulses", "29:54"))
-
-
 if __name__ == "__main__":
     qa.main()

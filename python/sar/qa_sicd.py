@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import unittest
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import numpy as np
 import qa_support as qa
 from gnuradio import sar
 from gnuradio.sar.cphd.synthetic import SyntheticPass, local_frame
+from gnuradio.sar.cphd.synthetic_strip import SyntheticStrip
 
 JUDGE = Path(os.environ.get("SAR_BUILD_DIR", qa.ROOT / "build"), "sicd-judge", "bin")
 TARGETS = [(0.3, -0.2, 0), (31.1, -24.6, 0), (-27.4, 35.7, 0)]
@@ -82,30 +82,6 @@ with open(sys.argv[2], "wb") as file, sicd.NitfWriter(file, metadata) as writer:
 """
 
 
-class SlidingPass(SyntheticPass):
-    """The reference point moves north, and each target is lit only for a part of the time."""
-
-    share = 0.7
-
-    def parameters(self):
-        records = super().parameters()
-        slide = np.linspace(-30, 30, self.vectors)
-        records["SRPPos"] += np.outer(slide, local_frame(self.origin)[1][1])
-        return records
-
-    def signal(self, records):
-        part = records["TxTime"] / super().parameters()["TxTime"][-1] - 0.5
-        return sum(
-            SyntheticPass.signal(replace(self, targets=[target]), records)
-            * (abs(part - (1 - self.share) * target[1] / 80) < self.share / 2)[:, None]
-            for target in self.targets
-        ).astype(">f4")
-
-
-class StripPass(SlidingPass):
-    share = 0.35
-
-
 class File(qa.Case):
     def setUp(self):
         super().setUp()
@@ -140,17 +116,15 @@ class Judged(File):
         self.assertEqual(finished.returncode, 0, finished.stdout + finished.stderr)
         return finished.stdout
 
-    def check(self, targets=TARGETS, origin=PASS.origin, is_fully_lit=True):
+    def check(self, targets=TARGETS, origin=PASS.origin):
         self.judge("sicdcheck", self.nitf, "-v")
         centre, axes = local_frame(origin)
         places = json.dumps((centre + np.array(targets) @ axes).tolist())
         found = np.array(json.loads(self.judge("python", "-c", MEASURE, self.nitf, places)))
         print(f"{found[:, 0].max():.4f} cell", end=" ")
         self.assertLess(found[:, 0].max(), 0.05)
-        self.assertGreater(found[:, 1].min(), 0.2)
-        if is_fully_lit:
-            np.testing.assert_allclose(found[:, [1, 3, 4]], 1, atol=0.03)
-            self.assertLess(found[:, 2].max(), 0.01)
+        np.testing.assert_allclose(found[:, [1, 3, 4]], 1, atol=0.03)
+        self.assertLess(found[:, 2].max(), 0.01)
 
     def test_spotlight_by_the_command(self):
         others = ("-o", self.folder / "out.png", "-o", self.folder / "out.npy")
@@ -163,11 +137,12 @@ class Judged(File):
         np.testing.assert_array_equal(*(sar.load_image(f).pixels for f in (saved, self.nitf)))
 
     def test_stripmap_and_sliding_spotlight(self):
-        for kind, mode in ((StripPass, "STRIPMAP"), (SlidingPass, "DYNAMIC STRIPMAP")):
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                sar.form(self.write(kind(TARGETS), "SPOTLIGHT", mode), output=self.nitf)
-            self.check(is_fully_lit=False)
+        targets = [(21.7, -70.3, 0), (0.3, -0.2, 0), (-24.6, 65.1, 0)]
+        strip = SyntheticStrip(targets, vectors=600)
+        sliding = replace(strip, slant_range=90e3, dwells=1.6, slide=0.3)
+        for described, mode in ((strip, "STRIPMAP"), (sliding, "DYNAMIC STRIPMAP")):
+            sar.form(self.write(described), output=self.nitf)
+            self.check(targets)
             self.assertEqual(sar.load_image_info(self.nitf).attributes["mode"], mode)
 
     def test_a_chip_far_from_the_reference_point_with_no_window(self):

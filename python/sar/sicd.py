@@ -42,7 +42,7 @@ def facing_the_radar(
 
     Its rows lead away from the radar, and each axis is spaced to suit its own bandwidth.
     """
-    pulses = described._table()
+    pulses = described._table()[slice(*described._dwell(center))]
     looks = _unit(center - pulses[:, ANTENNAS].reshape(-1, 2, 3)).mean(axis=1)
     up = np.cross(*axes)
     across = _unit(np.cross(up, looks[len(looks) // 2]))

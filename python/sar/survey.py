@@ -33,8 +33,8 @@ class Survey:
 
 
 def survey(described: geometry, center: Sequence[float] = (0.0, 0.0, 0.0)) -> Survey:
-    """Surveys an aperture from the given centre."""
-    pulses = described._table()
+    """Surveys an aperture from the given centre, or that point's dwell if it has one."""
+    pulses = described._table()[slice(*described._dwell(center))]
     band = pulses[:, BAND]
     if len(pulses) == 0 or np.any(band[:, 1] <= band[:, 0]):
         raise ValueError("a grid can be chosen only for pulses with a known band; give the grid")

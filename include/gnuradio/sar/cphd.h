@@ -23,6 +23,19 @@ struct names<troposphere> {
     static constexpr std::array list{ "auto", "remove", "keep" };
 };
 
+//! How much to apply of what a file says of its beam.
+enum class cphd_illumination {
+    full,  //!< Each pixel gets its own dwell, and the antenna pattern is undone
+    dwell, //!< Only the first
+    none,  //!< Every vector goes into every pixel
+};
+
+template <>
+struct names<cphd_illumination> {
+    static constexpr auto what = "illumination";
+    static constexpr std::array list{ "full", "dwell", "none" };
+};
+
 //! Which of a CPHD file's vectors to read, and how. The choices apply in this order.
 struct cphd_options {
     std::string channel; //!< Its identifier, or empty for the file's reference channel
@@ -40,6 +53,8 @@ struct cphd_options {
     //! and longitude. By default it is the image area's middle, or an SRP that moves.
     std::optional<vec3> center = std::nullopt;
     std::optional<std::array<double, 2>> center_llh = std::nullopt;
+
+    cphd_illumination illumination = cphd_illumination::full;
 };
 
 struct cphd_channel {

@@ -56,7 +56,7 @@ private:
         return d_sum.data();
     }
 
-    const complex* present_sum() override { return pixels(); }
+    complex* present_sum() override { return pixels(); }
 
     void replace_sum(const complex* other) override
     {
@@ -123,7 +123,12 @@ private:
             pixels(), block.cubic,
             tiled
         };
-        parallel_for(view.tiles(work.cut.side), options().threads, [&](int tile_index) {
+        const std::vector<int> lit =
+            block.lit ? block.lit->tiles(view, work.cut.side) : std::vector<int>();
+        const int tiles =
+            block.lit ? static_cast<int>(lit.size()) : view.tiles(work.cut.side);
+        parallel_for(tiles, options().threads, [&](int n) {
+            const int tile_index = block.lit ? lit[n] : n;
             if (chosen == precision::automatic || chosen == precision::mixed)
                 add_tile(work, tile_index);
             else

@@ -24,6 +24,7 @@ struct slot {
     work_array<staged_pulse> pulses;
     work_array<sample> samples;
     work_array<float> weights;
+    work_array<int> tiles;
     gpu::event filled;
     gpu::event consumed;
 
@@ -58,9 +59,9 @@ private:
 
     factorized::factorizer* factorizer() const override { return d_factorizer.get(); }
 
-    const complex* present_sum() override
+    complex* present_sum() override
     {
-        const complex* pixels = d_image.merged();
+        complex* pixels = d_image.merged();
         d_image.stream().record(d_summed);
         gpu::stream_of(queue()).wait_for(d_summed);
         return pixels;
@@ -84,6 +85,7 @@ private:
         d_current = (d_current + 1) % d_slots.size();
         full.pulses.upload(queue(), block.pulses);
         full.weights.upload(queue(), block.filter->weights);
+        const std::optional<cuda_image::task_list> lit = send_lit_tiles(block, full);
         gpu::stream_of(queue()).record(full.filled);
 
         settle();
@@ -94,7 +96,22 @@ private:
                 add_factorized(block, full);
             });
         else
-            add_directly(block, full);
+            add_directly(block, full, lit);
+    }
+
+    std::optional<cuda_image::task_list> send_lit_tiles(const pulse_block& block,
+                                                        slot& full)
+    {
+        if (!block.lit || block.factorized)
+            return {};
+        const tiling cut = d_image.tiling_for(block);
+        const std::vector<int> tiles = block.lit->tiles(scene().view(), cut.side);
+        full.tiles.reserve(queue(), scene().view().tiles(cut.side));
+        return cuda_image::task_list{ cut,
+                                      nullptr,
+                                      static_cast<int>(tiles.size()),
+                                      0,
+                                      full.tiles.upload(queue(), tiles) };
     }
 
     void add_factorized(const pulse_block& block, const slot& full)
@@ -105,14 +122,17 @@ private:
         d_image.stream().record(full.consumed);
     }
 
-    void add_directly(const pulse_block& block, const slot& full)
+    void add_directly(const pulse_block& block,
+                      const slot& full,
+                      const std::optional<cuda_image::task_list>& lit)
     {
         block.for_each_run(options().block_pulses,
                            [&](const pulse_block& run, size_t first) {
                                d_image.add(run,
                                            full.pulses.data() + first,
                                            full.profiles(),
-                                           full.weights.data());
+                                           full.weights.data(),
+                                           lit);
                            });
         d_image.stream().record(full.consumed);
     }

@@ -128,7 +128,8 @@ tiling cuda_image::tiling_for(const pulse_block& block) const
 void cuda_image::add(const pulse_block& block,
                      const staged_pulse* pulses,
                      const float2* samples,
-                     const float* weights)
+                     const float* weights,
+                     const std::optional<task_list>& lit)
 {
     const auto pulse_count = static_cast<int>(block.pulses.size());
     const float2* profiles = samples;
@@ -143,9 +144,10 @@ void cuda_image::add(const pulse_block& block,
                           d_stream.get());
         profiles = fine;
     }
-    const tiling cut = tiling_for(block);
+    const tiling cut = lit ? lit->cut : tiling_for(block);
+    const int tiles = lit ? lit->count : d_host_view.tiles(cut.side);
     add(block,
-        { cut, nullptr, d_host_view.tiles(cut.side), pulse_count },
+        { cut, nullptr, tiles, pulse_count, lit ? lit->chosen : nullptr },
         pulses,
         profiles);
 }
@@ -160,6 +162,7 @@ void cuda_image::add(const pulse_block& block,
     work.scene = d_device_view;
     work.cut = listed.cut;
     work.tasks = listed.tasks;
+    work.chosen = listed.chosen;
     work.layers = d_layers;
     work.image = d_image.data();
     work.pulses = pulses;
@@ -190,11 +193,11 @@ void cuda_image::add(const pulse_block& block,
     d_layers_used = d_layers > 1;
 }
 
-const complex* cuda_image::merged()
+complex* cuda_image::merged()
 {
     if (std::exchange(d_layers_used, false))
         launch_merge_layers(d_image.data(), d_pixels, d_layers, d_stream.get());
-    return reinterpret_cast<const complex*>(d_image.data());
+    return reinterpret_cast<complex*>(d_image.data());
 }
 
 void cuda_image::assign(const complex* pixels)

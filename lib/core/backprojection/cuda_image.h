@@ -24,19 +24,22 @@ public:
     //! Puts any heights or points on the device. The shape must not change.
     void set_scene(const scene& surface);
 
-    //! Queues a block. Its pulses, samples and filter weights are on the device.
-    void add(const pulse_block& block,
-             const staged_pulse* pulses,
-             const float2* samples,
-             const float* weights);
-
-    //! Tiles that each have their own among the pulses.
+    //! Tiles that each have their own among the pulses, or that have all of them.
     struct task_list {
         tiling cut;
         const tile_task* tasks; //!< On the device
         int count;
-        int most_pulses; //!< That any of them has
+        int most_pulses;             //!< That any of them has
+        const int* chosen = nullptr; //!< With no tasks: on the device, or null for all
     };
+
+    //! Queues a block. Its pulses, samples and filter weights are on the device. With no
+    //! \p lit tiles it goes to the whole image.
+    void add(const pulse_block& block,
+             const staged_pulse* pulses,
+             const float2* samples,
+             const float* weights,
+             const std::optional<task_list>& lit);
 
     tiling tiling_for(const pulse_block& block) const;
 
@@ -53,7 +56,7 @@ public:
              const float2* profiles);
 
     //! Where the sum is, once what is queued has been done.
-    const complex* merged();
+    complex* merged();
 
     //! These wait for what is queued.
     void assign(const complex* pixels);

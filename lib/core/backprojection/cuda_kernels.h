@@ -60,6 +60,7 @@ struct launch {
     //! If not null, `first_tile` counts these, `pulse_count` is the most that any has,
     //! and the interpolation is cubic.
     const tile_task* tasks;
+    const int* chosen; //!< If not null, `first_tile` counts these numbers of tiles
 
     SAR_PORTABLE int jobs() const { return tiles * layers; }
 
@@ -67,6 +68,8 @@ struct launch {
     //! compact patch, and the bins that they need fit the cache.
     SAR_PORTABLE int tile_number(int job) const
     {
+        if (chosen)
+            return chosen[first_tile + job % tiles];
         constexpr int band_rows = 1024;
         const int down = band_rows / cut.side;
         const int across = scene.tiles_across(cut.side);

@@ -12,6 +12,21 @@ struct estimate {
     bool all_tiled = true;
 };
 
+std::array<int, 2> pixel_to_try(const scene_view& scene,
+                                const pulse_block& block,
+                                double down,
+                                double across)
+{
+    if (!block.lit)
+        return { static_cast<int>(down * scene.rows),
+                 static_cast<int>(across * scene.cols) };
+    const std::vector<int>& cells = block.lit->listed;
+    const double place = (3 * down + across) / 4 * static_cast<double>(cells.size());
+    const int cell = cells[static_cast<size_t>(place)];
+    return { cell / block.lit->across * largest_tile,
+             cell % block.lit->across * largest_tile };
+}
+
 estimate try_out(const scene_view& scene,
                  const pulse_block& block,
                  const cost_model& costs,
@@ -23,10 +38,12 @@ estimate try_out(const scene_view& scene,
     for (const double down : places) {
         use_last_pulse = !use_last_pulse;
         for (const double across : places) {
-            const int row = static_cast<int>(down * scene.rows) / cut.side;
-            const int col = static_cast<int>(across * scene.cols) / cut.side;
-            const tile sample = tile::at(
-                scene, cut, row * scene.tiles_across(cut.side) + col, block.typical());
+            const auto [row, col] = pixel_to_try(scene, block, down, across);
+            const tile sample =
+                tile::at(scene,
+                         cut,
+                         row / cut.side * scene.tiles_across(cut.side) + col / cut.side,
+                         block.typical());
             use_last_pulse = !use_last_pulse;
             const staged_pulse& pulse =
                 use_last_pulse ? block.pulses.back() : block.pulses.front();

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/backprojection/lit_cells.h"
 #include "core/backprojection/oversampler.h"
 #include "core/backprojection/staged_pulse.h"
 
@@ -19,6 +20,8 @@ struct pulse_block {
     bool gated = false;
     bool cubic = false;
     bool factorized = false;
+    std::shared_ptr<const lit_cells> lit =
+        nullptr; //!< No others may change. Null is all.
 
     const staged_pulse& typical() const { return pulses[pulses.size() / 2]; }
 

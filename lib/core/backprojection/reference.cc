@@ -5,6 +5,7 @@
 #include "core/backprojection/engines.h"
 #include "core/backprojection/oversampler.h"
 #include "core/backprojection/staged_pulse.h"
+#include "core/illumination.h"
 
 #include <algorithm>
 
@@ -68,6 +69,20 @@ public:
     void move_to(const grid& pixels) override { d_grid = pixels; }
     double tiled_share() override { return 0; }
 
+    void illuminate(const grid& pixels,
+                    const std::shared_ptr<const illumination>& light) override
+    {
+        d_light = light;
+        d_lit.clear();
+        for (int row = 0; light && row < pixels.rows(); ++row) {
+            for (int col = 0; col < pixels.cols(); ++col) {
+                const vec3 pixel = pixels.position(row, col);
+                const interval dwell = light->dwell_at(pixel);
+                d_lit.push_back({ dwell, light->gain_at(pixel, dwell) });
+            }
+        }
+    }
+
     void stage(const pulse& p, const complex* profile, int bins) override
     {
         d_rounded.clear();
@@ -78,20 +93,34 @@ public:
         for (int row = 0; row < d_grid.rows(); ++row) {
             for (int col = 0; col < d_grid.cols(); ++col, ++sum) {
                 const vec3 pixel = d_grid.position(row, col);
-                if (!cone.lights(pixel - p.tx))
+                const double weight = p.weight * weight_at(sum - d_sum.data(), p.index);
+                if (weight == 0 || !cone.lights(pixel - p.tx))
                     continue;
                 const double range =
                     (length(p.tx - pixel) + length(p.rx - pixel)) / 2 - p.ref_range;
                 const double bin =
                     (range - p.first) / p.step * filter.factor + swath_margin;
                 if (bin >= 0 && bin < static_cast<double>(fine.size() - 1))
-                    *sum += p.weight * interpolate(fine, bin, d_options.interpolation) *
+                    *sum += weight * interpolate(fine, bin, d_options.interpolation) *
                             std::polar(1.0, 4 * pi * p.carrier * range / speed_of_light);
             }
         }
     }
 
 private:
+    struct lit_pixel {
+        interval dwell;
+        double gain;
+    };
+
+    double weight_at(ptrdiff_t pixel, int64_t index) const
+    {
+        return d_light ? d_lit[pixel].gain * d_light->weight(index, d_lit[pixel].dwell)
+                       : 1;
+    }
+
+    std::shared_ptr<const illumination> d_light;
+    std::vector<lit_pixel> d_lit;
     grid d_grid;
     backprojection_options d_options;
     oversampler_cache d_oversamplers;

@@ -70,11 +70,44 @@ void staging_engine::allow_pulses_of(int bins)
     d_pulse_allowance = bins + most_padding;
 }
 
-const complex* staging_engine::sum()
+complex* staging_engine::settled_sum()
 {
     flush();
     settle();
-    const complex* pixels = present_sum();
+    return present_sum();
+}
+
+void staging_engine::illuminate(const grid& pixels,
+                                const std::shared_ptr<const illumination>& light)
+{
+    if (d_weights) {
+        d_weights->leave(settled_sum());
+        queue().wait();
+        d_weights.reset();
+    }
+    if (light) {
+        flush();
+        d_weights.emplace(pixels, light, queue());
+    }
+}
+
+double staging_engine::prepare_weights(int64_t index)
+{
+    const double weight = d_weights->pulse_weight(index);
+    if (weight != 0 && !d_weights->is_ready_for(index)) {
+        if (!d_block.pulses.empty())
+            flush_full_block();
+        d_weights->enter(index, settled_sum());
+    }
+    const bool lights_none = d_weights->lit() && d_weights->lit()->listed.empty();
+    return lights_none ? 0 : weight;
+}
+
+const complex* staging_engine::sum()
+{
+    complex* pixels = settled_sum();
+    if (d_weights)
+        d_weights->leave(pixels);
     if (!std::exchange(d_is_audited, true))
         factorizer()->audit(energy());
     return pixels;
@@ -84,6 +117,10 @@ void staging_engine::assign(const complex* pixels)
 {
     flush();
     settle();
+    if (d_weights) {
+        queue().wait(); // It may still be weighting the old sum.
+        d_weights->forget();
+    }
     replace_sum(pixels);
     d_is_audited = true;
     if (may_factorize())
@@ -113,7 +150,14 @@ void staging_engine::plan_for(const std::vector<pulse>& profiles, int bins)
     flush();
     d_method = method::automatic;
     pulse_block first;
-    for (const pulse& described : profiles) {
+    size_t count = profiles.size();
+    if (d_weights) {
+        const pixel_weights::part typical = d_weights->typical();
+        count = std::min<size_t>(count, typical.end - typical.first);
+        first.lit = d_weights->lit_by(typical);
+    }
+    for (size_t n = 0; n < count; ++n) {
+        const pulse& described = profiles[n];
         const std::optional<placement> next = place(described, bins);
         if (next && !first.pulses.empty() && !has_room(first, *next))
             break;
@@ -127,7 +171,8 @@ void staging_engine::plan_for(const std::vector<pulse>& profiles, int bins)
 bool staging_engine::is_worth_factorizing(const pulse_block& block)
 {
     settle();
-    return factorizer()->beats_direct(block);
+    return (!block.lit || !block.lit->listed.empty()) &&
+           factorizer()->beats_direct(block);
 }
 
 void staging_engine::flush()
@@ -136,6 +181,7 @@ void staging_engine::flush()
         return;
     gather();
     pulse_block block = std::exchange(d_block, {});
+    block.lit = d_weights ? d_weights->lit() : nullptr;
     if (d_method == method::automatic && is_worth_factorizing(block))
         d_method = method::factorized;
     block.factorized = d_method == method::factorized;
@@ -213,6 +259,9 @@ void staging_engine::flush_full_block()
 
 void staging_engine::stage(const pulse& described, const complex* profile, int bins)
 {
+    const double own_weight = d_weights ? prepare_weights(described.index) : 1;
+    if (own_weight == 0)
+        return;
     std::optional<placement> next = place(described, bins);
     if (next && !d_block.pulses.empty() && !has_room(d_block, *next)) {
         flush_full_block();
@@ -231,7 +280,7 @@ void staging_engine::stage(const pulse& described, const complex* profile, int b
                         begin - (next->first - next->halo()),
                         end - begin,
                         next->coarse(),
-                        static_cast<float>(described.weight),
+                        static_cast<float>(described.weight * own_weight),
                         d_samples + d_block.coarse_samples });
     next->append_to(d_block);
     if (static_cast<int>(d_block.pulses.size()) == block_pulses())

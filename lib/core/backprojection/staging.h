@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/backprojection/engines.h"
+#include "core/backprojection/pixel_weights.h"
 #include "core/backprojection/pulse_block.h"
 #include "core/backprojection/scene.h"
 #include "core/backprojection/steps.h"
@@ -22,6 +23,8 @@ public:
     void stage(const pulse& described, const complex* profile, int bins) final;
     void gather() final;
     void flush() final;
+    void illuminate(const grid& pixels,
+                    const std::shared_ptr<const illumination>& light) final;
 
     void plan_for(const std::vector<pulse>& profiles, int bins) final;
     sar::method method() const final;
@@ -55,10 +58,12 @@ private:
     virtual factorized::factorizer* factorizer() const = 0;
 
     //! These come after the last block has been processed, and settled.
-    virtual const complex* present_sum() = 0;
+    virtual complex* present_sum() = 0;
     virtual void replace_sum(const complex* pixels) = 0;
     virtual void scene_moved() {}
 
+    complex* settled_sum();
+    double prepare_weights(int64_t index);
     void flush_full_block();
     oversampler_cache& oversamplers();
     const backprojection_options& in_use() const;
@@ -83,6 +88,7 @@ private:
     std::vector<gather_step::part> d_parts;
     work_array<gather_step::part> d_queued_parts;
 
+    std::optional<pixel_weights> d_weights;
     bool d_is_audited = true;
 };
 

@@ -7,6 +7,7 @@
 namespace gr::sar::bp::factorized {
 
 beam_survey::beam_survey(const pyramid& image, const pulse_block& block)
+    : d_lit_share(block.lit ? block.lit->share() : 1)
 {
     if (!block.gated)
         return;
@@ -30,9 +31,9 @@ beam_survey::beam_survey(const pyramid& image, const pulse_block& block)
 double beam_survey::within(double metres) const
 {
     if (d_depths.empty())
-        return 1;
+        return d_lit_share;
     const auto first = std::lower_bound(d_depths.begin(), d_depths.end(), -metres);
-    return static_cast<double>(d_depths.end() - first) /
+    return d_lit_share * static_cast<double>(d_depths.end() - first) /
            static_cast<double>(d_depths.size());
 }
 

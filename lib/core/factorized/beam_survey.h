@@ -21,6 +21,7 @@ public:
 private:
     std::vector<double> d_depths; //!< In order. None if nothing is gated.
     double d_crossings = 0;
+    double d_lit_share; //!< Of the image, by its dwells
 };
 
 } // namespace gr::sar::bp::factorized

@@ -94,6 +94,10 @@ std::vector<cover> find_coverage(const pyramid& image,
     std::vector<cover> leaves(image.at(leaf_level).patches.size());
     surveyor(image, block, pulses, margin)
         .mark(image.levels() - 1, 0, leaf_level, leaves);
+    const level& cut = image.at(leaf_level);
+    for (int n = 0; block.lit && n < static_cast<int>(leaves.size()); ++n)
+        if (!block.lit->reaches(image.scene(), cut.top(n), cut.left(n), cut.side))
+            leaves[n] = cover::none;
     return leaves;
 }
 

@@ -243,7 +243,8 @@ bool factorizer::beats_direct(const pulse_block& block) const
     const time_model& times = d_on_gpu ? gpu_times : cpu_times;
     const auto pulses = static_cast<double>(block.pulses.size());
     const oversampler& filter = *block.filter;
-    if (!times.could_gain(1.0 * scene().rows * scene().cols, pulses) ||
+    const double lit = block.lit ? block.lit->share() : 1;
+    if (!times.could_gain(lit * scene().rows * scene().cols, pulses) ||
         filter.occupancy == 0 || direct_accuracy(filter) > d_goal + usual_margin)
         return false;
 

@@ -98,7 +98,9 @@ private:
         d_made.leaf_side = d_image.at(d_leaf_level).side;
 
         const pulse_block& block = d_given.block;
+        d_made.lit = block.lit;
         d_made.like_the_rows.cubic = true;
+        d_made.like_the_rows.lit = block.lit;
         const leaf_shape endless{ d_given.format, 1 << 22, 1 };
         stretch whole{};
         whole.centre = d_made.converted.centre;

@@ -31,6 +31,7 @@ struct schedule {
     std::vector<stage_shape> stages;
     leaf_shape leaves_rows{};
     int leaf_side = 0;
+    std::shared_ptr<const lit_cells> lit; //!< The block's
 
     std::vector<int> row_pulses;
     std::vector<float> weights;
@@ -64,7 +65,8 @@ struct schedule {
              row += side)
             for (int col = at.left; col < std::min(at.left + leaf_side, scene.cols);
                  col += side)
-                each(row / side * scene.tiles_across(side) + col / side);
+                if (!lit || lit->lights(row, col))
+                    each(row / side * scene.tiles_across(side) + col / side);
     }
 };
 

@@ -74,22 +74,44 @@ std::unique_ptr<accumulator> image_former::make_engine(const grid& pixels) const
 void image_former::begin(const collection& described)
 {
     end({});
+    d_light = illumination::of(described);
+    d_engine_has_light = false;
     d_aperture = d_source = described;
     d_placer.set_origin(described.geodetic_origin);
     d_order = {};
+}
+
+// The frames of a sliding window are apertures of their own, which no dwell describes.
+void image_former::prepare_engine()
+{
+    do_chore();
+    if (!std::exchange(d_engine_has_light, true))
+        d_engine->illuminate(d_grid, d_framing.mode == mode::sliding ? nullptr : d_light);
+}
+
+bool image_former::has_dwell() const
+{
+    return d_light && d_light->has_dwell() && d_framing.mode != mode::sliding;
+}
+
+pulse image_former::as_counted(pulse described) const
+{
+    if (has_dwell())
+        described.weight *= d_light->usual_share();
+    return described;
 }
 
 void image_former::add(const pulse& described,
                        const complex* profile,
                        std::optional<int64_t> final_count)
 {
-    do_chore();
+    prepare_engine();
     const int64_t lost = d_order.take(described.index);
     const bool passing_over = d_resumed.has_value();
     if (!passing_over)
         d_engine->stage(described, profile, static_cast<int>(d_aperture->samples));
     count_gap(lost, described.index);
-    d_probes.count(described, d_tally);
+    d_probes.count(as_counted(described), d_tally);
     ++d_since_frame;
     ++d_total_pulses;
     d_platform = described.tx;
@@ -119,7 +141,7 @@ int64_t image_former::pulses_to_frame() const
 
 void image_former::plan_for(const std::vector<pulse>& profiles)
 {
-    do_chore();
+    prepare_engine();
     d_engine->plan_for(profiles, static_cast<int>(d_aperture->samples));
 }
 
@@ -257,6 +279,7 @@ void image_former::clear()
     d_engine->assign(nullptr);
     d_engine->plan_for({}, 0);
     d_grid = d_home;
+    d_engine_has_light = false;
     d_probes = probe_lattice(d_grid, d_options.beamwidth);
     d_tally = {};
     d_earlier = sliding_sum(earlier_parts(d_framing));
@@ -290,6 +313,7 @@ void image_former::scroll()
     d_scrolled = total;
     d_grid = shifted(d_home, total);
     d_engine->move_to(d_grid);
+    d_engine_has_light = false;
     shift(d_sum, d_grid, step);
     d_engine->assign(d_sum.data());
     d_probes.scroll(d_grid, step.rows, step.cols, d_tally);
@@ -301,6 +325,11 @@ image_info image_former::describe_tally() const
     tally counted = d_tally;
     d_earlier.add_to(counted);
     counted.describe(info);
+    if (has_dwell() && counted.weight > 0) {
+        // A pixel is finished when its dwell is, however many pulses are yet to come.
+        const auto to_come = static_cast<double>(d_order.missing_from(d_light->pulses()));
+        info.weight = counted.weight + to_come * d_light->usual_share();
+    }
     counted.describe_aperture(info, d_source);
     return info;
 }

@@ -4,6 +4,7 @@
 #include "core/accumulator.h"
 #include "core/framing/scrolling.h"
 #include "core/framing/sliding_sum.h"
+#include "core/illumination.h"
 #include "core/maps/placement.h"
 #include "core/pulse_order.h"
 #include "core/repeated_warning.h"
@@ -79,6 +80,9 @@ private:
     enum class chore { none, clear, slide, scroll };
 
     std::unique_ptr<accumulator> make_engine(const grid& pixels) const;
+    void prepare_engine();
+    pulse as_counted(pulse described) const;
+    bool has_dwell() const;
     void do_chore();
     void clear();
     void copy_sum();
@@ -110,6 +114,8 @@ private:
 
     std::optional<collection> d_aperture;
     collection d_source; //!< The latest aperture, which its last frame outlives
+    std::shared_ptr<const illumination> d_light; //!< Of that aperture
+    bool d_engine_has_light = false;             //!< For the grid as it now is
     map_placer d_placer;
     pulse_order d_order;
     int64_t d_since_frame = 0;

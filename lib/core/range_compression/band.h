@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/lanes.h"
-#include "core/range_compression/taper.h"
+#include "core/taper.h"
 
 namespace gr::sar {
 

@@ -4,13 +4,14 @@
 
 #include "core/batch_compressor.h"
 #include "core/checks.h"
+#include "core/illumination.h"
 #include "core/range_compression/background.h"
 #include "core/range_compression/calibration.h"
 #include "core/range_compression/intake.h"
 #include "core/range_compression/presummer.h"
 #include "core/range_compression/profile_maker.h"
-#include "core/range_compression/taper.h"
 #include "core/require.h"
+#include "core/taper.h"
 #include "core/waveform.h"
 
 #include <utility>
@@ -244,7 +245,8 @@ private:
 
     double aperture_weight(int64_t index) const
     {
-        if (d_aperture_taper.is_flat())
+        // With a dwell, the accumulator gives each pixel its own window.
+        if (d_aperture_taper.is_flat() || dwell_model::is_in(d_input.attributes))
             return 1;
         require(index < *d_input.expected_pulses,
                 "pulse {} is past the {} that the aperture window was fitted to",

@@ -177,7 +177,7 @@ void read_channels(const element& root,
     if (const auto found = details.find(into.channel().id); found != details.end()) {
         const std::string fixed = found->second["SRPFixed"].text();
         into.reference_point_moves = fixed == "false" || fixed == "0";
-        into.dwell = dwell_times::read(root["Dwell"], found->second["DwellTimes"]);
+        into.lighting = stated_lighting(root, found->second);
         // It is for the whole aperture, which a moving beam gives to no point.
         if (!into.reference_point_moves &&
             into.info.mode.find("STRIPMAP") == std::string::npos)

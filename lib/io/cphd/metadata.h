@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/cphd/header.h"
-#include "io/cphd/scene.h"
+#include "io/cphd/lighting.h"
 #include <gnuradio/sar/cphd.h>
 #include <gnuradio/sar/pulse_batch.h>
 
@@ -60,7 +60,7 @@ struct metadata {
     size_t chosen = 0; //!< The rest is of this channel
     channel_offsets offsets{};
     bool reference_point_moves = false;
-    std::optional<dwell_times> dwell;
+    stated_lighting lighting;
     sar::attributes attributes;
 };
 

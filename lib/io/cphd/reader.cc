@@ -18,6 +18,12 @@ struct corrected_channel {
     {
         settle_sign(options.phase_sign);
         settle_troposphere(options.troposphere);
+        for (const std::string& warning :
+             record_lighting(file,
+                             { tx_time_of(0), tx_time_of(file.channel().vectors - 1) },
+                             options.illumination,
+                             chosen))
+            findings.push_back(warning);
         whole.geometry = std::move(chosen.described);
         whole.polarization = file.channel().polarization;
         whole.encoding = file.encoding;
@@ -29,6 +35,16 @@ struct corrected_channel {
                 whole.geometry.pulses[n].ref_range -=
                     range_per_delay * chosen.stored[n].troposphere;
         }
+    }
+
+    //! NaN if the vector is unusable.
+    double tx_time_of(int64_t number) const
+    {
+        const int64_t bytes = file.layout.record_bytes;
+        std::vector<unsigned char> stored(bytes);
+        in.read({ file.offsets.parameters + number * bytes, bytes }, stored.data());
+        const parameter_record record(file, stored.data());
+        return record.fault() ? NAN : record.tx_time();
     }
 
     void settle_sign(std::optional<int> given)
@@ -97,7 +113,6 @@ public:
                                       skipped_vectors()));
         all.push_back(file.area_warning);
         all.push_back(swath_warning(file, d_opened->sample));
-        all.push_back(dwell_warning(file, times(), corners));
         if (const auto& center = d_opened->chosen.center)
             all.push_back(range_rate_warning(file, d_opened->sample, *center, corners));
         all.erase(std::remove(all.begin(), all.end(), ""), all.end());
@@ -105,16 +120,6 @@ public:
     }
 
 private:
-    vector_times times() const
-    {
-        vector_times all;
-        for (const pulse& each : geometry().pulses)
-            all.emplace_back(d_opened->chosen.stored[each.index].number,
-                             each.time - d_opened->chosen.time_offset +
-                                 length(each.boresight) / speed_of_light);
-        return all;
-    }
-
     // Vectors that follow each other in the file take one read.
     void read_stored(size_t first, size_t count, unsigned char* out) const override
     {

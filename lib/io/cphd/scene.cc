@@ -95,7 +95,14 @@ std::array<double, 2> reference_surface::coordinates_of(vec3 point) const
     const vec3 x = point_at(1, 0) - start;
     const vec3 y = point_at(0, 1) - start;
     const double area = cross(x, y).z;
-    return { cross(point - start, y).z / area, cross(x, point - start).z / area };
+    std::array<double, 2> found{};
+    // Later rounds allow for a curved surface.
+    for (int round = 0; round < 3 && std::isfinite(found[0] + found[1]); ++round) {
+        const vec3 miss = point - point_at(found[0], found[1]);
+        found = { found[0] + cross(miss, y).z / area,
+                  found[1] + cross(x, miss).z / area };
+    }
+    return found;
 }
 
 scene_area read_scene_area(const element& scene, const reference_surface& surface)
@@ -117,47 +124,6 @@ scene_area read_scene_area(const element& scene, const reference_surface& surfac
                  "pixels, so the image area is taken from the corner points; "
                  "--center-llh and --extent choose another",
                  miss) };
-}
-
-std::optional<dwell_times> dwell_times::read(const element& dwell, const element& ids)
-{
-    const auto terms_of = [&](const std::string& kind, const char* id) {
-        constexpr int highest_power = 64;
-        std::vector<term> terms;
-        const std::vector<element> all = dwell.all(kind);
-        const auto found = std::find_if(all.begin(), all.end(), [&](const element& each) {
-            return each["Identifier"].text() == ids[id].text();
-        });
-        if (found != all.end())
-            for (const element& each : (*found)[kind + "Poly"].all("Coef"))
-                terms.push_back({ each.attribute("exponent1", highest_power),
-                                  each.attribute("exponent2", highest_power),
-                                  each.real() });
-        return terms;
-    };
-    try {
-        dwell_times times;
-        times.d_centre = terms_of("CODTime", "CODId");
-        times.d_duration = terms_of("DwellTime", "DwellId");
-        const auto [first, last] = times.at({ 0, 0 });
-        return last > first ? std::optional(times) : std::nullopt;
-    } catch (const std::invalid_argument&) {
-        return {};
-    }
-}
-
-std::array<double, 2> dwell_times::at(std::array<double, 2> coordinates) const
-{
-    const auto value_of = [&](const std::vector<term>& terms) {
-        double sum = 0;
-        for (const term& each : terms)
-            sum += each.factor * std::pow(coordinates[0], each.x_power) *
-                   std::pow(coordinates[1], each.y_power);
-        return sum;
-    };
-    const double centre = value_of(d_centre);
-    const double half = value_of(d_duration) / 2;
-    return { centre - half, centre + half };
 }
 
 } // namespace gr::sar::io::cphd

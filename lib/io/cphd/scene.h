@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
-// The ground that a file is of, and when each part of it is lit.
+// The ground that a file is of.
 
 #include "core/local_frame.h"
 #include "io/xml/element.h"
@@ -46,26 +46,5 @@ struct scene_area {
 };
 
 scene_area read_scene_area(const element& scene, const reference_surface& surface);
-
-//! A channel's centre of dwell and dwell time, as polynomials in image area coordinates.
-class dwell_times
-{
-public:
-    //! None if the file gives none that can be used. An image can do without.
-    static std::optional<dwell_times> read(const element& dwell, const element& ids);
-
-    //! The first and last time, in seconds from the collection's start.
-    std::array<double, 2> at(std::array<double, 2> coordinates) const;
-
-private:
-    struct term {
-        int x_power;
-        int y_power;
-        double factor;
-    };
-
-    std::vector<term> d_centre;
-    std::vector<term> d_duration;
-};
 
 } // namespace gr::sar::io::cphd

@@ -10,13 +10,6 @@ namespace gr::sar::io::cphd {
 
 std::string swath_warning(const metadata& file, const vector_sample& sample);
 
-//! The chosen vectors' numbers, and when their pulses reach the scene.
-using vector_times = std::vector<std::pair<int64_t, double>>;
-
-std::string dwell_warning(const metadata& file,
-                          const vector_times& times,
-                          const std::vector<vec3>& corners);
-
 //! \p center is where the range-rate terms are exact.
 std::string range_rate_warning(const metadata& file,
                                const vector_sample& sample,

@@ -2,7 +2,7 @@
 
 #include "io/sicd/description.h"
 #include "core/aperture.h"
-#include "core/range_compression/taper.h"
+#include "core/taper.h"
 #include "core/vectors.h"
 #include "io/capture_time.h"
 #include "io/sicd/sicd.h"
@@ -87,11 +87,14 @@ std::string start_time_of(const aperture_info& aperture)
                        static_cast<int>(start.fraction * 1e6));
 }
 
-void add_collection(node root, const nitf_description& d, const attributes& recorded)
+void add_collection(node root,
+                    const nitf_description& d,
+                    const attributes& recorded,
+                    bool stares)
 {
     std::string mode = boost::to_upper_copy(attribute(recorded, "mode"));
     if (mode != "STRIPMAP" && mode != "DYNAMIC STRIPMAP")
-        mode = "SPOTLIGHT";
+        mode = stares ? "SPOTLIGHT" : "DYNAMIC STRIPMAP";
     node collection = root.child("CollectionInfo");
     collection.with("CollectorName", d.source)
         .with("CoreName", d.title)
@@ -158,7 +161,7 @@ void add_grid(node root, const image_info& info, const image_plane& plane)
         .with("ImagePlane",
               plane.ground.turned_in(normal).z > 0.9999 ? "GROUND" : "OTHER")
         .with("Type", "PLANE");
-    described.add_constant("TimeCOAPoly", duration_of(*info.aperture) / 2);
+    described.add_polynomial("TimeCOAPoly", plane.center_time, plane.stares ? 0 : 2);
     add_axis(described.child("Row"), plane.row, info.attributes);
     add_axis(described.child("Col"), plane.col, info.attributes);
 }
@@ -203,9 +206,9 @@ void add_radar_and_formation(node root, const image_info& info)
         .with("TEndProc", duration_of(*info.aperture));
     formation.child("TxFrequencyProc").with("MinProc", low).with("MaxProc", high);
     formation.with("ImageFormAlgo", "OTHER");
-    for (const char* step :
-         { "STBeamComp", "ImageBeamComp", "AzAutofocus", "RgAutofocus" })
-        formation.with(step, "NO");
+    const bool undoes_beam = info.attributes.count("tx_poses") > 0;
+    formation.with("STBeamComp", "NO").with("ImageBeamComp", undoes_beam ? "SV" : "NO");
+    formation.with("AzAutofocus", "NO").with("RgAutofocus", "NO");
     formation.child("Processing").with("Type", "BACKPROJECTION").with("Applied", "true");
     if (!info.complete)
         formation.child("Processing")
@@ -225,8 +228,10 @@ void add_viewing_geometry(node root,
     const auto bearing = [](vec3 v) {
         return std::fmod(degrees * std::atan2(v.x, v.y) + 360, 360);
     };
-    const vec3 radar = track_at(aperture, 0);
-    const vec3 velocity = track_at(aperture, 0, 1);
+    const double time = plane.center_time[0][0];
+    const double part = 2 * time / duration_of(aperture) - 1;
+    const vec3 radar = track_at(aperture, part);
+    const vec3 velocity = track_at(aperture, part, 1);
     const vec3 look = plane.scp - radar;
     const bool looks_left = dot(cross(radar, velocity), look) > 0;
 
@@ -237,10 +242,10 @@ void add_viewing_geometry(node root,
     require(back.z > 0 && normal.z > 0,
             "a SICD's radar must move, and look down and to one side of its track");
 
-    node seen = root.child("SCPCOA").with("SCPTime", duration_of(aperture) / 2);
+    node seen = root.child("SCPCOA").with("SCPTime", time);
     seen.with("ARPPos", radar)
         .with("ARPVel", velocity)
-        .with("ARPAcc", track_at(aperture, 0, 2));
+        .with("ARPAcc", track_at(aperture, part, 2));
     seen.with("SideOfTrack", looks_left ? "L" : "R").with("SlantRange", length(look));
     seen.with("GroundRange", length(plane.scp) * angle(radar, plane.scp));
     seen.with("DopplerConeAng", degrees * angle(velocity, look));
@@ -286,7 +291,7 @@ nitf_description describe(const image_info& info, const image_plane& plane)
     pugi::xml_document document;
     node root = node(document.append_child("SICD"))
                     .marked("xmlns", std::string("urn:SICD:") + written_version);
-    add_collection(root, d, info.attributes);
+    add_collection(root, d, info.attributes, plane.stares);
     add_pixels_and_place(root, d, plane);
     add_grid(root, info, plane);
     root.child("Timeline")

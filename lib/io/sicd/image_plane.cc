@@ -2,11 +2,13 @@
 
 #include "io/sicd/image_plane.h"
 #include "core/aperture.h"
-#include "core/range_compression/taper.h"
+#include "core/taper.h"
 #include "core/vectors.h"
 
 namespace gr::sar::io::sicd {
 namespace {
+
+double middle_of(interval span) { return (span.low + span.high) / 2; }
 
 image_axis reversed(image_axis axis)
 {
@@ -91,10 +93,13 @@ double half_power_width(const std::vector<windowed_band>& bands,
 }
 
 //! Where the band and the aperture both spread along an axis, no one window describes it.
-void describe_response(const image_info& info, vec3 scp, image_axis& axis)
+void describe_response(const image_info& info, const image_plane& plane, image_axis& axis)
 {
     const aperture_info& aperture = *info.aperture;
-    const auto share = [&](double part) {
+    const vec3 scp = plane.scp;
+    const interval dwell = plane.dwell_at(scp);
+    const auto share = [&](double of_dwell) {
+        const double part = middle_of(dwell) + of_dwell * (dwell.high - dwell.low) / 2;
         return dot(unit(scp - track_at(aperture, part)), axis.direction) * 2 /
                speed_of_light;
     };
@@ -130,17 +135,17 @@ void describe_response(const image_info& info, vec3 scp, image_axis& axis)
 
 void describe_spectrum(const image_info& info, const image_plane& plane, image_axis& axis)
 {
-    const vec3 radar = track_at(*info.aperture, 0);
     const double cycles =
         (info.aperture->band[0] + info.aperture->band[1]) / speed_of_light;
     const auto frequency_at = [&](vec3 point) {
+        const vec3 radar = track_at(*info.aperture, middle_of(plane.dwell_at(point)));
         return cycles * dot(unit(point - radar), axis.direction);
     };
     axis.center_frequency = frequency_at(plane.scp);
     axis.frequency_offset = interpolate(
         plane, [&](vec3 point) { return frequency_at(point) - axis.center_frequency; });
 
-    describe_response(info, plane.scp, axis);
+    describe_response(info, plane, axis);
     auto& [low, high] = axis.support;
     axis.support = { HUGE_VAL, -HUGE_VAL };
     for (const auto& corner : plane.corners()) {
@@ -160,12 +165,20 @@ image_plane::image_plane(const image_info& info)
                   info.grid.position(info.grid.rows() / 2, info.grid.cols() / 2))),
       scp_pixel(static_cast<ptrdiff_t>(info.grid.rows() / 2) * info.grid.cols() +
                 info.grid.cols() / 2),
-      ground(place_of_earth_centred(scp))
+      ground(place_of_earth_centred(scp)),
+      d_frame(*info.geodetic_origin),
+      d_times(info.aperture->times),
+      d_dwell(dwell_model::from(info.attributes))
 {
-    const local_frame frame(*info.geodetic_origin);
+    const interval lit = dwell_at(scp);
+    require(lit.high > lit.low, "none of its pulses lights the middle of the image");
+    // No polynomial follows the kink where the collection starts to cut dwells short, so
+    // they describe the side of it that the SCP is on.
+    d_limits = { lit.low > -1 ? -HUGE_VAL : -1, lit.high < 1 ? HUGE_VAL : 1 };
+
     const auto axis_of = [&](vec3 step, int count, ptrdiff_t stride) {
         return image_axis{
-            unit(frame.turned_out(step)), length(step), count, count / 2, stride
+            unit(d_frame.turned_out(step)), length(step), count, count / 2, stride
         };
     };
     row = axis_of(info.grid.row_step(), info.grid.rows(), info.grid.cols());
@@ -173,7 +186,7 @@ image_plane::image_plane(const image_info& info)
     require(length(cross(row.direction, col.direction)) > 1e-3,
             "the grid's steps span no plane");
 
-    const vec3 look = scp - track_at(*info.aperture, 0);
+    const vec3 look = scp - track_at(*info.aperture, middle_of(lit));
     if (std::abs(dot(col.direction, look)) > std::abs(dot(row.direction, look)))
         std::swap(row, col);
     if (dot(row.direction, look) < 0)
@@ -182,6 +195,26 @@ image_plane::image_plane(const image_info& info)
         col = reversed(col);
     describe_spectrum(info, *this, row);
     describe_spectrum(info, *this, col);
+
+    const double half = (d_times[1] - d_times[0]) / 2;
+    center_time = interpolate(
+        *this, [&](vec3 point) { return half * (1 + middle_of(dwell_at(point))); });
+    for (const auto& corner : corners())
+        stares &=
+            std::abs(value_of(center_time, corner) - center_time[0][0]) < 1e-9 * half;
+}
+
+interval image_plane::dwell_at(vec3 point) const
+{
+    if (!d_dwell)
+        return d_limits;
+    const auto part_at = [&](double time) {
+        return std::clamp(2 * (time - d_times[0]) / (d_times[1] - d_times[0]) - 1,
+                          d_limits.low,
+                          d_limits.high);
+    };
+    const interval times = d_dwell->times_at(d_frame.from_earth_centred(point));
+    return { part_at(times.low), part_at(times.high) };
 }
 
 std::array<std::array<double, 2>, 4> image_plane::corners() const

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 #pragma once
 
+#include "core/illumination.h"
 #include "core/local_frame.h"
 
 #include <gnuradio/sar/image.h>
@@ -42,11 +43,23 @@ struct image_plane {
     //! Row and Col metres, clockwise from the first pixel.
     std::array<std::array<double, 2>, 4> corners() const;
 
+    //! When a point is lit, where the aperture runs from -1 to 1.
+    interval dwell_at(vec3 point) const;
+
     vec3 scp; //!< Earth-centred
     ptrdiff_t scp_pixel;
     local_frame ground; //!< At the SCP
     image_axis row;
     image_axis col;
+    quadratic_2d
+        center_time{};  //!< Of each pixel's aperture, in seconds from the first pulse
+    bool stares = true; //!< That is a constant
+
+private:
+    local_frame d_frame; //!< The image's
+    std::array<double, 2> d_times;
+    std::optional<dwell_model> d_dwell;
+    interval d_limits{ -1, 1 };
 };
 
 } // namespace gr::sar::io::sicd

@@ -22,7 +22,8 @@ Class bind_channel(Class bound)
                          std::optional<double> aperture_angle,
                          troposphere delay,
                          std::optional<vec3> center,
-                         std::optional<std::array<double, 2>> center_llh) {
+                         std::optional<std::array<double, 2>> center_llh,
+                         cphd_illumination illumination) {
         return opened::make(path,
                             { channel.value_or(""),
                               phase_sign,
@@ -32,7 +33,8 @@ Class bind_channel(Class bound)
                               aperture_angle,
                               delay,
                               center,
-                              center_llh });
+                              center_llh,
+                              illumination });
     };
     return bound
         .def(py::init(make),
@@ -46,7 +48,8 @@ Class bind_channel(Class bound)
              "aperture_angle"_a = py::none(),
              "troposphere"_a = troposphere::automatic,
              "center"_a = py::none(),
-             "center_llh"_a = py::none())
+             "center_llh"_a = py::none(),
+             "illumination"_a = cphd_illumination::full)
         .def("info", &opened::info, "What the file says of itself.")
         .def("channel", &opened::channel, "The one that it reads.")
         .def("skipped_vectors",

@@ -39,6 +39,7 @@ void bind_names(py::module& m)
                  "ramp"_a = choices_of<ramp>(),
                  "resampling_kernel"_a = choices_of<resampling_kernel>(),
                  "sync_edge"_a = choices_of<sync_edge>(),
+                 "illumination"_a = choices_of<cphd_illumination>(),
                  "troposphere"_a = choices_of<troposphere>(),
                  "vertical_datum"_a = choices_of<vertical_datum>(),
                  "waveform_kind"_a = choices_of<waveform_kind>(),

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "bindings.h"
+#include <gnuradio/sar/dwell.h>
 #include <gnuradio/sar/tags.h>
 
 namespace gr::sar::bindings {
@@ -76,6 +77,7 @@ void bind_pulse(py::module& m)
         "An aperture's collection and pulses. describe_pulses() makes one from arrays.")
         .def(py::init<collection, std::vector<pulse>>(), "collection"_a, "pulses"_a)
         .def_static("_from_table", &from_table)
+        .def("_dwell", &pulses_in_dwell)
         .def("_table", &to_table)
         .def_readwrite("collection", &geometry::collection)
         .def_property_readonly(

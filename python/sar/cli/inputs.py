@@ -33,6 +33,12 @@ def add_selection(parser: argparse.ArgumentParser) -> None:
         help="in place of the file's SGN; the wrong one mirrors the image through its centre",
     )
     add(
+        "--illumination",
+        choices=sar_python.CHOICES["illumination"],
+        help="what to apply of the file's beam: its dwell times and antenna pattern (full, the "
+        "default), only the dwell times, or neither",
+    )
+    add(
         "--troposphere",
         choices=sar_python.CHOICES["troposphere"],
         help="whether to remove the file's TDTropoSRP from its samples (default: auto, which "

@@ -43,6 +43,7 @@ READERS: dict[str, tuple[Callable[[str], object], str]] = {
 }
 NAMED = {
     "troposphere": "troposphere",
+    "illumination": "illumination",
     "dem_datum": "vertical_datum",
     "window": "window",
     "aperture_window": "window",
@@ -65,6 +66,7 @@ class Options:
     channel: str | None = None
     phase_sign: int | None = None
     troposphere: str | None = None
+    illumination: str | None = None
     pulses: tuple[int, int | None] | None = None
     stride: int | None = None
     aperture_angle: float | None = None

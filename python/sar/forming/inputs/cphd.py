@@ -18,7 +18,15 @@ from ..options import Options
 from .ground import GROUND, SURFACE
 from .opened import Input, fingerprint, grid_source, phase_history, repeatable
 
-SELECTION = ("channel", "phase_sign", "troposphere", "pulses", "stride", "aperture_angle")
+SELECTION = (
+    "channel",
+    "phase_sign",
+    "troposphere",
+    "illumination",
+    "pulses",
+    "stride",
+    "aperture_angle",
+)
 OPTIONS = (*SELECTION, *GROUND)
 MISPLACED = "is for CPHD files; leave it out"
 
@@ -82,13 +90,15 @@ def open_store(file: Path, options: Options) -> sar_python.cphd_store:
         stride=options.stride or 1,
         aperture_angle=options.aperture_angle,
         troposphere=options.troposphere or "auto",
+        illumination=options.illumination or "full",
         center=options.center_on(),
         center_llh=options.center_llh and options.center_llh[:2],
     )
 
 
 def _warn_of_ghosts(store: sar_python.cphd_store, stride: int) -> None:
-    if stride == 1 and "STRIPMAP" not in store.info().mode.upper():
+    has_dwell = "dwell_clock" in store.geometry().collection.attributes
+    if stride == 1 and (has_dwell or "STRIPMAP" not in store.info().mode.upper()):
         return
     whole = image_area(store)
     period = survey(store.geometry(), whole.center).cross_period

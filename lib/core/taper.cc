@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include "core/range_compression/taper.h"
+#include "core/taper.h"
 #include "core/aperture.h"
 #include "core/require.h"
 

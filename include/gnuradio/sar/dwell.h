@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#pragma once
+
+#include <gnuradio/sar/pulse.h>
+
+namespace gr::sar {
+
+//! The first pulse of a point's dwell and the one after its last, for judging resolution.
+//! A dwell that overhangs the collection is moved into it. With no dwell it is every
+//! pulse.
+SAR_API std::array<size_t, 2> pulses_in_dwell(const geometry& described, vec3 point);
+
+} // namespace gr::sar
