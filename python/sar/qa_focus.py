@@ -131,7 +131,7 @@ class Captures(qa.BackendCase):
         self.record(blur=0, late=0.93, bias=0.9)
         finished = self.command("--focus", "rig", "-o", "a.npy")
         self.assertQuiet(finished)
-        lines = yaml.safe_load(finished.stdout.partition("description:")[2])
+        lines = yaml.safe_load("\n".join(finished.stdout.splitlines()[-5:-1]))
         self.assertAlmostEqual(lines["track"]["clock_offset"], 0.93, delta=0.01)
         self.assertAlmostEqual(lines["processing"]["range_bias"], 0.9, delta=0.15)
         self.radar.write_text(yaml.safe_dump(yaml.safe_load(self.radar.read_text()) | lines))

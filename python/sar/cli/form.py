@@ -143,11 +143,11 @@ def run(options: argparse.Namespace) -> int:
         )
         return INTERRUPTED
     print_done(f"{info.pulses} pulses", time.perf_counter() - started, info.backend, outputs)
-    print(f"{describe_grid(info.grid)}, by the {info.method} method")
     if "collector" in info.attributes:  # A vendor's, whose users expect backscatter
         print(f"scale: {describe_scale(info)}")
     if several := ImageSet.of(read_options(keywords.pop("inputs"), keywords)):
         print(several.describe())
     if options.focus != "none":
         print(describe_focus(info.attributes))
+    print(f"{describe_grid(info.grid)}, by the {info.method} method")
     return 0
