@@ -219,6 +219,12 @@ class Recordings(qa.BackendCase):
         with self.assertRaisesRegex(ValueError, "rig is for captures"):
             sar.form(blurred, focus="rig")
 
+    def test_saving_an_arc_warns_that_its_beam_is_lost(self):
+        capture, (radar,) = min(qa.data("arc_fmcw").glob("*.bin")), qa.RADARS.glob("*arc*.yml")
+        how = {"size": (200, 100), "spacing": 0.02, "backend": self.backend}
+        with self.assertWarnsRegex(RuntimeWarning, "cannot hold the beam's directions"):
+            sar.form(capture, radar=radar, focus="phase", save_track=self.folder / "a.csv", **how)
+
     def test_the_rail_pass_gives_its_published_constants_from_nothing(self):
         description = yaml.safe_load((qa.RADARS / "pulson440_rail.yml").read_text())
         description["processing"]["range_bias"] = description["track"]["clock_offset"] = 0

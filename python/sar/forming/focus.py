@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import hashlib
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -78,6 +79,13 @@ class Focus:
         if options.save_track:
             track, reader = self._track(), self.opened.reader
             is_plain = reader and not (track.geodetic_origin or reader.radar.track.get("file"))
+            if reader and reader.track.boresight.any() and self.opened.keywords["beamwidth"] < 360:
+                warnings.warn(
+                    f"{options.save_track}: it cannot hold the beam's directions, "
+                    "so an image formed with it will not be limited to the beam",
+                    RuntimeWarning,
+                    stacklevel=4,
+                )
             heading = b"" if is_plain else heading_for(track)
             sar_python._save_bytes(options.save_track, heading + to_csv(track))
         if options.focus_plot:
@@ -142,6 +150,8 @@ def find(
         return Focus(opened, rig, None)
     stores = (store for store, _ in opened.parts([]))
     estimate = estimate_focus(stores, grid, focus=options.focus, **where, **opened.keywords)
+    if estimate.focus and opened.reader:
+        opened.reader.track.uncertainty = 0  # A warning that the log is coarse would be stale.
     return Focus(opened, rig, estimate)
 
 
