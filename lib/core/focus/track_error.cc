@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t candidate_peaks = 1024;
 constexpr int max_speckle_peaks = 128;
-constexpr size_t max_landmarks = 32;
+constexpr size_t max_landmarks = 96;
 constexpr size_t min_landmarks = 3;
 constexpr int max_images = 4;
 constexpr int max_fits = 4; // For each image
