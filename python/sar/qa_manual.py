@@ -4,6 +4,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -48,7 +49,7 @@ class Manual(qa.Case):
                 folder = self.folder / page.stem
                 folder.mkdir()
                 for file in (file for name in RECORDINGS for file in qa.data(name).glob("*.*")):
-                    (folder / file.name).symlink_to(file)
+                    shutil.copyfile(file, folder / file.name)  # An example may replace one.
                 finished = subprocess.run(
                     [sys.executable, "-c", RUN_PAGE],
                     input=json.dumps(examples),
