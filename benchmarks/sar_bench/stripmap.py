@@ -34,7 +34,9 @@ class ClutterStrip(Clutter, SyntheticStrip):  # type: ignore[misc]
 class Job:
     """A file of a pass to the north, its grid of 1 m pixels, and the true values of a few."""
 
-    def __init__(self, name: str, described: SyntheticPass, shape: tuple[int, int], folder: Path) -> None:
+    def __init__(
+        self, name: str, described: SyntheticPass, shape: tuple[int, int], folder: Path
+    ) -> None:
         self.name, self.described, self.shape, self.folder = name, described, shape, folder
         self.file = described.write(folder / "scene.cphd")
         os.sync()

@@ -157,7 +157,8 @@ def find(
 
 def takes_saved_track(options: Options) -> bool:
     """Files that hold their own positions take no track but one that --save-track wrote."""
-    return bool(options.track and not options.radar and is_saved(options.track))
+    track = None if options.radar else options.track
+    return bool(track and track.is_file() and is_saved(track))
 
 
 @repeatable
