@@ -12,7 +12,7 @@ parameters:
 - id: lag
   label: Lag (pulses)
   dtype: int
-  default: '256'
+  default: '384'
 - id: history
   label: History (pulses)
   dtype: int

@@ -29,7 +29,7 @@ struct focus_options {
     sar::focus focus = focus::automatic;
     //! The most profiles that wait for their corrections. An aperture of no more than
     //! these is focused as a whole, and a longer one by half as many at a time.
-    int64_t lag = 256;
+    int64_t lag = 384;
     //! How many earlier profiles the waiting ones are made coherent with.
     int64_t history = 1024;
     double beamwidth = 360; //!< As the imager's

@@ -17,7 +17,7 @@ from ..arrays import Reals
 def _options(
     *,
     focus: str = "auto",
-    lag: int = 256,
+    lag: int = 384,
     history: int = 1024,
     beamwidth: float = 360.0,
     threads: int = 0,
