@@ -282,6 +282,24 @@ class qa_profiles_view(DisplayCase):
         np.testing.assert_array_equal(np.nanmax(self.canvas.picture.power, axis=1), 1)
 
 
+class qa_estimate_plot(DisplayCase):
+    def test_it_draws_the_corrections_of_the_latest_pulses(self):
+        self.open(view="profiles", estimate=True)
+        block = sar.autofocus(NORTH_UP, lag=64)
+        flowgraph = chain(profiles(20), block, self.display)
+        flowgraph.msg_connect(block, "estimate", self.display, "estimate")
+        flowgraph.start()
+        wait(flowgraph)
+        self.display.refresh()
+        self.assertTrue(self.window.estimate.isVisible())
+        for curve in self.window.estimate.curves:  # So few pulses are left as they are.
+            np.testing.assert_array_equal(curve.getData(), (np.arange(20), np.zeros(20)))
+
+    def test_it_is_hidden_unless_asked_for(self):
+        self.open()
+        self.assertFalse(self.window.estimate.isVisible())
+
+
 class qa_window_size(Case):
     def open_as_grc_does(self, size=None):
         self.display = sar.image_display()
