@@ -16,14 +16,13 @@ def corrected_track(reader: capture_reader, corrections: Reals) -> sar_python.tr
     """It is of the same tracked point and on the same clock, so the same description reads it."""
     flown, clock, table = reader.track, pulse_clock(reader), pulse_table(reader)
 
-    def track_times(placed: Reals) -> Reals:
-        if flown.by_pulse:
-            return np.rint(np.interp(placed[:, INDEX], clock.indices, clock.track_times))
-        return np.asarray(placed[:, TIME] + (clock.track_times[0] - clock.pulse_times[0]))
-
-    placed_times = track_times(table)
+    if flown.by_pulse:
+        placed_times = np.rint(np.interp(table[:, INDEX], clock.indices, clock.track_times))
+        times = np.arange(flown.times[-1] + 1)
+    else:
+        placed_times = table[:, TIME] + (clock.track_times[0] - clock.pulse_times[0])
+        times = _row_times(reader, clock.track_times)
     wanted = table[:, ANTENNAS][:, :3] + corrections
-    times = np.arange(flown.times[-1] + 1) if flown.by_pulse else _row_times(reader, placed_times)
     max_gap = reader.placing.get("max_gap")
     positions = flown.positions_at(times, max_gap=max_gap)
     attitude = flown.attitude_at(times, max_gap=max_gap) if len(flown.attitude) else None
@@ -49,14 +48,11 @@ def corrected_track(reader: capture_reader, corrections: Reals) -> sar_python.tr
     return made
 
 
-def _row_times(reader: capture_reader, placed: Reals) -> Reals:
-    """One for each pulse and a few beyond, and the track's ends, which `align_start` goes by."""
+def _row_times(reader: capture_reader, clock: Reals) -> Reals:
+    """One for each pulse, parked or not, a few beyond, and the ends, for `align_start`."""
     start, end = reader.track.times[[0, -1]]
-    distinct = np.unique(placed)
-    step = float(np.median(np.diff(distinct)))
+    step = float(np.median(np.diff(np.unique(clock))))
     margin = step * np.arange(1, 3 + reader.placing.get("motion_window", 0.2) / step)
-    # The rows go on where the motion gate left pulses out, so that it still can.
-    clock = pulse_clock(reader).track_times
     inner = np.concatenate([clock[0] - margin, clock, clock[-1] + margin])
     inner = inner[(inner > start + step / 4) & (inner < end - step / 4)]
     return np.asarray(np.unique(np.concatenate([[start], inner, [end]]).round(6)))

@@ -12,6 +12,7 @@ from ..arrays import Reals
 from ..pulses import ANTENNAS, INDEX, TIME
 from ..radar import capture_reader
 
+REACH = 1e6  # Seconds, for pulses that are far off the real track
 CLOCK_KEYS = ("clock_offset", "align_start", "antenna_pairs")
 
 
@@ -32,13 +33,9 @@ def pulse_table(reader: capture_reader) -> Reals:
 def pulse_clock(reader: capture_reader) -> PulseClock:
     """Places the pulses on a track whose x is its time, so that the tagger's own rules apply."""
     flown, placing = reader.track, reader.placing
-    start = flown.times[0]
+    times = flown.times[0] + np.array([0 if placing.get("align_start") else -REACH, REACH])
     if flown.by_pulse:
         times = np.arange(flown.times[-1] + 1)
-    else:
-        reach = 1e6  # Seconds, for pulses that are far off the real track
-        times = np.array([start, start + reach] if placing.get("align_start") else [])
-        times = times if len(times) else start + np.array([-reach, reach])
     line = sar_python.track(
         np.outer(times, (1, 0, 0)), None if flown.by_pulse else times, epoch=flown.epoch
     )
