@@ -278,6 +278,8 @@ class Command(Case):
     def test_every_command_takes_a_layer(self):
         from osgeo import gdal
 
+        if not gdal.GetDriverByName("netCDF"):
+            self.skipTest("this GDAL has no netCDF driver")
         reference, secondary = speckle((2.5, -1.25), side=96)
         target = np.outer(*(np.sinc((np.arange(96) - at) / 2) for at in (40, 70))) + 0j
         file, plain = self.folder / "several.nc", self.folder / "plain.npy"

@@ -2,13 +2,10 @@
 """One flight, written as each autopilot and receiver would write it, and real logs."""
 
 import json
-import os
 import struct
 import sys
-import unittest
 import warnings
 from datetime import datetime, timezone
-from importlib.util import find_spec
 from unittest import mock
 
 import numpy as np
@@ -16,6 +13,7 @@ import qa_support as qa
 from gnuradio import sar
 from numpy.testing import assert_allclose
 from PIL import Image
+from qa_support import needs
 from scipy.spatial.transform import Rotation
 
 START = 1_700_000_000  # 2023-11-14 22:13:20 UTC
@@ -32,12 +30,6 @@ def place(t):
 
 def attitude(t):
     return np.stack((5 + t, -3 - 2 * t, (350 + 5 * t) % 360), axis=-1)
-
-
-def needs(package):
-    return unittest.skipUnless(
-        find_spec(package) or os.environ.get("CI"), f"{package} is missing; run ./dev extras"
-    )
 
 
 def ulog(is_new, utc=True, kinds=(6,) * 20):
@@ -350,6 +342,7 @@ class Faults(LogCase):
             self.assertGreaterEqual(len(track), 18)
             assert_allclose(track.positions[:, 2], track.times / 2, atol=1e-3)
 
+    @needs("pyubx2")
     def test_other_files_are_named_for_what_they_are_not(self):
         for content, cause in (
             (np.random.default_rng(1).bytes(5000), "not a text file, nor a PX4"),

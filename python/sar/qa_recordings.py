@@ -6,7 +6,6 @@ import subprocess
 import sys
 import warnings
 
-import h5py
 import numpy as np
 import pmt
 import qa_support as qa
@@ -248,7 +247,10 @@ class Arrays(RecordingCase):
     def test_a_file_for_each_pulse(self):
         self.assertFocuses([self.npy(row, f"{n}.npy") for n, row in enumerate(sweeps())])
 
+    @qa.needs("h5py")
     def test_matlab_s_files(self):
+        import h5py
+
         path, variables = self.folder / "a.mat", {"f": HERTZ, "F": sweeps().T, "note": "x" * 9000}
         for how in ({}, {"do_compression": True}, {"format": "4"}):
             savemat(path, variables, **how)
@@ -315,11 +317,13 @@ class SteppedFrequency(RecordingCase):
             np.savetxt(file, table, "%.10g", header=f"! 20 \xb0C\n# {options} R 50", comments="")
         return files
 
+    @qa.needs("skrf")
     def test_each_form_of_touchstone(self):
         for options in ("Hz S RI", "MHz S MA", "GHz S DB"):
             files = self.touchstone(sweeps()[..., None], "pos{}.S1P", options)
             self.assertFocuses(files, **self.LEFT_TO_FILES)
 
+    @qa.needs("skrf")
     def test_two_ports(self):
         files = self.touchstone(sweeps()[..., None] * (1, 2, 3, 4))  # S11, S21, S12, S22
         self.assertFocuses(files, 2)
@@ -328,12 +332,14 @@ class SteppedFrequency(RecordingCase):
         assert_allclose(np.abs(self.samples(files, antennas=both)[:4, 0]), (1, 2, 3, 4), rtol=1e-6)
         self.assertFails("no 'S31'", files, capture={"s_parameters": ["S31"]})
 
+    @qa.needs("skrf")
     def test_a_sweep_of_the_empty_scene(self):
         leak = 20 * qa.noise(np.random.default_rng(0), 1, SAMPLES, 1)
         self.touchstone(leak, "empty.s1p")
         files = self.touchstone(sweeps()[..., None] + leak, "pos{}.s1p")
         self.assertFocuses(files, processing={"background": "empty.s1p"})
 
+    @qa.needs("skrf")
     def test_the_files_prevail_but_a_flowgraph_needs_the_description_right(self):
         files = self.touchstone(sweeps()[..., None], "pos{}.s1p")
         formed = self.form(files, waveform=SWEEP | {"stop_frequency": 3e9})
@@ -350,6 +356,7 @@ class SteppedFrequency(RecordingCase):
         )
         self.assertSer(streamed.pixels, formed.pixels, 90)
 
+    @qa.needs("skrf")
     def test_faults_are_named(self):
         columns = sweeps()[..., None]
         files = self.touchstone(columns, "pos{}.s1p")

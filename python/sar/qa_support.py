@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +65,13 @@ class BackendCase(Case):
 
     def __str__(self):
         return f"{super().__str__()} [{self.backend}]"
+
+
+def needs(package):
+    """Skips a test that needs an optional package, except under CI."""
+    return unittest.skipUnless(
+        find_spec(package) or os.environ.get("CI"), f"{package} is missing; run ./dev extras"
+    )
 
 
 def data(name):
