@@ -10,7 +10,6 @@ import subprocess
 import sys
 import unittest
 from functools import partial
-from importlib.util import find_spec
 from unittest import mock
 
 import numpy as np
@@ -20,9 +19,7 @@ from gnuradio.sar import cluster
 from gnuradio.sar.cluster import dask_pool, local_workers
 from gnuradio.sar.cphd.synthetic import SyntheticPass
 
-needs_dask = unittest.skipUnless(
-    find_spec("distributed") or os.environ.get("CI"), "install python3-distributed"
-)
+needs_dask = qa.needs("distributed")
 TARGETS = [(0, 0, 0), (20, 31, 0), (-25, -33, 0)]
 
 

@@ -2,9 +2,6 @@
 """gr_sar interferogram and sar.pair_products."""
 
 import json
-import os
-import unittest
-from importlib.util import find_spec
 from unittest import mock
 
 import numpy as np
@@ -13,9 +10,7 @@ from gnuradio import sar
 from gnuradio.sar import image_rows
 from gnuradio.sar.insar import unwrapping
 
-needs_snaphu = unittest.skipUnless(
-    find_spec("snaphu") or os.environ.get("CI"), "snaphu is missing; run ./dev extras"
-)
+needs_snaphu = qa.needs("snaphu")
 WAVELENGTH = 0.0555
 
 

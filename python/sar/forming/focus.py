@@ -36,10 +36,10 @@ def check(options: Options) -> None:
         raise ValueError(f"focus: {options.focus!r} is not one of {', '.join(CHOICES)}")
     if options.focus == "rig" and not options.radar:
         raise ValueError("--focus rig is for captures; add --radar FILE.yml, or use --focus auto")
-    kinds = {"--save-track": (options.save_track, (".csv",))}
-    for name, (path, suffixes) in (
-        kinds | {"--focus-plot": (options.focus_plot, PLOT_SUFFIXES)}
-    ).items():
+    for name, path, suffixes in (
+        ("--save-track", options.save_track, (".csv",)),
+        ("--focus-plot", options.focus_plot, PLOT_SUFFIXES),
+    ):
         if path and options.focus == "none":
             raise ValueError(f"{name} needs an estimate; add --focus auto")
         if path and path.suffix.lower() not in suffixes:
