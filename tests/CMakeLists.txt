@@ -12,7 +12,7 @@ endfunction()
 
 add_subdirectory(cpp)
 # It sees only what a user does: the public headers and the library.
-add_executable(release_1 project/release_1.cc)
+add_executable(release_1 project/release_1.cc project/release_1_subclasses.cc)
 target_link_libraries(release_1 PRIVATE gnuradio-sar)
 if(NOT ENABLE_PYTHON)
     return()

@@ -34,7 +34,7 @@ public:
     virtual item_type type() const = 0;
 
     //! What it reads, with any sidecar, header or VRT's sources. None for a held image.
-    virtual std::vector<std::filesystem::path> files() const = 0;
+    virtual std::vector<std::filesystem::path> files() const { return {}; }
 };
 
 } // namespace gr::sar

@@ -6,6 +6,7 @@
 #include <gnuradio/sar/waveform.h>
 
 #include <memory>
+#include <stdexcept>
 
 namespace gr::sar {
 
@@ -103,7 +104,10 @@ public:
 
     //! Takes from \p options the numbers that range_setters change. They must be valid,
     //! and the batch empty.
-    virtual void retune(const range_options& options) = 0;
+    virtual void retune(const range_options& /*options*/)
+    {
+        throw std::logic_error("this compressor's options cannot change");
+    }
 
     //! Returns whether the batch has room for another.
     virtual bool add(const pulse& described, const complex* samples) = 0;

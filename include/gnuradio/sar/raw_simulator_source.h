@@ -27,7 +27,10 @@ public:
                      simulated_scene scene,
                      int64_t laps = 1);
 
-    virtual void set_range_bias(double metres) = 0;
+    virtual void set_range_bias(double /*metres*/)
+    {
+        throw std::logic_error("this block's options cannot change");
+    }
 };
 
 } // namespace gr::sar

@@ -5,6 +5,7 @@
 #include <gnuradio/sar/simulation.h>
 
 #include <functional>
+#include <stdexcept>
 #include <utility>
 
 namespace gr::sar {
@@ -25,7 +26,10 @@ public:
 protected:
     using edit = std::function<void(Options&)>;
 
-    virtual void change(const edit& apply) = 0;
+    virtual void change(const edit& /*apply*/)
+    {
+        throw std::logic_error("this block's options cannot change");
+    }
 
     template <class Field, class Value>
     void set(Field Options::*field, Value value)

@@ -59,7 +59,7 @@ public:
     virtual size_t peak_bytes() const = 0;
 
     //! The options' `source_files`, with all that lies behind them.
-    virtual std::vector<std::filesystem::path> files() const = 0;
+    virtual std::vector<std::filesystem::path> files() const { return {}; }
 };
 
 } // namespace gr::sar

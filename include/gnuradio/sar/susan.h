@@ -130,7 +130,7 @@ public:
                               int rows,
                               int cols,
                               float* out,
-                              const std::function<void()>& between_strips = {}) = 0;
+                              const std::function<void()>& between_strips = {});
 
     //! The corners found since the last call: strongest first, then by row and column.
     virtual std::vector<corner> take_corners() = 0;

@@ -32,11 +32,11 @@ public:
                      const std::filesystem::path& corner_file = {});
 
     //! These apply from the next image. An empty one goes back to its default.
-    void set_threshold(std::optional<double> threshold)
+    virtual void set_threshold(std::optional<double> threshold)
     {
         set(&susan_options::threshold, threshold);
     }
-    void set_geometric_threshold(std::optional<double> threshold)
+    virtual void set_geometric_threshold(std::optional<double> threshold)
     {
         set(&susan_options::geometric_threshold, threshold);
     }

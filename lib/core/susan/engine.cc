@@ -194,4 +194,13 @@ susan_engine::make(item_type type, const susan_options& options, warning_handler
     return std::make_unique<susan::engine>(type, options, std::move(warn));
 }
 
+void susan_engine::filter_image(const float* /*in*/,
+                                int /*rows*/,
+                                int /*cols*/,
+                                float* /*out*/,
+                                const std::function<void()>& /*between_strips*/)
+{
+    throw std::logic_error("this engine filters only a strip at a time");
+}
+
 } // namespace gr::sar
