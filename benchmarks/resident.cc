@@ -58,14 +58,7 @@ private:
             d_factorizer->add(
                 kept.block, kept.pulses.data(), samples, d_long_past, d_image);
         else
-            kept.block.for_each_run(options().block_pulses,
-                                    [&](const pulse_block& run, size_t first) {
-                                        d_image.add(run,
-                                                    kept.pulses.data() + first,
-                                                    samples,
-                                                    kept.weights.data(),
-                                                    {});
-                                    });
+            d_image.add(kept.block, kept.pulses.data(), samples, kept.weights.data(), {});
     }
 
     sample* open_block(size_t capacity) override

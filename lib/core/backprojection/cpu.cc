@@ -19,14 +19,13 @@ cost_model cpu_costs()
 {
     const auto tiled = [](const tiling& cut, const tile_view& view) {
         // Lines that are less than a bin apart share their loads.
-        const double step =
-            std::abs(view.tx.across + view.rx.across) / 2 * view.bins_per_metre;
+        const double step = view.bins_per_line();
         const double reading = step < 0.95 ? step : 5;
         return (cut.degree == exact_degree ? 30.0 : 8.0 + 2 * cut.degree + reading) +
                2000.0 / (cut.side * cut.side);
     };
     // Profiles can be read where they lie, so no window is too wide.
-    return { 45, tiled, [](int /*side*/) { return 1 << 20; }, true, max_tile_side / 2 };
+    return { 45, tiled, [](int /*side*/) { return 1 << 20; }, max_tile_side / 2 };
 }
 
 class cpu_engine final : public staging_engine

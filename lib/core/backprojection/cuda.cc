@@ -126,14 +126,7 @@ private:
                       const slot& full,
                       const std::optional<cuda_image::task_list>& lit)
     {
-        block.for_each_run(options().block_pulses,
-                           [&](const pulse_block& run, size_t first) {
-                               d_image.add(run,
-                                           full.pulses.data() + first,
-                                           full.profiles(),
-                                           full.weights.data(),
-                                           lit);
-                           });
+        d_image.add(block, full.pulses.data(), full.profiles(), full.weights.data(), lit);
         d_image.stream().record(full.consumed);
     }
 

@@ -31,8 +31,7 @@ cost_model cuda_costs(interpolation kind, precision fallback_precision)
 {
     const int slots_per_bin = kind == interpolation::cubic ? 2 : 1;
     const auto tiled = [=](const tiling& cut, const tile_view& view) {
-        const double step =
-            std::abs(view.tx.across + view.rx.across) / 2 * view.bins_per_metre;
+        const double step = view.bins_per_line();
         if (cut.degree == separable_degree) // Four lines at a time share four banks.
             return std::max(11.0, 8 * bank_passes(step, 4)) + 2 +
                    48.0 * view.reach / (cut.side * cut.side);
@@ -51,7 +50,6 @@ cost_model cuda_costs(interpolation kind, precision fallback_precision)
                  25 * (slots_per_bin - 1),
              tiled,
              [=](int side) { return stage_slots(side) / slots_per_bin; },
-             true,
              max_tile_side };
 }
 

@@ -140,6 +140,17 @@ void cuda_image::add(const pulse_block& block,
                      const float* weights,
                      const std::optional<task_list>& lit)
 {
+    block.for_each_run(d_options.block_pulses, [&](const pulse_block& run, size_t first) {
+        add_run(run, pulses + first, samples, weights, lit);
+    });
+}
+
+void cuda_image::add_run(const pulse_block& block,
+                         const staged_pulse* pulses,
+                         const float2* samples,
+                         const float* weights,
+                         const std::optional<task_list>& lit)
+{
     const auto pulse_count = static_cast<int>(block.pulses.size());
     const float2* profiles = samples;
     if (const oversampler& filter = *block.filter; filter.factor > 1) {

@@ -34,8 +34,8 @@ public:
         bool packed = false; //!< With tasks: a quadratic may stand in for the cubic
     };
 
-    //! Queues a block. Its pulses, samples and filter weights are on the device. With no
-    //! \p lit tiles it goes to the whole image.
+    //! Queues a block, block_pulses at a time. Its pulses, samples and filter weights are
+    //! on the device. With no \p lit tiles it goes to the whole image.
     void add(const pulse_block& block,
              const staged_pulse* pulses,
              const float2* samples,
@@ -67,6 +67,11 @@ public:
 
 private:
     bool is_tiled() const;
+    void add_run(const pulse_block& block,
+                 const staged_pulse* pulses,
+                 const float2* samples,
+                 const float* weights,
+                 const std::optional<task_list>& lit);
     void compute_heights(const height_field& relief);
 
     work_queue& d_queue;

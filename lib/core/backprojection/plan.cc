@@ -74,8 +74,6 @@ tiling plan(const scene_view& scene,
             return false;
         bool settled = true;
         for (const bool runs_down : { false, true }) {
-            if (runs_down && !costs.can_run_down)
-                continue;
             // The separable kernel stages four windows at once, at half the bytes.
             const int max_bins =
                 costs.max_bins(side) / (degree == separable_degree ? 2 : 1);

@@ -52,7 +52,6 @@ struct cost_model {
     double per_pixel;
     std::function<double(const tiling&, const tile_view&)> tiled;
     std::function<int(int side)> max_bins;
-    bool can_run_down;
     int smallest_shared_side; //!< Of the tiles that may share a curve
     bool can_separate = false;
     double tolerance = tiled_tolerance;

@@ -146,6 +146,12 @@ struct alignas(16) tile_view {
     float rx_up;
     float phase_up;      //!< For a whole height unit
     float phase_up_rest; //!< The same, not wrapped
+
+    //! How far apart neighbouring lines of pixels read the profile.
+    double bins_per_line() const
+    {
+        return std::abs(tx.across + rx.across) / 2 * bins_per_metre;
+    }
 };
 
 enum class route {

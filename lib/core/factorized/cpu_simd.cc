@@ -32,7 +32,8 @@ using piece = std::array<std::array<float, 2 * size_t{ piece_bins }>, piece_rows
 // Their sums, two inputs and a weight fill the 16 registers of AVX2.
 constexpr int outputs_at_once = 6;
 
-// The row_shifts of a piece's rows, with a lane for each row.
+// How each of a piece's rows is moved, with a lane for each row. Output sample i is
+// (cos + j sin) times the sum of taps[t] input[start + i + t].
 struct alignas(64) piece_shifts {
     float taps[row_taps][piece_rows];
     float cos[piece_rows];

@@ -5,7 +5,8 @@
 
 namespace gr::sar::bp::factorized {
 
-//! A row_shift that starts on an even sample, so that loads take two samples each.
+//! The filter and the turn that move a row. It starts on an even sample, so that loads
+//! take two samples each.
 struct alignas(16) even_shift {
     static constexpr int length = row_taps + 1;
 
@@ -22,14 +23,16 @@ struct alignas(16) even_shift {
                                     int row)
     {
         const staged_pulse& pulse = block.pulses[block.row_pulses[job.pulses + row]];
-        const row_shift shift = row_shift::of(job, shape, filter, pulse);
-        const int start = job.input + row * shape.input_bins + shift.start;
-        even_shift even{ {}, shift.cos, shift.sin, start / 2 };
+        const row_offset at = row_offset::of(job, shape, filter, pulse);
+        const int start = job.input + row * shape.input_bins + at.start;
+        const auto angle = float(2 * pi * at.turns);
+        even_shift even{ {}, cosf(angle), sinf(angle), start / 2 };
+        float later = 0;
 #pragma unroll
         for (int t = 0; t < length; ++t) {
-            const float same = t < row_taps ? shift.taps[t] : 0;
-            const float later = t > 0 ? shift.taps[t - 1] : 0;
+            const float same = t < row_taps ? filter.weight(t, at.fraction) : 0;
             even.taps[t] = start % 2 == 0 ? same : later;
+            later = same;
         }
         return even;
     }

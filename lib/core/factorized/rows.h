@@ -113,28 +113,6 @@ struct row_offset {
     }
 };
 
-//! Output sample i is (cos + j sin) times the sum of taps[t] input[start + i + t].
-struct alignas(16) row_shift {
-    float taps[row_taps];
-    float cos;
-    float sin;
-    int start;
-
-    SAR_PORTABLE static row_shift of(const reduction& job,
-                                     const stage_shape& shape,
-                                     const shifter& filter,
-                                     const staged_pulse& p)
-    {
-        const row_offset at = row_offset::of(job, shape, filter, p);
-        const auto angle = float(2 * pi * at.turns);
-        row_shift shift{ {}, ::cosf(angle), ::sinf(angle), at.start };
-        SAR_UNROLL
-        for (int t = 0; t < row_taps; ++t)
-            shift.taps[t] = filter.weight(t, at.fraction);
-        return shift;
-    }
-};
-
 //! Some of what a leaf gives the kernels: its reduced rows, or pulses as they came.
 struct stretch {
     static constexpr int max_pulses = 32;
