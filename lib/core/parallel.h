@@ -22,8 +22,13 @@ template <class Each>
 void parallel_for(int count, int threads, Each each)
 {
     const int team = team_size(threads);
+    if (count <= 1 || team == 1) { // Even a team of one ends with a system call.
+        for (int i = 0; i < count; ++i)
+            each(i);
+        return;
+    }
     std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic) num_threads(team) if (count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(team)
     for (int i = 0; i < count; ++i) {
         try {
             each(i);

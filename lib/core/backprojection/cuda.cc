@@ -8,6 +8,10 @@
 #include "core/backprojection/staging.h"
 #include "core/gpu/cuda_queue.h"
 
+#include <boost/asio/packaged_task.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
 #include <future>
 
 namespace gr::sar::bp {
@@ -92,9 +96,10 @@ private:
         d_image.stream().wait_for(full.filled);
         // A plan takes milliseconds, in which the next block can be filled.
         if (block.factorized)
-            d_planning = std::async(std::launch::async, [this, block, &full] {
-                add_factorized(block, full);
-            });
+            d_planning = boost::asio::post(
+                d_planner, std::packaged_task<void()>([this, block, &full] {
+                    add_factorized(block, full);
+                }));
         else
             add_directly(block, full, lit);
     }
@@ -135,8 +140,11 @@ private:
     size_t d_current = 0;
     gpu::event d_summed;
     std::unique_ptr<factorized::cuda_factorizer> d_factorizer;
-    cuda_image d_image;                   // Its stream finishes before the buffers go
-    mutable std::future<void> d_planning; // And this before that
+    cuda_image d_image; // Its stream finishes before the buffers go
+    mutable std::future<void> d_planning;
+    // One thread for all blocks, as each new one would start its own OpenMP team. It
+    // ends before the image goes.
+    boost::asio::thread_pool d_planner{ may_factorize() ? 1U : 0U };
 };
 
 } // namespace

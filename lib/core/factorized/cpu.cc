@@ -18,19 +18,19 @@ void cpu_factorizer::add(const pulse_block& block,
     const size_t team = team_size(threads());
     const schedule& jobs = prepare(
         block,
-        [samples](int first, int /*count*/) {
-            return reinterpret_cast<const complex*>(samples + first);
+        [samples](int first, int count, complex* to) {
+            std::copy_n(reinterpret_cast<const complex*>(samples + first), count, to);
         },
         samples_per_thread * std::min<size_t>(team, 64));
     d_rows.resize(std::max(d_rows.size(), jobs.stages.size() + 1));
-    if (!jobs.reductions.empty()) {
+    if (jobs.has_reductions()) {
         for (size_t n = 0; n <= jobs.stages.size(); ++n)
             d_rows[n].resize(std::max(d_rows[n].size(), jobs.samples[n]));
         convert(jobs, block, samples);
     }
 
     for (const step& each : jobs.steps) {
-        if (each.jobs == step::reductions) {
+        if (each.jobs == step::reduced_rows) {
             reduce(jobs, each, block);
             continue;
         }
@@ -40,8 +40,8 @@ void cpu_factorizer::add(const pulse_block& block,
         const tiling cut =
             plan(scene(), jobs.block_for_tiling(each, block), allowed, jobs.leaf_side);
         const cpu_work work{ scene(), cut, &block, nullptr, image, true, true };
-        parallel_for(each.end - each.first, threads(), [&](int n) {
-            finish(jobs, jobs.leaves[each.first + n], samples, work, add_tile);
+        parallel_for(static_cast<int>(each.leaves.size()), threads(), [&](int n) {
+            finish(jobs, each, each.leaves[n], samples, work, add_tile);
         });
     }
 }
@@ -51,8 +51,8 @@ void cpu_factorizer::reduce(const schedule& jobs,
                             const pulse_block& block)
 {
     const stage_shape& shape = jobs.stages[each.stage];
-    parallel_for(each.end - each.first, threads(), [&](int n) {
-        const reduction& job = jobs.reductions[each.first + n];
+    parallel_for(static_cast<int>(each.reductions.size()), threads(), [&](int n) {
+        const reduction& job = each.reductions[n];
         reduce_simd(job,
                     shape,
                     filters().mover,
@@ -80,6 +80,7 @@ void cpu_factorizer::convert(const schedule& jobs,
 
 // Refines a few stretches at a time, so that the kernels find them in the cache.
 void cpu_factorizer::finish(const schedule& jobs,
+                            const step& each,
                             const leaf& at,
                             const parts<float>* samples,
                             cpu_work work,
@@ -91,7 +92,7 @@ void cpu_factorizer::finish(const schedule& jobs,
     members.lit = block.lit;
     std::vector<parts<float>> profiles;
     for (int n = at.first_stretch; n < at.end_stretch; ++n) {
-        stretch part = jobs.stretches[n];
+        stretch part = each.stretches[n];
         const bool direct = part.input == stretch::direct;
         part.output = static_cast<int>(profiles.size());
         profiles.resize(profiles.size() +

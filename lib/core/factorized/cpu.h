@@ -26,6 +26,7 @@ private:
     convert(const schedule& jobs, const pulse_block& block, const parts<float>* samples);
     void reduce(const schedule& jobs, const step& each, const pulse_block& block);
     void finish(const schedule& jobs,
+                const step& each,
                 const leaf& at,
                 const parts<float>* samples,
                 cpu_work work,

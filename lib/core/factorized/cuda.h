@@ -4,6 +4,7 @@
 #include "core/backprojection/cuda_image.h"
 #include "core/factorized/cuda_kernels.h"
 #include "core/factorized/factorizer.h"
+#include "core/gpu/parcel.h"
 
 namespace gr::sar::bp::factorized {
 
@@ -21,40 +22,24 @@ public:
              cuda_image& image);
 
 private:
-    //! One schedule's arrays, packed for a single copy.
-    class parcel
-    {
-    public:
-        //! Queues the copy, and returns where each array will be.
-        template <class... Items>
-        std::tuple<const Items*...>
-        send(const gpu::stream& stream, int threads, const std::vector<Items>&... arrays);
-
-    private:
-        std::shared_ptr<void> d_host;
-        gpu::buffer<char> d_device;
-        gpu::event d_sent;
-    };
-
-    //! Where a step's tiles are among all the tasks.
+    //! The tiles of a step's leaves.
     struct listed_tiles {
-        tiling cut;
-        int first;
-        int count;
+        tiling cut{};
+        std::vector<tile_task> tasks;
     };
 
-    listed_tiles list_tiles(const schedule& jobs,
-                            const step& each,
-                            const tiling& cut,
-                            std::vector<tile_task>& tasks) const;
+    void list_tiles(const schedule& jobs,
+                    const step& each,
+                    const tiling& cut,
+                    listed_tiles& list) const;
     void reserve(const schedule& jobs);
 
-    std::array<parcel, 2> d_parcels;
+    std::array<gpu::parcel, 2> d_parcels;
     int d_next_parcel = 0;
     std::vector<gpu::buffer<float2>> d_rows; //!< The whole image's, and each stage's
     gpu::buffer<float2> d_profiles;
     gpu::buffer<staged_pulse> d_members;
-    std::vector<complex> d_fetched;
+    std::vector<listed_tiles> d_tiles; //!< Of each step
     gpu::stream d_fetches{ gpu::priority::urgent };
 };
 

@@ -1,31 +1,19 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
 #include "core/factorized/schedule.h"
-#include "core/factorized/coverage.h"
+#include "core/factorized/leaf_runs.h"
 #include "core/parallel.h"
 #include "core/require.h"
 
+#include <boost/range/iterator_range_core.hpp>
+
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <numeric>
 
 namespace gr::sar::bp::factorized {
 namespace {
-
-// Where nothing is reduced, leaves and runs only spare the work of what a pulse misses.
-constexpr int direct_run = 256;
-
-// Larger leaves share more of their oversampling, but every thread needs some.
-int direct_leaf_level(const pyramid& image)
-{
-    constexpr size_t min_patches = 64;
-    int level = image.levels() - 1;
-    while (image.at(level).side > 4 * max_tile_side ||
-           (image.at(level).side > max_tile_side &&
-            image.at(level).patches.size() < min_patches))
-        --level;
-    return level;
-}
 
 class scheduler
 {
@@ -39,31 +27,19 @@ public:
           d_image(given.image),
           d_stages(plan.stages),
           d_step_samples(step_samples),
-          d_leaf_level(d_stages.empty() ? direct_leaf_level(d_image)
-                                        : d_stages.back().level),
-          d_zone_level(d_stages.empty() ? d_image.levels() - 1
-                                        : d_stages.back().zone_level),
-          d_leaf_reach(given.leaf_reach(d_leaf_level))
+          d_runs(given, d_stages, conversion_taps),
+          d_leaf_level(d_runs.leaf_level()),
+          d_leaf_reach(given.leaf_reach(d_leaf_level)),
+          d_spare_steps(std::move(previous.steps))
     {
         d_result.weights = std::move(previous.weights);
-        recycle(previous,
-                &schedule::row_pulses,
-                &schedule::reductions,
-                &schedule::stretches,
-                &schedule::leaves);
+        d_result.row_pulses = std::move(previous.row_pulses);
         describe_rows(plan.bins);
         list_groups();
-        list_runs();
-        survey(conversion_taps);
+        const descent whole{};
         if (!d_stages.empty())
-            descend(0, { held{} });
-        if (d_is_all_whole && !d_stages.empty())
-            return;
-        std::vector<held> all;
-        d_image.for_each_inside(d_image.levels() - 1, 0, d_leaf_level, [&](int index) {
-            all.push_back({ index, 0 });
-        });
-        finish(all, step::direct_leaves);
+            descend(0, { &whole, &whole + 1 });
+        list_jobs();
     }
 
     schedule take() { return std::move(d_result); }
@@ -83,24 +59,14 @@ private:
         size_t samples;
     };
 
+    using descents = boost::iterator_range<const descent*>;
+
     // Where a zone's arrays are in the schedule.
     struct listed_zone {
         int first_input; // In row_pulses
         int first_output;
         size_t weights;
     };
-
-    // Pulses that a zone's leaves take in one way: a group of the last stage, if any.
-    struct surveyed_run {
-        pulse_run pulses;
-        coverage leaves;
-    };
-
-    template <class... Lists>
-    void recycle(schedule& previous, Lists... lists)
-    {
-        (((d_result.*lists = std::move(previous.*lists)).clear()), ...);
-    }
 
     void describe_rows(int bins)
     {
@@ -174,168 +140,158 @@ private:
         return d_image.holder(level, index, d_stages[number].zone_level);
     }
 
-    void list_runs()
+    step new_step(step::kind jobs, size_t number)
     {
-        d_runs.resize(d_image.at(d_zone_level).patches.size());
-        for (size_t zone = 0; zone < d_runs.size(); ++zone) {
-            if (d_stages.empty())
-                for (int first = 0; first < d_given.pulses(); first += direct_run)
-                    d_runs[zone].push_back(
-                        { { first, std::min(first + direct_run, d_given.pulses()) },
-                          {} });
-            else
-                for (const group& each : d_stages.back().zones[zone])
-                    d_runs[zone].push_back({ { each.first_pulse, each.end_pulse }, {} });
+        step result{ jobs, static_cast<int>(number) };
+        if (d_spares_used < d_spare_steps.size()) {
+            step& spare = d_spare_steps[d_spares_used++];
+            (result.reductions = std::move(spare.reductions)).clear();
+            (result.stretches = std::move(spare.stretches)).clear();
+            (result.leaves = std::move(spare.leaves)).clear();
         }
+        return result;
     }
 
-    void survey(int conversion_taps)
-    {
-        // A pixel depends on the samples that the filters reach, and on those by which
-        // range walks within a group: a quarter of a wavelength for each row kept.
-        double coarsest = 0;
-        for (const staged_pulse& pulse : d_given.block.pulses)
-            coarsest =
-                std::max(coarsest, d_given.block.filter->factor / pulse.bins_per_metre);
-        const double margin_per_stage = (0.5 * row_taps + 1) * d_given.format.step +
-                                        0.5 * max_kept_rows / d_given.band.high;
-        const double margin = (0.5 * conversion_taps + 1) * coarsest +
-                              static_cast<double>(d_stages.size() + 1) * margin_per_stage;
-        const std::vector<double> travel = swath_travel(d_given);
-        const int top = d_image.levels() - 1;
-        d_is_all_whole = coverage(d_image,
-                                  top,
-                                  0,
-                                  top,
-                                  d_given.block,
-                                  { 0, d_given.pulses() },
-                                  travel,
-                                  margin)
-                             .is_all_whole();
-        if (d_is_all_whole)
-            return;
-        std::vector<std::pair<int, surveyed_run*>> all;
-        for (size_t zone = 0; zone < d_runs.size(); ++zone)
-            for (surveyed_run& run : d_runs[zone])
-                all.emplace_back(static_cast<int>(zone), &run);
-        parallel_for(static_cast<int>(all.size()), d_given.threads, [&](int n) {
-            const auto [zone, run] = all[n];
-            run->leaves = { d_image,       d_zone_level, zone,   d_leaf_level,
-                            d_given.block, run->pulses,  travel, margin };
-        });
-        d_is_all_whole = std::all_of(all.begin(), all.end(), [](const auto& each) {
-            return each.second->leaves.is_all_whole();
-        });
-    }
-
-    const std::vector<surveyed_run>& runs_of(int leaf) const
-    {
-        return d_runs[d_image.holder(d_leaf_level, leaf, d_zone_level)];
-    }
-
-    // Whether any leaf of a patch takes this pulse in a reduced row.
-    bool is_wanted(int level, int index, int pulse) const
-    {
-        if (d_is_all_whole)
-            return true;
-        const auto is_whole = [&](int leaf) {
-            const std::vector<surveyed_run>& runs = runs_of(leaf);
-            return std::partition_point(
-                       runs.begin(),
-                       runs.end(),
-                       [&](const surveyed_run& run) { return run.pulses.end <= pulse; })
-                       ->leaves.at(leaf) == cover::whole;
-        };
-        // Most often the first leaf settles it.
-        bool wanted = is_whole(d_image.holder(level, index, d_leaf_level));
-        if (!wanted)
-            d_image.for_each_inside(level, index, d_leaf_level, [&](int leaf) {
-                wanted = wanted || is_whole(leaf);
-            });
-        return wanted;
-    }
-
-    // Makes the rows of every patch inside these, as many at a time as fit.
-    void descend(size_t number, const std::vector<held>& parents)
+    // Lays out the steps that make the rows of every patch inside these, as many at a
+    // time as fit.
+    void descend(size_t number, descents parents)
     {
         if (number == d_stages.size())
-            return finish(parents, step::reduced_leaves);
-        const stage& next = d_stages[number];
-        const int outer = number > 0 ? d_stages[number - 1].level : d_image.levels() - 1;
-        std::vector<descent> family;
-        const size_t ratio = d_image.at(outer).side / d_image.at(next.level).side;
-        family.reserve(std::min(parents.size() * ratio * ratio,
-                                d_image.at(next.level).patches.size()));
+            return add_step(step::reduced_leaves, number, parents);
+        std::vector<descent>& family =
+            d_families.emplace_back(children_of(number, parents));
         size_t left = 0;
-        for (const held& parent : parents) {
-            d_image.for_each_inside(outer, parent.index, next.level, [&](int child) {
-                const int zone = zone_of(number, next.level, child);
-                const size_t samples =
-                    static_cast<size_t>(next.zones[zone].back().end_output()) * next.bins;
-                family.push_back({ parent, { child, 0 }, zone, samples });
-                left += samples;
-            });
-        }
+        for (const descent& each : family)
+            left += each.samples;
 
-        for (auto first = family.begin(); first != family.end();) {
+        descent* const last = family.data() + family.size();
+        for (descent* end = family.data(); end != last;) {
             const size_t even = left / divide_up(left, d_step_samples);
-            std::vector<held> children;
+            const descent* const first = end;
             size_t used = 0;
-            auto end = first;
             do {
                 end->child.offset = static_cast<int>(used);
-                children.push_back(end->child);
                 used += end->samples;
-            } while (++end != family.end() && used < even &&
+            } while (++end != last && used < even &&
                      used + end->samples <= d_step_samples);
             left -= used;
             d_result.samples[number + 1] = std::max(d_result.samples[number + 1], used);
-
-            // Neighbouring jobs read the same rows, which a cache then holds.
-            const auto first_job = static_cast<int>(d_result.reductions.size());
-            while (first != end) {
-                const auto past = std::find_if(first, end, [&](const descent& each) {
-                    return each.parent.index != first->parent.index;
-                });
-                add_reductions(number,
-                               centre_of(outer, first->parent.index),
-                               &*first,
-                               static_cast<size_t>(past - first));
-                first = past;
-            }
-            add_step(step::reductions, number, first_job, d_result.reductions.size());
+            const descents children(first, static_cast<const descent*>(end));
+            add_step(step::reduced_rows, number, children);
             descend(number + 1, children);
         }
     }
 
-    // For some children of one patch, group by group.
-    void add_reductions(size_t number, vec3 from, const descent* family, size_t count)
+    void add_step(step::kind jobs, size_t number, descents patches)
+    {
+        d_result.steps.push_back(new_step(jobs, number));
+        d_patches.push_back(patches);
+    }
+
+    int level_before(size_t number) const
+    {
+        return number > 0 ? d_stages[number - 1].level : d_image.levels() - 1;
+    }
+
+    std::vector<descent> children_of(size_t number, descents parents) const
     {
         const stage& next = d_stages[number];
+        const int outer = level_before(number);
+        const size_t ratio = d_image.at(outer).side / d_image.at(next.level).side;
+        std::vector<descent> family;
+        family.reserve(std::min(parents.size() * ratio * ratio,
+                                d_image.at(next.level).patches.size()));
+        for (const descent& parent : parents) {
+            d_image.for_each_inside(
+                outer, parent.child.index, next.level, [&](int child) {
+                    const int zone = zone_of(number, next.level, child);
+                    const size_t samples =
+                        static_cast<size_t>(next.zones[zone].back().end_output()) *
+                        next.bins;
+                    family.push_back({ parent.child, { child, 0 }, zone, samples });
+                });
+        }
+        return family;
+    }
+
+    // A large image has tens of thousands, and a GPU would wait for one thread's list.
+    void list_jobs()
+    {
+        std::vector<step>& steps = d_result.steps;
+        std::vector<step> direct;
+        parallel_for(static_cast<int>(steps.size()) + 1, d_given.threads, [&](int n) {
+            if (n == 0) {
+                direct = direct_steps();
+                return;
+            }
+            // Side by side, the steps would share cache lines between threads.
+            step each = std::move(steps[n - 1]);
+            if (each.jobs == step::reduced_rows)
+                list_reductions(d_patches[n - 1], each);
+            else
+                for (const descent& at : d_patches[n - 1])
+                    add_leaf(at.child, each);
+            steps[n - 1] = std::move(each);
+        });
+        std::move(direct.begin(), direct.end(), std::back_inserter(steps));
+        const auto is_empty = [](const step& each) {
+            return each.reductions.empty() && each.leaves.empty();
+        };
+        steps.erase(std::remove_if(steps.begin(), steps.end(), is_empty), steps.end());
+        for (const step& each : steps) {
+            d_result.samples.back() =
+                std::max(d_result.samples.back(), each.profile_samples);
+            d_result.slots = std::max(d_result.slots, each.slots);
+            (each.jobs == step::direct_leaves ? d_result.direct_pairs
+                                              : d_result.factorized_pairs) +=
+                each.pulse_pairs;
+            d_result.reduced_pairs += each.row_pairs;
+        }
+    }
+
+    // Neighbouring jobs read the same rows, which a cache then holds.
+    void list_reductions(descents patches, step& list) const
+    {
+        for (const descent* first = patches.begin(); first != patches.end();) {
+            const descent* past =
+                std::find_if(first, patches.end(), [&](const descent& each) {
+                    return each.parent.index != first->parent.index;
+                });
+            add_reductions({ std::exchange(first, past), past }, list);
+        }
+    }
+
+    // For some children of one patch, group by group.
+    void add_reductions(descents family, step& list) const
+    {
+        const size_t number = list.stage;
+        const stage& next = d_stages[number];
+        const vec3 from = centre_of(level_before(number), family.front().parent.index);
         const int input_bins = d_result.stages[number].input_bins;
         const bool makes_leaves = number + 1 == d_stages.size();
         size_t parts = 0;
-        for (size_t n = 0; n < count; ++n)
-            parts = std::max(parts, next.zones[family[n].zone].size());
+        for (const descent& each : family)
+            parts = std::max(parts, next.zones[each.zone].size());
         for (size_t part = 0; part < parts; ++part) {
-            for (const descent* each = family; each != family + count; ++each) {
-                const std::vector<group>& groups = next.zones[each->zone];
+            for (const descent& each : family) {
+                const std::vector<group>& groups = next.zones[each.zone];
                 if (part >= groups.size())
                     continue;
                 if (makes_leaves
-                        ? d_runs[each->zone][part].leaves.at(each->child.index) !=
+                        ? d_runs.in_zone(each.zone)[part].leaves.at(each.child.index) !=
                               cover::whole
-                        : !is_wanted(
-                              next.level, each->child.index, groups[part].first_pulse))
+                        : !d_runs.is_wanted(
+                              next.level, each.child.index, groups[part].first_pulse))
                     continue;
                 const group& rows = groups[part];
-                const listed_zone& listed = d_zones[number][each->zone];
-                d_result.reductions.push_back(
+                const listed_zone& listed = d_zones[number][each.zone];
+                list.max_outputs = std::max(list.max_outputs, rows.outputs());
+                list.reductions.push_back(
                     { from,
-                      centre_of(next.level, each->child.index),
-                      each->parent.offset + rows.first_input * input_bins,
+                      centre_of(next.level, each.child.index),
+                      each.parent.offset + rows.first_input * input_bins,
                       rows.inputs,
-                      each->child.offset + rows.first_output * next.bins,
+                      each.child.offset + rows.first_output * next.bins,
                       rows.outputs(),
                       listed.first_input + rows.first_input,
                       static_cast<int>(listed.weights) + rows.first_input * max_kept_rows,
@@ -344,57 +300,60 @@ private:
         }
     }
 
-    void finish(const std::vector<held>& patches, step::kind jobs)
+    std::vector<step> direct_steps()
     {
-        auto first_job = static_cast<int>(d_result.leaves.size());
-        const auto end_step = [&] {
-            add_step(jobs, d_stages.size(), first_job, d_result.leaves.size());
-            first_job = static_cast<int>(d_result.leaves.size());
-            d_result.samples.back() =
-                std::max(d_result.samples.back(), std::exchange(d_output, 0));
-            d_result.slots = std::max(d_result.slots, std::exchange(d_slot, 0));
-        };
-        for (const held& each : patches) {
-            add_leaf(each, jobs);
-            if (d_output >= refinement * d_step_samples)
-                end_step();
-        }
-        end_step();
+        std::vector<step> steps;
+        if (d_runs.is_all_whole() && !d_stages.empty())
+            return steps;
+        d_image.for_each_inside(d_image.levels() - 1, 0, d_leaf_level, [&](int index) {
+            if (steps.empty() ||
+                steps.back().profile_samples >= refinement * d_step_samples)
+                steps.push_back(new_step(step::direct_leaves, d_stages.size()));
+            add_leaf({ index, 0 }, steps.back());
+        });
+        return steps;
     }
 
-    void add_leaf(held at, step::kind jobs)
+    void add_leaf(held at, step& list) const
     {
-        const auto first_stretch = static_cast<int>(d_result.stretches.size());
-        d_leaf_slot = d_slot;
-        const double pixels = d_image.pixels(d_leaf_level, at.index);
-        const vec3 centre = centre_of(d_leaf_level, at.index);
-        const int zone = d_image.holder(d_leaf_level, at.index, d_zone_level);
-        for (size_t run = 0; run < d_runs[zone].size(); ++run) {
-            const auto& [pulses, leaves] = d_runs[zone][run];
+        const auto first_stretch = static_cast<int>(list.stretches.size());
+        const int zone = d_runs.zone_of(at.index);
+        const std::vector<surveyed_run>& runs = d_runs.in_zone(zone);
+        int pulse_count = 0;
+        int row_count = 0;
+        for (size_t run = 0; run < runs.size(); ++run) {
+            const auto& [pulses, leaves] = runs[run];
             const cover found = leaves.at(at.index);
             const bool reduced = found == cover::whole && !d_stages.empty();
-            if (found == cover::none || reduced != (jobs == step::reduced_leaves))
+            if (found == cover::none || reduced != (list.jobs == step::reduced_leaves))
                 continue;
+            const vec3 centre = centre_of(d_leaf_level, at.index);
             if (reduced) {
                 const group& rows = d_stages.back().zones[zone][run];
                 add_stretch(centre,
                             d_zones.back()[zone].first_output + rows.first_output,
                             rows.outputs(),
                             at.offset + rows.first_output * d_result.leaf_format.bins,
-                            d_result.leaf_format.fine_bins());
-                d_result.factorized_pairs += pixels * (pulses.end - pulses.first);
-                d_result.reduced_pairs += pixels * rows.outputs();
+                            d_result.leaf_format.fine_bins(),
+                            list);
+                pulse_count += pulses.end - pulses.first;
+                row_count += rows.outputs();
             } else {
                 const pulse_run lit = lit_among(pulses, at.index);
-                add_direct(centre, lit);
-                d_result.direct_pairs += pixels * (lit.end - lit.first);
+                add_direct(centre, lit, list);
+                pulse_count += lit.end - lit.first;
             }
         }
+        if (pulse_count == 0)
+            return;
         const level& cut = d_image.at(d_leaf_level);
-        if (const auto end = static_cast<int>(d_result.stretches.size());
-            end > first_stretch)
-            d_result.leaves.push_back(
-                { cut.top(at.index), cut.left(at.index), first_stretch, end });
+        list.leaves.push_back({ cut.top(at.index),
+                                cut.left(at.index),
+                                first_stretch,
+                                static_cast<int>(list.stretches.size()) });
+        const double pixels = d_image.pixels(d_leaf_level, at.index);
+        list.pulse_pairs += pixels * pulse_count;
+        list.row_pairs += pixels * row_count;
     }
 
     // Without those at its ends that are outside all of a leaf's dwells.
@@ -416,7 +375,7 @@ private:
         return pulses;
     }
 
-    void add_direct(vec3 centre, pulse_run pulses)
+    void add_direct(vec3 centre, pulse_run pulses, step& list) const
     {
         const int spare = 2 * (d_given.block.filter->factor + profile_padding);
         for (int first = pulses.first; first < pulses.end; first += stretch::max_pulses) {
@@ -427,45 +386,46 @@ private:
                 const double wanted = 2 * d_leaf_reach * pulse.bins_per_metre + spare;
                 bins = std::max(bins, std::min<double>(wanted, pulse.bins));
             }
-            add_stretch(
-                centre, first, end - first, stretch::direct, static_cast<int>(bins));
+            add_stretch(centre,
+                        first,
+                        end - first,
+                        stretch::direct,
+                        static_cast<int>(bins),
+                        list);
         }
     }
 
-    // Whether these rows can lengthen the last stretch, as those of short groups can.
-    bool continues(int pulses, int count, int input) const
+    // Whether these rows can lengthen the open leaf's last stretch, as those of short
+    // groups can.
+    static bool continues(int pulses, int count, int input, const step& list)
     {
-        if (input == stretch::direct || d_slot == d_leaf_slot)
+        const size_t closed = list.leaves.empty() ? 0 : list.leaves.back().end_stretch;
+        if (input == stretch::direct || list.stretches.size() == closed)
             return false;
-        const stretch& last = d_result.stretches.back();
+        const stretch& last = list.stretches.back();
         return last.pulses + last.count == pulses &&
                last.count + count <= stretch::max_pulses;
     }
 
-    void add_stretch(vec3 centre, int pulses, int count, int input, int bins)
+    static void
+    add_stretch(vec3 centre, int pulses, int count, int input, int bins, step& list)
     {
-        if (continues(pulses, count, input))
-            d_result.stretches.back().count += count;
+        if (continues(pulses, count, input, list))
+            list.stretches.back().count += count;
         else
-            d_result.stretches.push_back({ centre,
-                                           pulses,
-                                           count,
-                                           input,
-                                           d_slot,
-                                           static_cast<int>(d_output),
-                                           bins });
-        d_slot += count;
-        d_output += static_cast<size_t>(count) * d_result.stretches.back().stride();
-        require(d_output <= std::numeric_limits<int>::max(),
+            list.stretches.push_back({ centre,
+                                       pulses,
+                                       count,
+                                       input,
+                                       list.slots,
+                                       static_cast<int>(list.profile_samples),
+                                       bins });
+        list.slots += count;
+        list.profile_samples +=
+            static_cast<size_t>(count) * list.stretches.back().stride();
+        require(list.profile_samples <= std::numeric_limits<int>::max(),
                 "a part of the image spans too many range bins; use smaller pixels or "
                 "fewer block_pulses");
-    }
-
-    void add_step(step::kind jobs, size_t number, int first, size_t end)
-    {
-        if (static_cast<int>(end) > first)
-            d_result.steps.push_back(
-                { jobs, static_cast<int>(number), first, static_cast<int>(end) });
     }
 
     vec3 centre_of(int level, int index) const
@@ -477,16 +437,15 @@ private:
     const pyramid& d_image;
     const std::vector<stage>& d_stages;
     size_t d_step_samples;
+    leaf_runs d_runs;
     int d_leaf_level;
-    int d_zone_level; // The last stage's
     double d_leaf_reach;
+    std::vector<step> d_spare_steps;
+    size_t d_spares_used = 0;
 
     std::vector<std::vector<listed_zone>> d_zones; // Of each stage
-    std::vector<std::vector<surveyed_run>> d_runs; // Of each zone of the leaves
-    bool d_is_all_whole = false;
-    int d_slot = 0;
-    int d_leaf_slot = 0; // The first of the leaf that is being added
-    size_t d_output = 0;
+    std::deque<std::vector<descent>> d_families;
+    std::vector<descents> d_patches; // Of each step, among those
     schedule d_result;
 };
 

@@ -18,12 +18,20 @@ struct leaf {
 //! Jobs that may run at once: the reductions of one stage, or leaves. Each stage has one
 //! buffer of rows, which its next step overwrites.
 struct step {
-    enum kind { reductions, reduced_leaves, direct_leaves };
+    enum kind { reduced_rows, reduced_leaves, direct_leaves };
 
     kind jobs;
     int stage; //!< Whose buffer the jobs read
-    int first;
-    int end;
+
+    std::vector<reduction> reductions{};
+    int max_outputs = 0;
+
+    std::vector<leaf> leaves{};
+    std::vector<stretch> stretches{};
+    int slots = 0;              //!< The staged pulses that they make
+    size_t profile_samples = 0; //!< Of those
+    double pulse_pairs = 0;     //!< Of a pixel and a pulse
+    double row_pairs = 0;       //!< Of a pixel and a reduced row
 };
 
 struct schedule {
@@ -35,9 +43,6 @@ struct schedule {
 
     std::vector<int> row_pulses;
     std::vector<float> weights;
-    std::vector<reduction> reductions;
-    std::vector<stretch> stretches;
-    std::vector<leaf> leaves;
     std::vector<step> steps;
 
     //! The maximum samples of the image's rows, each stage's, and the leaves' profiles.
@@ -50,6 +55,8 @@ struct schedule {
     double factorized_pairs = 0;
     double reduced_pairs = 0; //!< What those became
     double direct_pairs = 0;
+
+    bool has_reductions() const { return factorized_pairs > 0; }
 
     //! Pulses to choose the kernels' tiling of some leaves by.
     const pulse_block& block_for_tiling(const step& each, const pulse_block& block) const

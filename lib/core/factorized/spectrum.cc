@@ -2,6 +2,7 @@
 
 #include "core/factorized/spectrum.h"
 #include "core/kaiser_window.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +10,6 @@
 namespace gr::sar::bp::factorized {
 namespace {
 
-constexpr int pulses_read = 4;
 constexpr int min_segment_length = 32;
 constexpr int max_segment_length = 1024;
 
@@ -27,19 +27,25 @@ void spectrum_meter::set_length(int length)
     d_window.resize(length);
     for (int n = 0; n < length; ++n)
         d_window[n] = static_cast<float>(kaiser(2 * (n + 0.5) / length - 1));
-    d_fft = make_cpu_fft(length, 1);
+    for (profile& each : d_profiles)
+        each.fft = make_cpu_fft(length, 1);
 }
 
-void spectrum_meter::add_segment(const complex* samples, std::vector<double>& powers)
+void spectrum_meter::measure(profile& pulse) const
 {
-    const auto length = static_cast<int>(d_window.size());
+    const size_t length = d_window.size();
     const auto square = [](double part) { return part * part; };
-    complex* values = d_fft->data();
-    for (int n = 0; n < length; ++n)
-        values[n] = d_window[n] * samples[n];
-    d_fft->run(1, batch_fft::forward);
-    for (int n = 0; n < length; ++n)
-        powers[n] += square(values[n].real()) + square(values[n].imag());
+    complex* values = pulse.fft->data();
+    pulse.powers.assign(length, 0);
+    pulse.segments = 0;
+    for (size_t first = 0; first + length <= pulse.samples.size(); first += length / 4) {
+        for (size_t n = 0; n < length; ++n)
+            values[n] = d_window[n] * pulse.samples[first + n];
+        pulse.fft->run(1, batch_fft::forward);
+        for (size_t n = 0; n < length; ++n)
+            pulse.powers[n] += square(values[n].real()) + square(values[n].imag());
+        ++pulse.segments;
+    }
 }
 
 spectrum_reading spectrum_meter::read(const pulse_block& block,
@@ -54,17 +60,22 @@ spectrum_reading spectrum_meter::read(const pulse_block& block,
         length /= 2;
     set_length(length);
 
+    for (size_t n = 0; n < d_profiles.size(); ++n) {
+        const staged_pulse& pulse =
+            block.pulses[(2 * n + 1) * block.pulses.size() / (2 * d_profiles.size())];
+        std::vector<complex>& samples = d_profiles[n].samples;
+        samples.resize(bins_of(pulse));
+        fetch(pulse.coarse_offset + staged.lead(), bins_of(pulse), samples.data());
+    }
+    parallel_for(static_cast<int>(d_profiles.size()), d_threads, [this](int n) {
+        measure(d_profiles[n]);
+    });
     std::vector<double> powers(length);
     int segments = 0;
-    for (size_t n = 0; n < pulses_read; ++n) {
-        const staged_pulse& pulse =
-            block.pulses[(2 * n + 1) * block.pulses.size() / (2 * size_t{ pulses_read })];
-        const complex* profile =
-            fetch(pulse.coarse_offset + staged.lead(), bins_of(pulse));
-        for (int first = 0; first + length <= bins_of(pulse); first += length / 4) {
-            add_segment(profile + first, powers);
-            ++segments;
-        }
+    for (const profile& each : d_profiles) {
+        for (int n = 0; n < length; ++n)
+            powers[n] += each.powers[n];
+        segments += each.segments;
     }
 
     // From here on, they are by the harmonic's magnitude.

@@ -4,6 +4,8 @@
 #include "core/backprojection/pulse_block.h"
 #include "core/fft/batch_fft.h"
 
+#include <array>
+
 namespace gr::sar::bp::factorized {
 
 //! What a few of a block's profiles really hold. A stated band may leave out its skirts.
@@ -12,24 +14,35 @@ struct spectrum_reading {
     double power;     //!< Of a sample
 };
 
-//! Brings some of a block's samples to the host, until its next call.
-using sample_fetcher = std::function<const complex*(int first, int count)>;
+//! Copies some of a block's samples to the host.
+using sample_fetcher = std::function<void(int first, int count, complex* to)>;
 
 class spectrum_meter
 {
 public:
     //! The band it finds leaves out at most this share of the power.
-    explicit spectrum_meter(double leakage) : d_leakage(leakage) {}
+    spectrum_meter(double leakage, int threads) : d_leakage(leakage), d_threads(threads)
+    {
+    }
 
     spectrum_reading read(const pulse_block& block, const sample_fetcher& fetch);
 
 private:
+    //! One of the pulses that are read.
+    struct profile {
+        std::vector<complex> samples;
+        std::unique_ptr<batch_fft> fft;
+        std::vector<double> powers; //!< Of each harmonic, summed over its segments
+        int segments = 0;
+    };
+
     void set_length(int length);
-    void add_segment(const complex* samples, std::vector<double>& powers);
+    void measure(profile& pulse) const;
 
     double d_leakage;
+    int d_threads;
     std::vector<float> d_window;
-    std::unique_ptr<batch_fft> d_fft;
+    std::array<profile, 4> d_profiles;
 };
 
 } // namespace gr::sar::bp::factorized
