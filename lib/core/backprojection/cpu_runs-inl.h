@@ -202,6 +202,7 @@ private:
             const float spread = (lanes - 1) * bins_per_line(view) + 1.05F;
             if (view.reach <= max_reach && spread < lanes) {
                 d_window.template fill<Cubic>(profile, view.reach);
+                place_views(spread < narrow_view ? narrow_view : lanes);
                 if (spread < narrow_view)
                     return for_each_run(&run_adder::add_from_window<Cubic, narrow_view>);
                 return for_each_run(&run_adder::add_from_window<Cubic, lanes>);
@@ -270,27 +271,32 @@ private:
         vector d_cubic;
     };
 
+    // At each step, the bins in view are centred between a vector's outermost lanes. This
+    // is done ahead, as each run would otherwise begin with a wait.
+    void place_views(int width)
+    {
+        for (int r = 0; r < runs; r += lanes) {
+            polynomial<bin_degree> between{};
+            for (int n = 0; n <= bin_degree; ++n)
+                between.c[n] = 0.5F * (d_bin[n][r] + d_bin[n][r + lanes - 1]);
+            between.c[0] -= 0.5F * static_cast<float>(width - 1);
+            views& placed = d_views[r / lanes];
+#pragma omp simd
+            for (int step = 0; step < steps; ++step) {
+                const float first = (between(places[step]) + rounder) - rounder;
+                placed.firsts[step] = static_cast<int>(first);
+                placed.rounders[step] = rounder - first;
+            }
+        }
+    }
+
     template <bool Cubic, int Width>
     void add_from_window(const complex* /*profile*/,
                          int r,
                          float* __restrict re,
                          float* __restrict im) const
     {
-        // At each step, the bins in view are centred between the outermost lanes.
-        polynomial<bin_degree> between{};
-        for (int n = 0; n <= bin_degree; ++n)
-            between.c[n] = 0.5F * (d_bin[n][r] + d_bin[n][r + lanes - 1]);
-        between.c[0] -= 0.5F * (Width - 1);
-        int firsts[steps];
-        float rounders[steps];
-#pragma omp simd
-        for (int step = 0; step < steps; ++step) {
-            const float first = (between(places[step]) + rounder) - rounder;
-            firsts[step] = static_cast<int>(first);
-            rounders[step] = rounder - first;
-        }
-        asm("" : "+m"(firsts)); // Loading them is faster than taking them out of vectors.
-
+        const auto& [firsts, rounders] = d_views[r / lanes];
         const run_bins along(*this, r);
         run_phasors turns(*this, r);
 #pragma GCC unroll 16
@@ -344,7 +350,14 @@ private:
         return from_middle;
     }();
 
+    //! The bins that a vector of runs has in view at each step.
+    struct views {
+        int firsts[steps];
+        float rounders[steps]; //!< Adding one leaves a bin's place in view
+    };
+
     tile_sums<Side> d_sums;
+    alignas(64) views d_views[runs / lanes]{};
     alignas(64) float d_bin[bin_degree + 1][runs]{};
     alignas(64) float d_rotation[rotations][2][runs]{};
     alignas(64) float d_cubic[runs]{};
