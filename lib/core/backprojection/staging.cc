@@ -182,7 +182,9 @@ size_t staging_engine::first_typical(const std::vector<pulse>& profiles) const
 bool staging_engine::is_worth_factorizing(const pulse_block& block)
 {
     settle();
-    return factorizer()->beats_direct(block);
+    // A larger team than this thread's usual one would have to start, and new threads
+    // wait while the image's pages are mapped.
+    return factorizer()->beats_direct(block, queue().threads());
 }
 
 // Nothing if the block is to be factorized.

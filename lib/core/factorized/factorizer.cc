@@ -298,7 +298,7 @@ void factorizer::audit(double energy)
                            std::ceil(d_shortfall)));
 }
 
-bool factorizer::beats_direct(const pulse_block& block) const
+bool factorizer::beats_direct(const pulse_block& block, int threads) const
 {
     constexpr double typical_margin = 5; // dB by which the error is below the goal
 
@@ -311,7 +311,8 @@ bool factorizer::beats_direct(const pulse_block& block) const
         return false;
 
     const int taps = taps_for(filter.occupancy, d_goal + converter_margin);
-    const problem given = pose(image, block, filter.occupancy);
+    problem given = pose(image, block, filter.occupancy);
+    given.threads = threads;
     const double budget = max_cost_ratio * d_prices.direct_pair;
     const factorization_plan plan =
         taps > 0 ? planner().plan(given, budget, true) : factorization_plan{};

@@ -45,7 +45,7 @@ public:
 
     //! Whether its plan for a block is clearly faster than the direct method's
     //! defaults, and no less accurate. It needs no samples.
-    bool beats_direct(const pulse_block& block) const;
+    bool beats_direct(const pulse_block& block, int threads) const;
 
     //! If a block cannot gain, counts it as direct and returns the interpolation that
     //! keeps the goal, which is no worse than \p wanted. It needs no samples.
