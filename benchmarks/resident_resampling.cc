@@ -44,7 +44,7 @@ py::tuple time_kernel(const array<complex>& slc,
     const auto cols = on_device(x, stream);
     const gpu::buffer<complex> out(gpu::place::device, y.size());
     const rows_view input{ reinterpret_cast<parts<float>*>(pixels.data()),
-                           0,
+                           { 0, info.grid.rows() },
                            info.grid.cols() };
     const strip_view strip{ rows.data(),
                             cols.data(),

@@ -148,10 +148,22 @@ value_at(const scene& given, rows_view input, double y, double x, int col)
     return addressed_sum(given, input, stencil_at(given, y, x, col));
 }
 
-template <int Taps>
-__global__ void __launch_bounds__(threads, Taps <= 8 ? 6 : 4)
-    resample_tiles(const __grid_constant__ scene given, rows_view input, strip_view strip)
+__device__ void prefetch(const void* address)
 {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+// A pixel waits for its position and then for its taps. So each tile has the cache fetch
+// both for the one that is `rows_ahead` below it.
+template <int Taps, bool Plain>
+__global__ void __launch_bounds__(threads, Taps <= 8 ? 5 : 4)
+    resample_tiles(const __grid_constant__ scene given,
+                   rows_view input,
+                   strip_view strip,
+                   int rows_ahead)
+{
+    __builtin_assume(given.az.taps == Taps);
+    __builtin_assume(given.rg.taps == Taps);
     // A grid is too short for a tall strip, which goes on in its third dimension.
     const int row = (blockIdx.z * gridDim.y + blockIdx.y) * tile_rows + 2 * threadIdx.y;
     const int col = blockIdx.x * tile_cols + threadIdx.x;
@@ -163,6 +175,12 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 6 : 4)
     const double upper_x = __ldcs(strip.x + first);
     const double lower_y = __ldcs(strip.y + second);
     const double lower_x = __ldcs(strip.x + second);
+    const int ahead = rows_ahead + threadIdx.x % 2;
+    if (ahead < strip.rows - row) {
+        const size_t later = first + static_cast<size_t>(ahead) * strip.cols;
+        prefetch(strip.y + later);
+        prefetch(strip.x + later);
+    }
     const auto store = [&](size_t place, parts<float> value) {
         __stcs(reinterpret_cast<float2*>(strip.out) + place,
                make_float2(value.x, value.y));
@@ -179,8 +197,10 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 6 : 4)
         upper_doppler = given.doppler_at<true>(upper_y, upper_x);
         lower_doppler = given.doppler_at<true>(lower_y, lower_x);
     }
-    const stencil upper = stencil_at(given, upper_y, upper_x, col, upper_doppler);
-    const stencil lower = stencil_at(given, lower_y, lower_x, col, lower_doppler);
+    const stencil upper = stencil_for<Plain>(given, upper_y, upper_x, col, upper_doppler);
+    const stencil lower = stencil_for<Plain>(given, lower_y, lower_x, col, lower_doppler);
+    if (Taps + ahead < input.rows.end - upper.top)
+        prefetch(input.row(upper.top + Taps + ahead) + upper.left);
     const bool is_paired = lower.top == upper.top + 1 && lower.left == upper.left;
     // Upper pixels with no pair come along, as they would otherwise need a turn more.
     if (__any_sync(__activemask(), is_paired)) {
@@ -194,12 +214,15 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 6 : 4)
                     upper_sum.add(n, pixels);
             });
         store(first, upper_sum.result());
-        if (is_paired)
-            return store(second, lower_sum.result());
+        if (!is_paired)
+            for_each_row<Taps, Taps>(input, lower, false, [&](int n, const auto& pixels) {
+                lower_sum.add(n, pixels);
+            });
+        store(second, lower_sum.result());
     } else {
         store(first, single_sum<Taps>(given, input, upper));
+        store(second, single_sum<Taps>(given, input, lower));
     }
-    store(second, single_sum<Taps>(given, input, lower));
 }
 
 } // namespace
@@ -225,9 +248,18 @@ void launch_resample(const scene& given,
     const dim3 tiles(divide_up(strip.cols, tile_cols),
                      std::min(down, max_grid_height),
                      divide_up(down, max_grid_height));
-    with_taps(given.az.taps, [&](auto taps) {
-        resample_tiles<decltype(taps)::value>
-            <<<tiles, dim3(tile_cols, pairs_down), 0, stream>>>(given, input, strip);
+    // What is fetched ahead takes an eighth of the cache.
+    constexpr int bytes_per_pixel = 2 * sizeof(double) + sizeof(float2);
+    const int rows_ahead =
+        gpu::device_attribute(cudaDevAttrL2CacheSize) / 8 / bytes_per_pixel / strip.cols;
+    with_taps(given.az.taps, [&](auto count) {
+        constexpr int taps = decltype(count)::value;
+        // Longer kernels would gain too little from a plain form.
+        const auto kernel = given.is_plain()
+                                ? resample_tiles<taps, (taps > 1 && taps <= 8)>
+                                : resample_tiles<taps, false>;
+        kernel<<<tiles, dim3(tile_cols, pairs_down), 0, stream>>>(
+            given, input, strip, rows_ahead);
     });
     gpu::check(cudaGetLastError(), "resampling a strip");
 }

@@ -28,27 +28,32 @@ struct stencil {
     float phase_step; //!< From one row to the next
 };
 
+template <bool Plain>
 SAR_PORTABLE float weights_fraction(const scene& given, double fraction)
 {
     const int steps = given.fraction_steps;
-    if (steps == 0)
+    if (Plain || steps == 0)
         return static_cast<float>(fraction);
     return fast_divide(static_cast<float>(static_cast<int>(fraction * steps)),
                        static_cast<float>(steps));
 }
 
-//! For a position that has a value, and the Doppler there.
+//! For a position that has a value, and the Doppler there. \p Plain promises that the
+//! scene is_plain(), and only saves work.
+template <bool Plain = false>
 SAR_PORTABLE stencil
-stencil_at(const scene& given, double y, double x, int output_col, double doppler)
+stencil_for(const scene& given, double y, double x, int output_col, double doppler)
 {
-    const whole_number row = rounded_down(y + given.az.rounding);
-    const whole_number col = rounded_down(x + given.rg.rounding);
-    const double phase = doppler * (y - row.value + given.az.lead()) +
-                         given.carrier_at(y, x) + given.flattening_at(x, output_col);
+    const whole_number row = rounded_down(Plain ? y : y + given.az.rounding);
+    const whole_number col = rounded_down(Plain ? x : x + given.rg.rounding);
+    double phase =
+        doppler * (y - row.value + given.az.lead()) + given.flattening_at(x, output_col);
+    if constexpr (!Plain)
+        phase += given.carrier_at(y, x);
     return { row.index - given.az.lead(),
              col.index - given.rg.lead(),
-             weights_fraction(given, y - row.value),
-             weights_fraction(given, x - col.value),
+             weights_fraction<Plain>(given, y - row.value),
+             weights_fraction<Plain>(given, x - col.value),
              static_cast<float>(wrap(phase)),
              static_cast<float>(wrap(-doppler)) };
 }
@@ -56,7 +61,7 @@ stencil_at(const scene& given, double y, double x, int output_col, double dopple
 template <bool Inner = false>
 SAR_PORTABLE stencil stencil_at(const scene& given, double y, double x, int output_col)
 {
-    return stencil_at(given, y, x, output_col, given.doppler_at<Inner>(y, x));
+    return stencil_for(given, y, x, output_col, given.doppler_at<Inner>(y, x));
 }
 
 SAR_PORTABLE bool is_inside(const scene& given, const stencil& taps)

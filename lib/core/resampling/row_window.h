@@ -62,13 +62,13 @@ public:
     //! The rows that have been filled since the last call.
     row_range take_new_rows()
     {
-        const int end = static_cast<int>(d_filled / d_pitch);
-        return { std::exchange(d_seen_rows, end), end };
+        return { std::exchange(d_seen_rows, end_row()), end_row() };
     }
 
-    rows_view view() { return { d_buffer.data(), d_top, d_pitch }; }
+    rows_view view() { return { d_buffer.data(), { d_top, end_row() }, d_pitch }; }
 
 private:
+    int end_row() const { return static_cast<int>(d_filled / d_pitch); }
     size_t pixels_in(int rows) const { return static_cast<size_t>(rows) * d_pitch; }
 
     Memory d_memory;

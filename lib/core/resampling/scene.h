@@ -125,6 +125,9 @@ struct scene {
         return carrier_count > 0 || own_carrier.turns_per_metre != 0;
     }
 
+    //! Whether it has no carrier, and uses positions with no rounding of its own.
+    bool is_plain() const { return !has_carrier() && fraction_steps == 0 && az.taps > 1; }
+
     SAR_PORTABLE bool is_inner(double y, double x) const
     {
         return inner_rows.holds(y) && inner_cols.holds(x);
@@ -158,12 +161,12 @@ struct scene {
 //! Some rows of the input.
 struct rows_view {
     parts<float>* pixels;
-    int first_row;
+    row_range rows;
     int pitch; //!< Pixels from one row to the next
 
     SAR_PORTABLE parts<float>* row(int index) const
     {
-        return pixels + static_cast<ptrdiff_t>(index - first_row) * pitch;
+        return pixels + static_cast<ptrdiff_t>(index - rows.first) * pitch;
     }
 };
 
