@@ -110,19 +110,19 @@ template <int Taps, int Rows, class Use>
 __device__ void
 for_each_row(const rows_view& input, const stencil& taps, bool has_next, Use use)
 {
-    const ptrdiff_t pitch = input.pitch;
     const auto* from =
         reinterpret_cast<const float2*>(input.row(taps.top + Taps - 1) + taps.left);
 #pragma unroll
     for (int row = Rows - 1; row >= 0; --row) {
-        const float2* const start = row == Taps && has_next ? from + pitch : from;
+        const float2* start = from + (row == Taps && has_next ? input.pitch : 0);
+        asm("" : "+l"(start)); // Or the compiler keeps two addresses for each row.
         float2 pixels[Taps];
 #pragma unroll
         for (int b = 0; b < Taps; ++b)
             pixels[b] = __ldg(start + b);
         use(row, pixels);
         if (row < Taps)
-            from -= pitch;
+            from = start - input.pitch;
     }
 }
 
@@ -162,8 +162,6 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 5 : 4)
                    strip_view strip,
                    int rows_ahead)
 {
-    __builtin_assume(given.az.taps == Taps);
-    __builtin_assume(given.rg.taps == Taps);
     // A grid is too short for a tall strip, which goes on in its third dimension.
     const int row = (blockIdx.z * gridDim.y + blockIdx.y) * tile_rows + 2 * threadIdx.y;
     const int col = blockIdx.x * tile_cols + threadIdx.x;
@@ -177,9 +175,9 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 5 : 4)
     const double lower_x = __ldcs(strip.x + second);
     const int ahead = rows_ahead + threadIdx.x % 2;
     if (ahead < strip.rows - row) {
-        const size_t later = first + static_cast<size_t>(ahead) * strip.cols;
-        prefetch(strip.y + later);
-        prefetch(strip.x + later);
+        const unsigned later = ahead * strip.cols;
+        prefetch(strip.y + first + later);
+        prefetch(strip.x + first + later);
     }
     const auto store = [&](size_t place, parts<float> value) {
         __stcs(reinterpret_cast<float2*>(strip.out) + place,
@@ -197,8 +195,11 @@ __global__ void __launch_bounds__(threads, Taps <= 8 ? 5 : 4)
         upper_doppler = given.doppler_at<true>(upper_y, upper_x);
         lower_doppler = given.doppler_at<true>(lower_y, lower_x);
     }
-    const stencil upper = stencil_for<Plain>(given, upper_y, upper_x, col, upper_doppler);
-    const stencil lower = stencil_for<Plain>(given, lower_y, lower_x, col, lower_doppler);
+    constexpr int plain_taps = Plain ? Taps : 0;
+    const stencil upper =
+        stencil_for<plain_taps>(given, upper_y, upper_x, col, upper_doppler);
+    const stencil lower =
+        stencil_for<plain_taps>(given, lower_y, lower_x, col, lower_doppler);
     if (Taps + ahead < input.rows.end - upper.top)
         prefetch(input.row(upper.top + Taps + ahead) + upper.left);
     const bool is_paired = lower.top == upper.top + 1 && lower.left == upper.left;

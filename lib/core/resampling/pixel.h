@@ -38,22 +38,23 @@ SAR_PORTABLE float weights_fraction(const scene& given, double fraction)
                        static_cast<float>(steps));
 }
 
-//! For a position that has a value, and the Doppler there. \p Plain promises that the
-//! scene is_plain(), and only saves work.
-template <bool Plain = false>
+//! For a position that has a value, and the Doppler there. \p PlainTaps, if not 0,
+//! promises a plain scene with so many taps. That only saves work.
+template <int PlainTaps = 0>
 SAR_PORTABLE stencil
 stencil_for(const scene& given, double y, double x, int output_col, double doppler)
 {
-    const whole_number row = rounded_down(Plain ? y : y + given.az.rounding);
-    const whole_number col = rounded_down(Plain ? x : x + given.rg.rounding);
-    double phase =
-        doppler * (y - row.value + given.az.lead()) + given.flattening_at(x, output_col);
-    if constexpr (!Plain)
+    constexpr bool plain = PlainTaps > 0;
+    const int lead = plain ? (PlainTaps - 1) / 2 : given.az.lead();
+    const whole_number row = rounded_down(plain ? y : y + given.az.rounding);
+    const whole_number col = rounded_down(plain ? x : x + given.rg.rounding);
+    double phase = doppler * (y - row.value + lead) + given.flattening_at(x, output_col);
+    if constexpr (!plain)
         phase += given.carrier_at(y, x);
-    return { row.index - given.az.lead(),
-             col.index - given.rg.lead(),
-             weights_fraction<Plain>(given, y - row.value),
-             weights_fraction<Plain>(given, x - col.value),
+    return { row.index - lead,
+             col.index - lead,
+             weights_fraction<plain>(given, y - row.value),
+             weights_fraction<plain>(given, x - col.value),
              static_cast<float>(wrap(phase)),
              static_cast<float>(wrap(-doppler)) };
 }

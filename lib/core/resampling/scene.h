@@ -130,7 +130,10 @@ struct scene {
 
     SAR_PORTABLE bool is_inner(double y, double x) const
     {
-        return inner_rows.holds(y) && inner_cols.holds(x);
+        // Each of these is cheaper than a GPU's way round it.
+        const bool in_rows = inner_rows.holds(y);
+        const bool in_cols = inner_cols.holds(x);
+        return in_rows && in_cols;
     }
 
     SAR_PORTABLE bool has_value_at(double y, double x) const
