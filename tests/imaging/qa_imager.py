@@ -242,6 +242,16 @@ class Choice(ImagerCase):
                 self.assertEqual(image.info.method, "factorized")
                 self.assertSer(image.pixels[some], exact, direct)
 
+    def test_a_gpu_forms_frames_directly_where_each_is_little_work(self):
+        running = {"mode": "running", "every": len(self.pulses[0])}
+        quarter = sar.grid.north_up(tuple(side // 2 for side in self.grid.shape), 0.7)
+        self.assertEqual(self.form(**running).info.method, "factorized")
+        self.assertEqual(self.form(quarter).info.method, "factorized")
+        self.assertEqual(
+            self.form(quarter, **running).info.method,
+            "direct" if self.backend == "cuda" else "factorized",
+        )
+
     def test_it_is_direct_where_an_option_asks_or_nothing_is_gained(self):
         for options in (
             {"interpolation": "cubic"},

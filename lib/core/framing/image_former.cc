@@ -32,6 +32,17 @@ size_t earlier_parts(const framing& frames)
     return frames.mode == mode::sliding ? frames.window / frames.every - 1 : 0;
 }
 
+// Each frame waits for its last blocks to be planned, and no pulses are taken meanwhile.
+// A GPU's direct kernel works while they arrive, so it keeps up with a faster radio
+// unless it is itself the longer wait. On an H200, 2.7e10 pairs are not yet enough.
+bool are_too_short_to_factorize(const framing& frames, const grid& pixels)
+{
+    constexpr double min_pairs = 5e10;
+    return frames.mode != mode::aperture &&
+           static_cast<double>(frames.every) * static_cast<double>(pixels.size()) <
+               min_pairs;
+}
+
 bool is_same_place(vec3 a, vec3 b) { return length(a - b) <= 1e-12 * length(a) + 1e-9; }
 
 } // namespace
@@ -68,7 +79,11 @@ std::unique_ptr<accumulator> image_former::make_engine(const grid& pixels) const
                         pixels.cols(),
                         pixels.rows()));
     }
-    return accumulator::make(pixels, d_options, d_queue, d_warn);
+    backprojection_options options = d_options;
+    if (options.method == method::automatic && d_queue->on_gpu() &&
+        are_too_short_to_factorize(d_framing, pixels))
+        options.method = method::direct;
+    return accumulator::make(pixels, options, d_queue, d_warn);
 }
 
 void image_former::begin(const collection& described)
