@@ -130,7 +130,7 @@ struct scene {
 
     SAR_PORTABLE bool is_inner(double y, double x) const
     {
-        // Each of these is cheaper than a GPU's way round it.
+        // On a GPU, testing both costs less than skipping the second.
         const bool in_rows = inner_rows.holds(y);
         const bool in_cols = inner_cols.holds(x);
         return in_rows && in_cols;
