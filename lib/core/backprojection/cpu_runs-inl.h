@@ -178,12 +178,13 @@ private:
     }
 
     // The most by which the bins of two neighbouring lines differ.
-    float bins_per_line(const tile_view& view) const
+    float max_bins_per_line(const tile_view& view) const
     {
         const float turning =
             d_across * d_radius / (std::min(view.tx.range, view.rx.range) - d_radius);
-        const float slope = std::abs(view.tx.across + view.rx.across) / 2 + turning;
-        return std::min(slope, d_across) * view.bins_per_metre;
+        return std::min(static_cast<float>(view.bins_per_line()) +
+                            turning * view.bins_per_metre,
+                        d_across * view.bins_per_metre);
     }
 
     template <bool Cubic>
@@ -199,7 +200,7 @@ private:
         };
         if constexpr (lanes >= 8) {
             // A vector's bins span this many, with room for rounding.
-            const float spread = (lanes - 1) * bins_per_line(view) + 1.05F;
+            const float spread = (lanes - 1) * max_bins_per_line(view) + 1.05F;
             if (view.reach <= max_reach && spread < lanes) {
                 d_window.template fill<Cubic>(profile, view.reach);
                 place_views(spread < narrow_view ? narrow_view : lanes);
